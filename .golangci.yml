@@ -1,0 +1,50 @@
+version: "2"
+run:
+  tests: true
+  timeout: 30m
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    depguard:
+      rules:
+        deciding:
+          files:
+            - "**/internal/scan/*.go"
+            - "**/internal/junit/*.go"
+            - "**/internal/triage/*.go"
+            - "**/internal/retest/*.go"
+            - "**/internal/report/*.go"
+            - "**/rules/*.go"
+            - "!$test"
+          deny:
+            - {pkg: net/http, desc: deciding touches no network}
+            - {pkg: github.com/citriage/ci-triage/internal/github, desc: deciding stays apart from fetching}
+            - {pkg: github.com/citriage/ci-triage/internal/prow, desc: deciding stays apart from fetching}
+            - {pkg: github.com/citriage/ci-triage/internal/store, desc: deciding stays apart from fetching}
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        - (io.Closer).Close
+        - (io.ReadCloser).Close
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,78 @@
+// Package cli is the command line: commands, flags, and the wiring between packages.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit statuses.
+const (
+	exitDone       = 0
+	exitProblems   = 1 // rules check or rules test found problems
+	exitBadInput   = 2
+	exitUnfinished = 3
+)
+
+// A Process is what a command may use of the world, so that tests run commands in-process.
+type Process struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	Now            func() time.Time
+}
+
+// errProblems ends a command that has already printed the problems that it found.
+var errProblems = errors.New("problems found")
+
+// An inputError is the user's to mend.
+type inputError struct{ error }
+
+func (e inputError) Unwrap() error { return e.error }
+
+// badInput formats an error that exits with the status for bad usage or input.
+func badInput(format string, args ...any) error {
+	return inputError{fmt.Errorf(format, args...)}
+}
+
+// Run runs the command that args name and returns the exit status.
+func (p Process) Run(ctx context.Context, args []string) int {
+	root := &cobra.Command{
+		Use:           "ci-triage",
+		Short:         "Say why a CI job failed, and retest it when that is worth it",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(p.commands()...)
+	root.SetArgs(args)
+	root.SetIn(p.Stdin)
+	root.SetOut(p.Stdout)
+	root.SetErr(p.Stderr)
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errProblems):
+		return exitProblems
+	case !started:
+		fmt.Fprintf(p.Stderr, "ci-triage: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return exitBadInput
+	}
+	fmt.Fprintf(p.Stderr, "ci-triage: %v\n", err)
+	if errors.As(err, new(inputError)) {
+		return exitBadInput
+	}
+	return exitUnfinished
+}

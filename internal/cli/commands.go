@@ -1,0 +1,8 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func (p Process) commands() []*cobra.Command {
+	var all []*cobra.Command
+	return all
+}

@@ -1,0 +1,147 @@
+// Package triage evaluates rules on a run and says what failed and why.
+package triage
+
+import (
+	"slices"
+
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// Schema is the version of a Verdict's JSON form.
+const Schema = 1
+
+// A Verdict is the judgement of one run. Its JSON form is a public contract and
+// is what the store keeps. All of its text has had secrets masked, and is
+// otherwise a stranger's.
+type Verdict struct {
+	Schema   int         `json:"schema"`
+	Job      string      `json:"job"`
+	URL      string      `json:"url,omitempty"`
+	Class    rules.Class `json:"class"`
+	Retest   bool        `json:"retest"` // deserved, before budgets
+	Reason   string      `json:"reason"` // why Retest is what it is, in a clause
+	Phase    rules.Phase `json:"phase"`
+	Rollback *Rollback   `json:"rollback,omitempty"` // set for a rollback run
+	Complete bool        `json:"complete"`
+	Failures []Failure   `json:"failures"`
+	Findings []Finding   `json:"findings"` // causes first, the one that decides Class leading
+	Cause    *run.Line   `json:"cause"`
+	Excerpt  []run.Line  `json:"excerpt"`
+	Tests    Tests       `json:"tests"`
+	Notices  []string    `json:"notices"`
+
+	// Unavailable is the first read error that wraps run.ErrUnavailable. If it
+	// is set, a later attempt may reach a fuller verdict.
+	Unavailable error `json:"-"`
+}
+
+// A Failure is something that failed the job.
+type Failure struct {
+	Name  string      `json:"name"`
+	Kind  FailureKind `json:"kind"`
+	Class rules.Class `json:"class"`
+	Rule  string      `json:"rule"` // empty if nothing explains it
+	// Consequence marks a failure that follows from another and needs no
+	// explaining. It does not count towards the job's class.
+	Consequence bool `json:"consequence,omitempty"`
+}
+
+// FailureKind says how precisely a failure was placed.
+type FailureKind string
+
+// The kinds of failure, from the most precise.
+const (
+	FailedTest FailureKind = "test"
+	FailedStep FailureKind = "step"
+	FailedJob  FailureKind = "job"
+)
+
+// A Finding is a rule that matched.
+type Finding struct {
+	Rule     string      `json:"rule"`
+	Title    string      `json:"title"` // with captures filled in
+	Class    rules.Class `json:"class"`
+	Role     Role        `json:"role"`
+	Issue    string      `json:"issue"`
+	SeeAlso  []string    `json:"see_also,omitempty"`
+	Owner    string      `json:"owner,omitempty"`
+	Advice   string      `json:"advice,omitempty"`
+	Tags     []string    `json:"tags"`
+	Count    int         `json:"count"`
+	Evidence []run.Line  `json:"evidence"`
+	// Regression marks a hit after the rule's bug was fixed.
+	Regression bool `json:"regression,omitempty"`
+	// RollbackSpecific marks a rule that requires the rollback phase.
+	RollbackSpecific bool `json:"rollback_specific,omitempty"`
+}
+
+// Role says whether a finding explains a failure.
+type Role string
+
+// The roles.
+const (
+	Cause Role = "cause"
+	Seen  Role = "seen"
+)
+
+// Rollback describes a run that turned back, or was meant to.
+type Rollback struct {
+	Leg   Leg    `json:"leg"`
+	Older string `json:"older,omitempty"` // major.minor that the run started from and returns to
+	Newer string `json:"newer,omitempty"` // major.minor that it upgraded towards
+}
+
+// Leg places a failure relative to the turn-around.
+type Leg string
+
+// The legs.
+const (
+	LegBefore  Leg = "before"
+	LegDuring  Leg = "during"
+	LegAfter   Leg = "after"
+	LegUnknown Leg = "unknown"
+)
+
+// Tests counts a run's test cases.
+type Tests struct {
+	Total   int `json:"total"`
+	Failed  int `json:"failed"`
+	Flaky   int `json:"flaky"`
+	Skipped int `json:"skipped"`
+}
+
+// Tags that mean something to the bot.
+const (
+	TagRollback = "rollback"
+	TagCompile  = "compile"
+	TagLint     = "lint"
+	TagConflict = "conflict"
+)
+
+// Causes returns the findings that explain a failure.
+func (v *Verdict) Causes() []Finding {
+	return slices.DeleteFunc(slices.Clone(v.Findings), func(f Finding) bool { return f.Role != Cause })
+}
+
+// Lead returns the cause that decides the class, if there is one.
+func (v *Verdict) Lead() (Finding, bool) {
+	for _, f := range v.Findings {
+		if f.Role == Cause && f.Class == v.Class {
+			return f, true
+		}
+	}
+	return Finding{}, false
+}
+
+// BlamesChange reports whether the job failed in a way that only a new push can
+// mend: a compile, lint or conflict error. A failed assertion does not count,
+// since it may be a flake that nobody has listed yet.
+func (v *Verdict) BlamesChange() bool {
+	return slices.ContainsFunc(v.Causes(), func(f Finding) bool {
+		return f.Class == rules.Code && (f.Tagged(TagCompile) || f.Tagged(TagLint) || f.Tagged(TagConflict))
+	})
+}
+
+// Tagged reports whether the finding carries a tag.
+func (f Finding) Tagged(tag string) bool { return slices.Contains(f.Tags, tag) }
