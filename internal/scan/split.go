@@ -1,0 +1,119 @@
+package scan
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+)
+
+const (
+	// MaxLineBytes is how much of one line is matched.
+	MaxLineBytes = 1 << 20
+	// chunkBytes keeps a chunk and its clean copy in one core's cache.
+	chunkBytes = 256 << 10
+)
+
+// ErrLongLine says that the end of a line was skipped. The lines after it were read.
+var ErrLongLine = errors.New("a line is longer than 1 MB, and only its start was matched")
+
+// A splitter cuts a stream into chunks of whole lines. Where it cuts depends
+// only on the bytes, not on how the reader delivers them.
+type splitter struct {
+	r    io.Reader
+	size int
+
+	rest   []byte // read, but not yet given out
+	sawLF  bool
+	crOnly bool // the file ends its lines with a bare \r
+	long   bool // some line was cut
+	bytes  int64
+	err    error // why reading stopped
+}
+
+// done reports whether all input has been given out.
+func (s *splitter) done() bool { return s.err != nil && len(s.rest) == 0 }
+
+// cut says why the chunks lack part of the input, if they do.
+func (s *splitter) cut() error {
+	switch {
+	case s.err != nil && !errors.Is(s.err, io.EOF):
+		return s.err
+	case s.long:
+		return ErrLongLine
+	}
+	return nil
+}
+
+// next returns the next chunk, reusing buf.
+func (s *splitter) next(buf []byte) []byte {
+	buf = append(buf[:0], s.rest...)
+	s.rest = s.rest[:0]
+	for size := s.size; ; size = min(2*size, MaxLineBytes+1) {
+		buf = s.fill(buf, size)
+		end := bytes.LastIndexByte(buf, '\n')
+		s.sawLF = s.sawLF || end >= 0
+		if end < 0 && s.err == nil && len(buf) <= MaxLineBytes {
+			continue
+		}
+		if !s.sawLF && bytes.IndexByte(buf, '\r') >= 0 {
+			s.crOnly, s.sawLF = true, true
+			endLinesAtCR(buf)
+			end = bytes.LastIndexByte(buf, '\n')
+		}
+		if s.err != nil {
+			return buf
+		}
+		if end < 0 { // an endless progress bar is many short lines, not a long one
+			end = bytes.LastIndexByte(buf, '\r')
+		}
+		if end < 0 {
+			return s.skipLine(buf)
+		}
+		s.rest = append(s.rest, buf[end+1:]...)
+		return buf[:end+1]
+	}
+}
+
+// fill reads until buf holds size bytes or the input ends.
+func (s *splitter) fill(buf []byte, size int) []byte {
+	if len(buf) >= size {
+		return buf
+	}
+	buf = slices.Grow(buf, size-len(buf))
+	from := len(buf)
+	for len(buf) < size && s.err == nil {
+		var n int
+		n, s.err = s.r.Read(buf[len(buf):size])
+		buf = buf[:len(buf)+n]
+	}
+	s.bytes += int64(len(buf) - from)
+	if s.crOnly {
+		endLinesAtCR(buf[from:])
+	}
+	return buf
+}
+
+// skipLine discards the rest of the overlong line that fills buf.
+func (s *splitter) skipLine(buf []byte) []byte {
+	s.long = true
+	for s.err == nil {
+		s.rest = s.fill(s.rest[:0], s.size)
+		if end := bytes.IndexByte(s.rest, '\n'); end >= 0 {
+			s.rest = slices.Delete(s.rest, 0, end+1)
+			return append(buf[:MaxLineBytes], '\n')
+		}
+	}
+	s.rest = nil
+	return buf[:MaxLineBytes]
+}
+
+func endLinesAtCR(b []byte) {
+	for {
+		i := bytes.IndexByte(b, '\r')
+		if i < 0 {
+			return
+		}
+		b[i], b = '\n', b[i+1:]
+	}
+}
