@@ -1,0 +1,103 @@
+# OpenShift's ci-operator: builds, imports and pods on the build farm. "could not
+# run steps" wraps every failure, so no rule rests on it. The examples are composed.
+version: 1
+rules:
+  - id: ci-operator-build-farm
+    title: The build farm failed the build of {{image}} ({{reason}})
+    class: infra
+    advice: The build never reached a result of its own. Run the job again.
+    match:
+      regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?P<reason>BuildPod(?:Exists|Deleted|Evicted)|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|FailedContainer|GenericBuildFailed|NoBuildContainerStatus|MissingPushSecret|Evicted)\b'
+    examples:
+      - log: 'could not run steps: step bin failed: the build bin failed after 4s with reason BuildPodDeleted: The pod was deleted.'
+      - {matches: false, log: 'could not run steps: step bin failed: the build bin failed after 2m with reason DockerBuildFailed: Dockerfile build strategy has failed.'}
+
+  - id: ci-operator-build-transfer
+    title: The build of {{image}} could not pull or push an image
+    class: infra
+    advice: The build farm's registry failed. If it happens again, check the image's name.
+    match:
+      all:
+        - regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?:PullBuilderImageFailed|PushImageToRegistryFailed|FetchImageContentFailed)'
+        - not: {regex: &no-image 'manifest unknown|name unknown|requested access to the resource is denied|invalid reference format'}
+    examples:
+      - log: 'the build cli failed after 9m with reason PushImageToRegistryFailed: Failed to push the image to the registry.'
+      - matches: false
+        log: |
+          error: reading manifest 9.9 in registry.example/base: manifest unknown
+          the build cli failed after 9s with reason PullBuilderImageFailed: Failed pulling builder image.
+
+  - id: ci-operator-dockerfile-missing
+    title: An image build names a Dockerfile or directory that is not there
+    class: code
+    advice: Restore the file, or change the build's path in the CI configuration first.
+    match:
+      regex: 'with reason (?:ManageDockerfileFailed|InvalidContextDirectory)|open /tmp/build/inputs/\S+: no such file or directory'
+    examples:
+      - log: 'the build agent failed after 20s with reason ManageDockerfileFailed: Failed to prepare the dockerfile for the build.'
+      - {matches: false, log: 'the build agent failed after 20s with reason BuildPodEvicted: The node was drained.'}
+
+  - id: ci-operator-pod-pending
+    title: A step's pod never started on the build farm
+    class: infra
+    advice: The build farm was full or slow. If it happens again, read the pod's events in the log.
+    match:
+      all:
+        - regex: 'pod pending for more than \d|(?:pod|build) didn.t start running within \d|containers have not started in \d'
+        - not: {regex: *no-image}
+        - not: {regex: 'CreateContainerConfigError|InvalidImageName|MountVolume.SetUp failed .*(?:secret|configmap) \S+ not found|executable file .*not found'}
+    examples:
+      - log: 'step unit failed: pod pending for more than 1h0m0s: 0/40 nodes are available: 40 Insufficient cpu'
+      - {matches: false, log: 'step unit failed: pod pending for more than 1h0m0s: Container test is not ready with reason CreateContainerConfigError'}
+
+  - id: ci-operator-pod-lost
+    title: The build farm removed a step's pod or namespace
+    class: infra
+    advice: Its node was drained or its namespace expired. Run the job again.
+    match:
+      regex: 'pod was deleted while ci-operator|was deleted without completing|could not run steps: .*(?:because it is being terminated|could not wait for pod .*pods? \S+ not found)|The namespace in which this test is executing has been deleted'
+    examples:
+      - log: 'could not run steps: step e2e failed: pod was deleted while ci-operator step was waiting for it'
+      - {matches: false, log: 'could not run steps: step e2e failed: the pod ci-op-abc/e2e failed after 3m (failed containers: test)'}
+
+  - id: ci-operator-farm-api
+    title: The build farm's API server did not answer
+    class: infra
+    advice: Run the job again; if it lasts, tell the build farm's operators.
+    match:
+      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|delete|restart)|could not initialize namespace|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|response from configresolver == 50[234])'
+    examples:
+      - log: 'could not run steps: step src failed: could not create build src: etcdserver: request timed out'
+      - {matches: false, log: 'could not run steps: step src failed: could not create build src: Build "src" is invalid'}
+
+  - id: ci-operator-import-timeout
+    title: Importing the release's images timed out
+    class: infra
+    advice: The registry was slow. Run the job again.
+    match:
+      all:
+        - regex: '(?:unable to import \S+ release image|failed to wait for importing imagestreamtags|failed to reimport the tag|unable to import tag).*(?:timed out|[Tt]imeout|deadline exceeded|after \(\d+\) imports|status: 50[0234])'
+        - not: {regex: *no-image}
+    examples:
+      - log: 'step [release:latest] failed: unable to import latest release image: timed out waiting for the condition'
+      - {matches: false, log: 'step [release:latest] failed: unable to import tag base at import (2): manifest unknown, timed out'}
+
+  - id: ci-operator-image-missing
+    title: An image that the job imports does not exist
+    class: infra
+    retest: false
+    advice: Correct the image or release in the CI configuration, or ask its owners to publish it.
+    match:
+      regex: 'because of missing definition in the spec|could not resolve (?:base image|source imagestream).*not found|could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found|the following tags from the release could not be imported|failed to resolve release \S+: .*(?:no tags|404)'
+    examples:
+      - log: 'could not resolve base image: imagestreamtags.image.openshift.io "builder:go-9" not found'
+      - {matches: false, log: 'unable to import latest release image: timed out waiting for the condition'}
+
+  - id: ci-operator-no-cluster
+    title: No pooled cluster or host was free
+    class: infra
+    advice: The shared pool was empty. It refills as other jobs end.
+    match: {regex: 'failed to wait for (?:the )?created cluster claim to become ready|Failed to find a free cluster'}
+    examples:
+      - log: 'step e2e failed: failed to wait for the created cluster claim to become ready: timed out waiting for the condition'
+      - {matches: false, log: 'step e2e failed: failed to find a cluster pool providing the requested labels'}

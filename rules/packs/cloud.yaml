@@ -1,0 +1,146 @@
+# AWS, GCP, Azure and OpenStack. A quota that jobs share clears as they end; a
+# request that no quota could hold never does. The examples are composed.
+version: 1
+rules:
+  - id: aws-quota
+    title: The shared AWS account is at a quota
+    class: infra
+    advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
+    match:
+      all:
+        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
+        - not: {regex: &aws-zero 'current vCPU limit of 0 '}
+    examples:
+      - log: 'Error: creating EC2 VPC: VpcLimitExceeded: The maximum number of VPCs has been reached.'
+      - {matches: false, log: 'Error: LimitExceeded: Cannot exceed quota for PoliciesPerRole: 10'}
+
+  - id: aws-capacity
+    title: AWS had no capacity for the instance type
+    class: infra
+    advice: Capacity returns by itself. If it lasts, use another zone or instance type.
+    match: {regex: 'Insufficient(?:Instance|Host|ReservedInstance)?Capacity\b|We currently do not have sufficient \S+ capacity|There is no Spot capacity available|UnfulfillableCapacity'}
+    examples:
+      - log: 'Error: creating EC2 Instance: InsufficientInstanceCapacity: status code: 500'
+      - {matches: false, log: 'Unsupported: Your requested instance type (m9.large) is not supported in your requested Availability Zone'}
+
+  - id: aws-throttled
+    title: AWS throttled the shared account's requests
+    class: infra
+    advice: Too many jobs called AWS at once. Run the job again.
+    match: {regex: 'RequestLimitExceeded: |Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|PriorRequestNotComplete: '}
+    examples:
+      - log: 'level=error msg=Error: reading Route 53 zone: Throttling: Rate exceeded'
+      - {matches: false, log: 'I0102 request.go:600] Throttling request took 1.2s, request: GET:https://10.0.0.1/apis'}
+
+  - id: aws-not-yet-visible
+    title: AWS did not yet show a resource that it had just created
+    class: infra
+    advice: Its API is eventually consistent. Run the job again.
+    match:
+      regex: 'level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|SubnetID|VpcID|NetworkInterfaceID|InstanceID|Group|AllocationID|InternetGatewayID)\.NotFound|Provider produced inconsistent result after apply)'
+    examples:
+      - log: 'level=error msg="Error: creating route: InvalidRouteTableID.NotFound: The routeTable ID rtb-0a1 does not exist"'
+      - {matches: false, log: 'level=error msg="Error: launching instance: InvalidAMIID.NotFound: The image id ami-0a1 does not exist"'}
+
+  - id: gcp-quota
+    title: The shared GCP project is at a quota
+    class: infra
+    advice: It clears as other jobs end. If it lasts, ask the project's owners to look for leaked resources.
+    match:
+      all:
+        - regex: 'Quota \\?.[A-Z][A-Z\d_]+\\?. exceeded|QUOTA_EXCEEDED|Error 403: .*, quotaExceeded|Insufficient (?:regional|project) quota to satisfy request|Maximum number of service accounts on project reached'
+        - not: {regex: &gcp-zero 'exceeded\. +Limit: 0(?:\.0)?\s'}
+    examples:
+      - log: "Error 403: Quota 'CPUS' exceeded.  Limit: 600.0 in region us-east1."
+      - {matches: false, log: "Error 403: Quota 'NVIDIA_L4_GPUS' exceeded.  Limit: 0.0 in region us-east1."}
+
+  - id: gcp-capacity
+    title: The GCP zone had no capacity
+    class: infra
+    advice: Capacity returns by itself. If it lasts, use another zone or machine type.
+    match: {regex: 'ZONE_RESOURCE_POOL_EXHAUSTED|does not have enough resources available to fulfill the request|GCE_STOCKOUT'}
+    examples:
+      - log: "The zone 'zones/us-east1-b' does not have enough resources available to fulfill the request."
+      - {matches: false, log: "Machine type with name 'n9-standard-4' does not exist in zone 'us-east1-b'."}
+
+  - id: gcp-unavailable
+    title: A GCP API was throttled or unavailable
+    class: infra
+    advice: Run the job again.
+    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
+    examples:
+      - log: 'Error: creating Network: googleapi: Error 503: Backend unavailable, backendError'
+      - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}
+
+  - id: azure-quota
+    title: The shared Azure subscription is at a quota
+    class: infra
+    advice: It clears as other jobs end. If it lasts, ask the subscription's owners to look for leaked resources.
+    match:
+      all:
+        - regex: 'results in exceeding (?:approved .*quota|quota limits of Core)|PublicIPCountLimitReached|ResourceGroupQuotaExceeded|RoleAssignmentLimitExceeded|ErrCode_InsufficientVCPUQuota'
+        - not: {regex: &azure-zero 'Current Limit: \d+, Current Usage: 0,|Maximum allowed: \d+, Current in use: 0,'}
+    examples:
+      - log: 'The operation results in exceeding approved standardDSv3Family Cores quota. Current Limit: 400, Current Usage: 396, Additional Required: 8'
+      - {matches: false, log: 'The operation results in exceeding approved standardNCFamily Cores quota. Current Limit: 10, Current Usage: 0, Additional Required: 24'}
+
+  - id: azure-capacity
+    title: Azure could not allocate or start a machine
+    class: infra
+    advice: Capacity returns by itself. If it lasts, use another region or size.
+    match: {regex: '\b(?:Overconstrained)?(?:Zonal)?Allocation(?:Request)?Failed\b|We do not have sufficient capacity for the requested VM size|OSProvisioningTimedOut|AKSCapacityHeavyUsage|Following SKUs have failed for Capacity Restrictions'}
+    examples:
+      - log: 'Error: creating Linux Virtual Machine: Code="ZonalAllocationFailed" Message="Allocation failed."'
+      - {matches: false, log: 'Error: creating Linux Virtual Machine: Code="InvalidParameter" Message="The value Standard_Z9 is not valid."'}
+
+  - id: azure-unavailable
+    title: An Azure API was throttled or unavailable
+    class: infra
+    advice: Run the job again.
+    match: {regex: '(?:Subscription|Tenant|ResourceCollection)RequestsThrottled|Original Error: .*(?:StatusCode|Status)=(?:429|50[0234])\b|(?:Code="|ERROR CODE: )(?:TooManyRequests|RetryableError|InternalServerError|InternalExecutionError|ServiceUnavailable|GatewayTimeout)\b'}
+    examples:
+      - log: 'Error: creating subnet: Code="RetryableError" Message="A retryable error occurred."'
+      - {matches: false, log: 'Error: creating subnet: Code="AuthorizationFailed" Message="The client has no access."'}
+
+  - id: openstack-quota
+    title: The shared OpenStack cloud is full
+    class: infra
+    advice: It clears as other jobs end. If it lasts, ask the cloud's owners to look for leaked resources.
+    match: {regex: 'Quota exceeded for (?:resources|cores|instances|ram)\b|No valid host was found|VolumeSizeExceedsAvailableQuota|No more IP addresses available on network'}
+    examples:
+      - log: "Error creating port: Quota exceeded for resources: ['port']."
+      - {matches: false, log: 'Error creating server: Flavor m9.huge could not be found.'}
+
+  - id: installer-quota
+    title: The shared cloud account has too little quota left for a cluster
+    class: infra
+    advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
+    match: {regex: 'MissingQuota.*is more than remaining quota'}
+    examples:
+      - log: 'error(MissingQuota): compute/cpus is not available in us-east1 because the required number of resources (24) is more than remaining quota of 6'
+      - {matches: false, log: &over-limit 'error(MissingQuota): compute/cpus is not available in us-east1 because the required number of resources (48) is more than the limit of 24'}
+
+  - id: cloud-hard-limit
+    title: The job asks for more than the cloud account ever allows
+    class: infra
+    retest: false
+    advice: Waiting will not help. Ask for less, or have the limit raised.
+    match:
+      any:
+        - regex: 'MissingQuota.*is more than the limit of|RulesPerSecurityGroupLimitExceeded|Cannot exceed quota for (?:\w+Per(?:Role|User|Group|InstanceProfile)|PolicySize)'
+        - regex: *aws-zero
+        - regex: *gcp-zero
+        - regex: *azure-zero
+    examples:
+      - log: *over-limit
+      - {matches: false, log: 'LimitExceeded: Cannot exceed quota for RolesPerAccount: 1000'}
+
+  - id: cloud-credentials
+    title: The cloud refused the job's credentials
+    class: infra
+    retest: false
+    advice: Ask whoever owns the job's secrets to renew them.
+    match: {regex: 'InvalidClientTokenId|AuthFailure: AWS was not able to validate|security token included in the request is (?:expired|invalid)|AADSTS7000(?:222|215)|invalid_grant.*Invalid JWT Signature|Could not load credentials from any providers'}
+    examples:
+      - log: 'InvalidClientTokenId: The security token included in the request is invalid.'
+      - {matches: false, log: 'RequestLimitExceeded: Request limit exceeded.'}

@@ -1,0 +1,285 @@
+# OpenShift installs, upgrades and openshift-tests. A rule with an issue is bounded,
+# and stands beside a general one that outlives it. The examples are composed.
+version: 1
+rules:
+  # Install
+
+  - id: openshift-slow-etcd-bz1775878
+    title: The install stalled while etcd was slow
+    class: product
+    issue: https://bugzilla.redhat.com/show_bug.cgi?id=1775878
+    symptoms: [openshift-slow-etcd]
+    advice: The degraded operators are symptoms. Look at the control plane's disks.
+    when: {versions: ">=4.2 <4.5", until: 2020-07-31}
+    match: &slow-etcd
+      all:
+        - regex: 'failed to initialize the cluster|failed to wait for bootstrapping to complete|Bootstrap failed to complete'
+        # Healthy members report delays of milliseconds too, so only seconds count.
+        - regex: 'took too long \((?:\d+m)?[\d.]+s\)|took too long","took":"(?:\d+m)?[\d.]+s"'
+          files: ["artifacts/*/pods/openshift-etcd_etcd-*.log", "artifacts/*/gather-extra/artifacts/pods/openshift-etcd_etcd-*_etcd.log"]
+          min_count: 5
+    examples:
+      - job: e2e-gcp-4.3
+        started: 2019-12-02T10:00:00Z
+        log: &stalled 'level=fatal msg="failed to initialize the cluster: Working towards 4.3.1: 99% complete"'
+        files: &slow-log
+          artifacts/e2e/pods/openshift-etcd_etcd-member-m0_etcd-member.log: |
+            W | etcdserver: request "a" took too long (2.1s) to execute
+            W | etcdserver: request "b" took too long (1.4s) to execute
+            W | etcdserver: request "c" took too long (3.9s) to execute
+            W | etcdserver: request "d" took too long (1.2s) to execute
+            W | etcdserver: request "e" took too long (5.0s) to execute
+      - {matches: false, job: e2e-gcp-4.3, started: 2024-03-01T10:00:00Z, log: *stalled, files: *slow-log}
+
+  - id: openshift-slow-etcd
+    title: The install stalled while etcd was slow
+    class: product
+    advice: The degraded operators are symptoms. Look at the control plane's disks.
+    match: *slow-etcd
+    examples:
+      - {started: 2024-03-01T10:00:00Z, log: *stalled, files: *slow-log}
+      - matches: false
+        log: *stalled
+        files:
+          artifacts/e2e/pods/openshift-etcd_etcd-member-m0_etcd-member.log: 'W | etcdserver: request "a" took too long (112.4ms) to execute'
+
+  - id: openshift-type-missing-bz1733015
+    title: The install applied an object before its type existed
+    class: product
+    issue: https://bugzilla.redhat.com/show_bug.cgi?id=1733015
+    symptoms: [openshift-type-missing]
+    advice: Add the object's kind to the bug, which covers several such races.
+    when: {until: 2019-10-31}
+    match: &type-missing
+      regex: 'failed to initialize the cluster: .*Could not update .*the server does not recognize this resource'
+    examples:
+      - started: 2019-08-01T10:00:00Z
+        log: &no-type 'level=fatal msg="failed to initialize the cluster: Could not update prometheusrule \"dns/rules\" (7 of 400): the server does not recognize this resource"'
+      - {matches: false, started: 2023-08-01T10:00:00Z, log: *no-type}
+
+  - id: openshift-type-missing
+    title: The install applied an object before its type existed
+    class: product
+    advice: Find out why the operator or API server that provides the type is not running.
+    match: *type-missing
+    examples:
+      - {started: 2023-08-01T10:00:00Z, log: *no-type}
+      - {matches: false, log: *stalled}
+
+  - id: openshift-install-operator
+    title: The install did not finish, waiting on {{operators}}
+    class: product
+    fallback: true
+    symptoms: [openshift-install-failed]
+    advice: Read that operator's conditions, printed just above, and its pod logs.
+    match:
+      regex: 'failed to initialize the cluster: .*?(?:Cluster operators? |Some cluster operators are still updating: )(?P<operators>[a-z-]+(?:, [a-z-]+)*)'
+    examples:
+      - log: 'level=error msg=failed to initialize the cluster: Cluster operators console, ingress are not available'
+      - {matches: false, log: 'level=info msg=Cluster operator insights Disabled is False with AsExpected'}
+
+  - id: openshift-bootstrap-failed
+    title: The cluster did not bootstrap
+    class: product
+    fallback: true
+    advice: Open the installer's log bundle, and start with bootkube.log.
+    match:
+      regex: 'Bootstrap failed to complete|[Ff]ailed to wait for bootstrapping to complete|[Ff]ailed waiting for Kubernetes API|level=fatal msg="?waiting for (?:Kubernetes API|bootstrap-complete)'
+    examples:
+      - log: 'level=error msg=Bootstrap failed to complete: timed out waiting for the condition'
+      - {matches: false, log: 'level=info msg=Waiting up to 30m0s for bootstrapping to complete...'}
+
+  - id: openshift-install-failed
+    title: The cluster did not finish installing
+    class: product
+    fallback: true
+    advice: Read the operators' conditions, printed just above, for the first one that is degraded.
+    match: {regex: 'failed to initialize the cluster|Cluster initialization failed because one or more operators|Error checking cluster operator Progressing status'}
+    examples:
+      - log: *stalled
+      - {matches: false, log: 'level=info msg="Waiting up to 40m0s for the cluster to initialize..."'}
+
+  # Upgrade, on either leg. The rollback tag shows only in a rollback run.
+
+  - id: openshift-sdn-ovs-bz1754523
+    title: The SDN pod restarted after losing Open vSwitch
+    class: product
+    issue: https://bugzilla.redhat.com/show_bug.cgi?id=1754523
+    tags: [rollback]
+    symptoms: [openshift-sdn-ovs]
+    advice: The failed API probes that follow are symptoms. Ask a maintainer to override the job.
+    when: {versions: ">=4.1 <4.4", until: 2020-05-31}
+    match: &sdn-ovs
+      regex: 'SDN healthcheck (?:detected OVS server change|detected unhealthy OVS server|unable to reconnect to OVS server)'
+    examples:
+      - job: e2e-gcp-upgrade-4.2-to-4.3
+        started: 2019-11-04T10:00:00Z
+        log: &ovs 'F1104 10:31:00.1 77 healthcheck.go:82] SDN healthcheck detected OVS server change, restarting: timed out'
+      - {matches: false, job: e2e-gcp-upgrade-4.11-to-4.12, started: 2022-11-04T10:00:00Z, log: *ovs}
+
+  - id: openshift-sdn-ovs
+    title: The SDN pod restarted after losing Open vSwitch
+    class: product
+    tags: [rollback]
+    advice: Read the Open vSwitch log of that node. Failed probes that follow are symptoms.
+    match: *sdn-ovs
+    examples:
+      - {started: 2022-11-04T10:00:00Z, log: *ovs}
+      - {matches: false, log: 'I1104 10:31:00.1 77 healthcheck.go:42] SDN healthcheck connected to OVS server'}
+
+  - id: openshift-upgrade-node-lost
+    title: The update is stuck on {{operator}} after a node stopped reporting
+    class: product
+    tags: [rollback]
+    advice: The operator is a bystander. Read the node's journal and its load.
+    match:
+      all:
+        - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
+        - contains: Kubelet stopped posting node status
+    examples:
+      - log: |
+          INFO: cluster upgrade is Failing: Could not update deployment "openshift-dns-operator/dns-operator" (80 of 500)
+          INFO: Condition Ready of node m1 is false instead of true. Reason: NodeStatusUnknown, message: Kubelet stopped posting node status.
+      - {matches: false, log: 'INFO: cluster upgrade is Failing: Could not update deployment "openshift-dns-operator/dns-operator" (80 of 500)'}
+
+  - id: openshift-upgrade-operator
+    title: The update is stuck on {{operator}}
+    class: product
+    fallback: true
+    tags: [rollback]
+    symptoms: [openshift-upgrade-failed]
+    advice: Read that operator's conditions in clusteroperators.json, then its pod logs.
+    match:
+      any:
+        - regex: 'Cluster did not complete (?:aborted )?upgrade: .*?(?:Could not update \w+ \\?"(?:[^/"]+/)?|[Cc]luster operators? |waiting (?:up to \d+ minutes )?on )(?P<operator>[\w.-]+)'
+        - regex: 'Failed to upgrade (?P<operator>[\w-]+), operator was'
+        - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
+          min_count: 3
+        - regex: 'Unable to apply \d\S+ the cluster operator (?P<operator>[\w-]+) '
+    examples:
+      - log: 'Cluster did not complete upgrade: timed out waiting for the condition: Cluster operator network is degraded'
+      - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done, waiting on network'}
+
+  - id: openshift-upgrade-pools
+    title: Nodes did not take their new machine configuration
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
+    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|unexpected on-disk state validating against'}
+    examples:
+      - log: 'Pools did not complete upgrade: timed out waiting for the condition'
+      - {matches: false, log: 'INFO: Waiting on pools to be upgraded'}
+
+  - id: openshift-upgrade-failed
+    title: The cluster did not finish its update
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Read the Failing condition in clusterversion.json.
+    match:
+      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d\S+ (?:the update could not be applied|an unknown error|the workload|the control plane|some cluster)'
+    examples:
+      - log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: timed out waiting for the condition'
+      - {matches: false, log: 'INFO: Cluster version operator acknowledged upgrade request'}
+
+  # openshift-tests and its monitors
+
+  - id: openshift-etcd-events-bz2016574
+    title: The etcd operator's Degraded message kept changing
+    class: product
+    issue: https://bugzilla.redhat.com/show_bug.cgi?id=2016574
+    see_also: ["https://bugzilla.redhat.com/show_bug.cgi?id=1832986"]
+    tags: [rollback]
+    symptoms: [openshift-repeated-events]
+    advice: It strikes with or without a rollback. Ask a maintainer to override the job.
+    when: {versions: ">=4.8 <4.11", until: 2022-08-31}
+    match:
+      regex: 'event happened \d+ times, something is wrong: ns/openshift-etcd-operator .*Degraded message changed .*(?:client connection is closing|context canceled)'
+    examples:
+      - job: e2e-gcp-4.9
+        started: 2021-11-02T10:00:00Z
+        log: &etcd-events 'event happened 24 times, something is wrong: ns/openshift-etcd-operator deployment/etcd-operator - Degraded message changed from "" to "grpc: the client connection is closing"'
+      - {matches: false, job: e2e-gcp-4.16, started: 2024-05-02T10:00:00Z, log: *etcd-events}
+
+  - id: openshift-repeated-events
+    title: A cluster event repeated too often
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: The event names the component that is looping. Check whether the change touches it.
+    match: {regex: 'event happened \d+ times, something is wrong'}
+    examples:
+      - log: 'event happened 41 times, something is wrong: namespace/openshift-dns pod/dns-default-x - reason/ProbeError'
+      - {matches: false, log: 'I ns/openshift-dns pod/dns-default-x Started container dns (2 times)'}
+
+  - id: openshift-ci-network
+    title: The build farm lost its own network during the test
+    class: infra
+    advice: The disruption was measured from a machine that was itself offline. Run the job again.
+    match:
+      all:
+        - output: 'ci-cluster-network-liveness\S* .*was unreachable during'
+        - not: {output: '(?:-api|ingress-to|image-registry|service-load-balancer)\S* .*was unreachable during'}
+    examples:
+      - log: 'disruption/ci-cluster-network-liveness connection/new was unreachable during disruption testing for at least 40s'
+      - {matches: false, log: 'disruption/kube-api connection/new was unreachable during disruption testing for at least 40s'}
+
+  - id: openshift-disruption
+    title: A cluster service was unreachable for longer than allowed
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Open the run's timeline and see what was restarting at that moment.
+    match: {regex: 'was unreachable during (?:disruption|upgrade)|was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'}
+    examples:
+      - log: 'disruption/kube-api connection/new was unreachable during disruption testing for at least 14s of 1h2m'
+      - {matches: false, log: 'disruption/kube-api connection/new started responding to GET requests'}
+
+  - id: openshift-operator-unsteady
+    title: A cluster operator went unavailable or degraded
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: The transition's reason names the controller to look at.
+    match:
+      regex: '[1-9]\d* unexpected clusteroperator state transitions|ClusterOperators did not settle|Some cluster operators (?:never became (?:ready|available)|are not ready)| E clusteroperator/\S+ condition/(?:Available .*status/False|Degraded .*status/True)'
+    examples:
+      - log: 2 unexpected clusteroperator state transitions during e2e test run
+      - {matches: false, log: 0 unexpected clusteroperator state transitions during e2e test run}
+
+  - id: openshift-alert-fired
+    title: An alert fired during the test
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: The alert's labels name the component. Check whether the change touches it.
+    match: {regex: 'Unexpected alerts fired or pending|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query returned unexpected results'}
+    examples:
+      - log: 'alert KubePodCrashLooping fired for 300 seconds with labels: {namespace="openshift-dns"}'
+      - {matches: false, log: No alerts fired during test run}
+
+  - id: openshift-sandbox-failed
+    title: Pods could not get a network sandbox
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Read the network plugin's log on the nodes that are named.
+    match: {regex: '\d+ failures to create the sandbox'}
+    examples:
+      - log: 3 failures to create the sandbox
+      - {matches: false, log: 'passed: "[sig-network] pods should successfully create sandboxes by other"'}
+
+  - id: openshift-monitor-failed
+    title: A monitor saw the cluster misbehave
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: The failed monitor test names the component. Check whether the change touches it.
+    match:
+      any:
+        - regex: 'failed because an invariant was violated|failed due to a MonitorTest failure'
+        - test: '^\[Monitor:|^\[bz-[^\]]+\]|^Operator upgrade |^operator (?:install|conditions) '
+    examples:
+      - log: 'error: failed due to a MonitorTest failure'
+      - {matches: false, log: 'Flaky invariants:'}

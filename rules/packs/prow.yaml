@@ -1,0 +1,108 @@
+# Prow's own pods, its clone step, and Boskos. The examples are composed.
+version: 1
+rules:
+  - id: prow-pod-not-started
+    title: The job's pod never started
+    class: infra
+    whole_job: true
+    advice: No test ran. If it happens again, tell the build cluster's operators.
+    match:
+      any:
+        - status: &not-started 'Pod (?:scheduling|pending) timeout'
+        - regex: *not-started
+    examples:
+      - status: Pod scheduling timeout.
+      - status: Pod pending timeout.
+      - {matches: false, status: Pod running timeout.}
+
+  - id: prow-pod-lost
+    title: The build cluster removed the job's pod
+    class: infra
+    whole_job: true
+    advice: Its node was drained, preempted or lost. Run the job again.
+    match:
+      all:
+        - any:
+            - status: &lost 'Pod got deleted unexpectedly|Job pod was evicted by the cluster|Job pod reached max revivals'
+            - regex: *lost
+        - not: {status: &own-limit 'ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume'}
+    examples:
+      - status: Pod got deleted unexpectedly
+      - status: Job pod was evicted by the cluster.
+      - {matches: false, status: Job pod was OOM killed by the cluster.}
+
+  - id: prow-node-pressure
+    title: A pod was evicted from a node that ran short of resources
+    class: infra
+    advice: Other work filled the node. If only this job is evicted, raise its resource requests.
+    match:
+      all:
+        - any:
+            - status: &pressure 'The node was low on resource|The node had condition: \[\w+Pressure|in response to imminent node shutdown|Pod was rejected: (?:The node|Node didn.t have enough)'
+            - regex: *pressure
+        - not: {regex: *own-limit}
+    examples:
+      - log: 'The node was low on resource: ephemeral-storage. Threshold quantity: 10Gi, available: 8Gi.'
+      - {matches: false, log: 'Evicted: Pod ephemeral local storage usage exceeds the total limit of containers 2Gi.'}
+
+  - id: prow-pod-over-limit
+    title: The job's pod outgrew its own memory or disk limit
+    class: infra
+    retest: false
+    symptoms: [prow-pod-lost]
+    advice: Check whether the change needs more than before; if not, raise the job's limit.
+    match:
+      any:
+        - status: Job pod was OOM killed
+        - status: *own-limit
+        - contains: Job pod was OOM killed
+        - regex: *own-limit
+    examples:
+      - status: Job pod was OOM killed by the cluster.
+      - {matches: false, status: Job pod was evicted by the cluster.}
+
+  - id: prow-pod-refused
+    title: The build cluster refused the job's pod
+    class: infra
+    retest: false
+    whole_job: true
+    advice: The job's definition is probably wrong. Show its status to whoever maintains the job.
+    match: {status: 'Pod can not be created|^Terminal error: '}
+    examples:
+      - status: 'Pod can not be created: spec.containers[0].image: Required value'
+      - {matches: false, status: Job failed.}
+
+  - id: prow-cluster-busy
+    title: The build cluster could not take the job's pod just then
+    class: infra
+    whole_job: true
+    symptoms: [prow-pod-refused]
+    advice: Run the job again; if it lasts, tell the build cluster's operators.
+    match: {status: 'Pod can not be created: .*(?:failed calling webhook|etcdserver: |connection refused|i/o timeout|exceeded quota)'}
+    examples:
+      - status: 'Pod can not be created: Internal error occurred: failed calling webhook "pods.ci.example"'
+      - {matches: false, status: 'Pod can not be created: spec.containers[0].image: Required value'}
+
+  - id: boskos-no-lease
+    title: No cloud account or cluster was free to lease
+    class: infra
+    advice: The shared pool was used up or unreachable. It frees as other jobs end.
+    match:
+      all:
+        - regex: '(?:[Ff]ailed to acquire (?:lease|(?:\w+ )?project)|failed to get [^:]*from boskos|boskos failed to acquire).*(?:resources? not found|status(?: code)? 5\d\d|connection refused|i/o timeout|deadline exceeded)|Failed to acquire resource, current capacity: 0 free, [1-9]|failed to get a Boskos resource'
+        - not: {regex: 'resource type not found|current capacity: 0 free, 0 leased'}
+    examples:
+      - log: 'step e2e failed: failed to acquire lease for "gcp-quota-slice": resources not found'
+      - log: 'Something went wrong: boskos failed to acquire project: status 500 Internal Server Error'
+      - {matches: false, log: 'failed to acquire lease for "gpc-quota-slice": resource type not found'}
+      - {matches: false, log: 'leaderelection.go:255] failed to acquire lease shop/controller'}
+
+  - id: boskos-unknown-type
+    title: The job asks for a kind of lease that does not exist
+    class: infra
+    retest: false
+    advice: Correct the lease type or cluster profile in the job's definition.
+    match: {regex: 'failed to acquire .*resource type not found|current capacity: 0 free, 0 leased'}
+    examples:
+      - log: 'failed to acquire lease for "gpc-quota-slice": resource type not found'
+      - {matches: false, log: 'failed to acquire lease for "gcp-quota-slice": resources not found'}

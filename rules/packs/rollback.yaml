@@ -1,0 +1,91 @@
+# Failures on the way back to an older version, in OpenShift and etcd. The examples
+# are composed.
+version: 1
+rules:
+  - id: rollback-node-lost-bz1800319
+    title: The rollback is stuck on {{operator}} after a node stopped reporting
+    class: product
+    issue: https://bugzilla.redhat.com/show_bug.cgi?id=1800319
+    see_also: ["https://bugzilla.redhat.com/show_bug.cgi?id=1791863"]
+    tags: [rollback]
+    symptoms: [rollback-node-lost, openshift-upgrade-node-lost]
+    advice: The operator differs from run to run and is a bystander. Ask a maintainer to override the job.
+    when: {phase: rollback, versions: ">=4.1 <4.5", until: 2020-07-31}
+    match: &node-lost
+      all:
+        - regex: 'Could not update deployment \\?"[^/"]+/(?P<operator>[\w.-]+)'
+        - contains: Kubelet stopped posting node status
+    examples:
+      - job: e2e-upgrade-rollback-4.2-to-4.3
+        started: 2020-02-20T10:00:00Z
+        log: &lost |
+          INFO: Instructing the cluster to return to 4.2.9 / registry.example/release:4.2.9
+          INFO: cluster upgrade is Failing: Could not update deployment "openshift-dns-operator/dns-operator" (80 of 400)
+          INFO: Condition Ready of node m1 is false instead of true. Reason: NodeStatusUnknown, message: Kubelet stopped posting node status.
+      - {matches: false, job: e2e-upgrade-rollback-4.2-to-4.3, started: 2023-02-20T10:00:00Z, log: *lost}
+
+  - id: rollback-node-lost
+    title: The rollback is stuck on {{operator}} after a node stopped reporting
+    class: product
+    tags: [rollback]
+    symptoms: [openshift-upgrade-node-lost]
+    advice: The operator is a bystander. Read the node's journal and its load.
+    when: {phase: rollback}
+    match: *node-lost
+    examples:
+      - {job: e2e-upgrade-rollback-4.2-to-4.3, started: 2023-02-20T10:00:00Z, log: *lost}
+      - matches: false
+        job: e2e-upgrade-rollback-4.2-to-4.3
+        log: |
+          INFO: cluster upgrade is Progressing: Unable to apply 4.3.0: the update could not be applied
+          INFO: cluster upgrade is Failing: Could not update deployment "openshift-dns-operator/dns-operator" (80 of 400)
+          INFO: Condition Ready of node m1 is false instead of true. Reason: NodeStatusUnknown, message: Kubelet stopped posting node status.
+
+  - id: rollback-incomplete
+    title: The cluster did not get back to its old version
+    class: product
+    fallback: true
+    tags: [rollback]
+    symptoms: [openshift-upgrade-failed]
+    advice: Look for state that the newer version wrote and the older one cannot read.
+    match: {regex: 'Cluster did not complete aborted upgrade|aborted upgrade to \S+ took too long'}
+    examples:
+      - log: 'Cluster did not complete aborted upgrade: timed out waiting for the condition'
+      - {matches: false, log: 'Upgrade will be aborted and the cluster will roll back to the current version after 50% of operators have upgraded'}
+
+  - id: rollback-newer-api
+    title: The older version rejects an object that the newer one wrote
+    class: product
+    tags: [rollback]
+    advice: A new field, value or storage version must stay readable one release back. Tell that API's owners.
+    when: {job: 'rollback|downgrade'}
+    match:
+      regex: 'status\.storedVersions\[\d+\]: Invalid value|is invalid: .*Unsupported value: |request to convert CR (?:from|to) an invalid group/version'
+    examples:
+      - job: e2e-upgrade-rollback
+        log: 'CustomResourceDefinition "widgets.example" is invalid: status.storedVersions[1]: Invalid value: "v2": must appear in spec.versions'
+      - {matches: false, job: unit, log: 'Widget "a" is invalid: spec.mode: Unsupported value: "Fast"'}
+
+  - id: etcd-downgrade-refused
+    title: etcd will not run on data from a newer version
+    class: product
+    tags: [rollback]
+    advice: Enable the downgrade before replacing members, or restore a backup from before the upgrade.
+    match:
+      regex: 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)|cluster cannot be downgraded \(current version|cannot downgrade storage|etcdserver: (?:invalid downgrade target version|wrong downgrade target version format|cluster has a downgrade job in progress)'
+    examples:
+      - log: '{"level":"fatal","msg":"invalid downgrade; server version is lower than determined cluster version"}'
+      - {matches: false, log: Cluster is ready for downgrade}
+
+  - id: etcd-downgrade-test
+    title: An etcd downgrade test failed
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Compare each member's server and storage version in the test's output.
+    when: {job: etcd}
+    match: {test: '^TestDowngrade|MemberDowngrade'}
+    examples:
+      - job: pull-etcd-e2e
+        log: '--- FAIL: TestDowngradeUpgradeClusterOf5 (41.20s)'
+      - {matches: false, job: pull-etcd-e2e, log: '--- FAIL: TestLeaseRenew (1.20s)'}
