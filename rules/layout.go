@@ -1,4 +1,110 @@
 package rules
 
-// Layout describes how tools lay out their logs.
-type Layout struct{}
+// Layout describes how tools lay out their logs: where steps and tests begin
+// and end, what marks a phase, and which lines are worth reading. It says what
+// failed; rules say why. Every layer adds to the built-in layout.
+type Layout struct {
+	Steps        []StepFormat     `yaml:"steps" doc:"How CI systems mark the steps of a job."`
+	Tests        []TestFormat     `yaml:"tests" doc:"How test runners report failed tests."`
+	Summaries    []SummaryTest    `yaml:"summaries" doc:"Tests that sum up many events, and are explained only if each event is."`
+	Consequences []Consequence    `yaml:"consequences" doc:"Failures that need no explaining once something else has failed."`
+	Phases       []PhaseMarker    `yaml:"phases" doc:"Lines and step names that show which phase a job is in."`
+	Versions     []Pattern        `yaml:"versions" doc:"Lines that give the product's version, in a capture named version."`
+	Rollbacks    []RollbackFormat `yaml:"rollbacks" doc:"How a product's jobs show that they turned back to an older version."`
+	Clues        []Clue           `yaml:"clues" doc:"What kinds of line say about a failure."`
+}
+
+// A StepFormat describes one CI system's steps. A capture called name, in
+// Start or Failed, names the step.
+type StepFormat struct {
+	Tool      string    `yaml:"tool,required" doc:"The CI system, for the reader."`
+	Start     []Pattern `yaml:"start" doc:"Lines that begin a step."`
+	ScriptEnd []Pattern `yaml:"script_end" doc:"Lines that end the script echoed after a step's start. The script is not output."`
+	Passed    []Pattern `yaml:"passed" doc:"Lines that end a step that passed."`
+	Failed    []Pattern `yaml:"failed" doc:"Lines that end a step that failed."`
+	Error     []Pattern `yaml:"error" doc:"Lines that show that a step failed, if it ends soon after."`
+	Epilogue  []Pattern `yaml:"epilogue" doc:"Lines that begin a closing summary of the failed steps."`
+}
+
+// A TestFormat describes one test runner's output. A capture called name, in
+// Failed, Listed or Passed, names the test; without one, the next line does.
+type TestFormat struct {
+	Tool    string     `yaml:"tool,required" doc:"The test runner, for the reader."`
+	Heading []Pattern  `yaml:"heading" doc:"If given, failed and listed lines count only between such a line and the next end."`
+	Start   []Pattern  `yaml:"start" doc:"Lines that end in a test's name and are followed by its output, before its result is known."`
+	Failed  []Pattern  `yaml:"failed" doc:"Lines that announce a failed test."`
+	Output  OutputSide `yaml:"output" enum:"after,before,around" default:"after" doc:"On which side of the announcement the test's output lies."`
+	Listed  []Pattern  `yaml:"listed" doc:"Lines of a closing list of failed tests, which have no output of their own."`
+	Passed  []Pattern  `yaml:"passed" doc:"Lines that report a pass, for runners that try again: a test that both failed and passed is a flake."`
+	End     []Pattern  `yaml:"end" doc:"Other lines that bound a test's output."`
+}
+
+// OutputSide says where a test's output lies, seen from the line that
+// announces its failure.
+type OutputSide string
+
+// The sides.
+const (
+	OutputAfter  OutputSide = "after"
+	OutputBefore OutputSide = "before"
+	OutputAround OutputSide = "around"
+)
+
+// A SummaryTest is a test whose failure lists many events.
+type SummaryTest struct {
+	Test  Pattern `yaml:"test,required" doc:"The test's name."`
+	Event Pattern `yaml:"event,required" doc:"A line of its output that reports one event."`
+}
+
+// A Consequence describes failures that follow from another.
+type Consequence struct {
+	Steps      []Pattern `yaml:"steps" doc:"Names of steps that gather or tidy up. Their tests are consequences too."`
+	Tests      []Pattern `yaml:"tests" doc:"Names of tests that restate another failure."`
+	TestsAfter []Pattern `yaml:"tests_after" doc:"Lines that close one runner's report; a test that fails on the next line only wraps it."`
+}
+
+// A PhaseMarker gives the signs of one phase.
+type PhaseMarker struct {
+	Phase Phase     `yaml:"phase,required" doc:"The phase that these signs show."`
+	Lines []Pattern `yaml:"lines" doc:"Lines printed in this phase. The last one in the failed step decides."`
+	Steps []Pattern `yaml:"steps" doc:"Names of steps of this phase, used when no line decides."`
+}
+
+// A RollbackFormat describes one product's rollback jobs.
+type RollbackFormat struct {
+	Jobs     []Pattern `yaml:"jobs" doc:"Names of jobs that are meant to turn back."`
+	Started  []Pattern `yaml:"started" doc:"Lines that begin the way up. With no sign of turning back after one, the failure came before the turn-around."`
+	Turned   []Pattern `yaml:"turned" doc:"The turn-around line."`
+	Finished []Pattern `yaml:"finished" doc:"Lines that, after the turn-around, show that the rollback is over."`
+	Towards  []Pattern `yaml:"towards" doc:"Lines that give the version being worked towards, in a capture named version."`
+	History  []string  `yaml:"history" doc:"Globs of files that hold an OpenShift ClusterVersion as JSON."`
+}
+
+// A Clue says what some lines mean.
+type Clue struct {
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup" doc:"What the lines mean."`
+	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
+}
+
+// ClueKind is the meaning of a line. A line may have several.
+type ClueKind string
+
+// How strongly a line points at the cause, from the strongest.
+const (
+	ClueCrash     ClueKind = "crash"     // a diagnosis that also cuts a test run short
+	ClueDiagnosis ClueKind = "diagnosis" // says what is wrong: a compiler's error, a failed check
+	ClueError     ClueKind = "error"     // reports an error, which may or may not be fatal
+	ClueHint      ClueKind = "hint"      // worth reading only if there is nothing better
+	ClueEcho      ClueKind = "echo"      // only repeats that something failed
+	ClueHarmless  ClueKind = "harmless"  // looks like an error and is not
+)
+
+// What a line says about a rule's hit on or near it.
+const (
+	ClueAssertion ClueKind = "assertion" // quotes what a test expected or got
+	ClueRetry     ClueKind = "retry"     // the error will be tried again
+	ClueRecovery  ClueKind = "recovery"  // the work succeeded, so earlier errors did no harm
+	ClueCommand   ClueKind = "command"   // an echoed command, not output
+	ClueTrace     ClueKind = "trace"     // a stack frame or stock advice that trails an error
+	ClueCleanup   ClueKind = "cleanup"   // tidying up begins
+)

@@ -1,0 +1,67 @@
+# Phases, versions and rollbacks.
+version: 1
+layout:
+  phases:
+    - phase: setup
+      lines:
+        - '"component":"(?:clonerefs|initupload)"'
+        - '^Download action repository '''
+        - '(?:\]|\d) (?:Acquiring leases? for |Importing release image |Building src\b)'
+        - 'the build \S+ failed after \S+ with reason '
+        - 'failed to acquire lease|could not (?:resolve inputs|initialize namespace)'
+      steps:
+        - '(?i)^(?:set ?up|check ?out|initialize containers|install (?:dependencies|deps))\b'
+        - '^actions/(?:checkout|cache|setup-\w+|download-artifact)[@/]'
+        - '(?:^|-)ipi-conf(?:-|$)'
+    - phase: install
+      lines:
+        - 'msg="?(?:Creating infrastructure resources|Waiting up to \S+ .*for (?:the Kubernetes API|bootstrapping|the cluster)|Destroying the bootstrap resources)'
+        - '(?i:failed) to (?:initialize the cluster|fetch Cluster|wait for bootstrapping)'
+        - 'Still waiting for the cluster to initialize|Bootstrap failed to complete|Installer exit with code [1-9]'
+        - 'level=\w+ msg="?Cluster operator \S+ \w+ is '
+        - '^Creating cluster "|failed to create cluster: '
+      steps: '(?:^|-)(?:[iu]pi-install|devscripts-setup)(?:-|$)'
+    - phase: upgrade
+      lines:
+        - 'Starting upgrade to version='
+        - 'cluster upgrade is (?:Progressing|Degraded|Failing)'
+        - 'Cluster did not (?:complete upgrade|acknowledge request to upgrade)|waiting for cluster to acknowledge upgrade'
+        - 'Pools did not complete upgrade|Waiting on pools to be upgraded'
+        - 'An upgrade is in progress\.'
+    - phase: rollback
+      lines: 'Cluster did not complete aborted upgrade'
+    - phase: test
+      lines:
+        - 'All pools completed upgrade'
+        - 'msg="?Install complete!'
+        - '^Running Suite: '
+        - '^started: \(?\d+/\d+/\d+\)? "'
+      steps: '(?:^|-)e2e-test$'
+    - phase: teardown
+      steps:
+        - '(?:^|-)(?:gather|teardown|deprovision|destroy)(?:-|$)'
+        - '(?i)^(?:post |clean ?up\b|tear ?down\b)'
+
+  versions:
+    - 'Starting upgrade to version=(?P<version>\d+\.\d+)'
+    - 'Instructing the cluster to return to (?P<version>\d+\.\d+)'
+    - '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+)'
+    - 'Resolved release \w+ to \S+:(?P<version>\d+\.\d+)\.\d'
+
+  rollbacks:
+    # OpenShift. Jobs such as network-migration-rollback change no version.
+    - jobs: 'upgrade-rollback'
+      started: 'Starting upgrade to version='
+      turned:
+        - 'Instructing the cluster to return to '
+        - 'operators, beginning controlled rollback'
+      finished: 'All pools completed upgrade'
+      towards: '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+)'
+      history:
+        - artifacts/*/*/artifacts/clusterversion.json
+        - artifacts/*/clusterversion.json
+        - artifacts/clusterversion.json
+        - clusterversion.json
+    # Kubernetes and etcd.
+    - jobs: 'downgrade-cluster|cluster-downgrade'
+      turned: 'etcdctl downgrade enable |Cluster is ready for downgrade'
