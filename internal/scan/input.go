@@ -36,6 +36,7 @@ type Budget struct{ spent atomic.Int64 }
 type Input struct {
 	head []byte
 	r    io.Reader
+	wide bool
 }
 
 // Open unpacks r, up to run.MaxFileBytes and what is left of budget, which may
@@ -47,12 +48,17 @@ func Open(r io.Reader, budget *Budget) *Input {
 	in := unpack(r, budget)
 	if order, ok := utf16Order(in.head); ok {
 		in = peek(transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder()))
+		in.wide = true
 	}
 	return in
 }
 
 // Head returns the first 4 KB of the content, without consuming them.
 func (in *Input) Head() []byte { return in.head }
+
+// Transcoded reports whether the content was turned into UTF-8, so that any
+// encoding which it declares no longer holds.
+func (in *Input) Transcoded() bool { return in.wide }
 
 func (in *Input) Read(p []byte) (int, error) { return in.r.Read(p) }
 

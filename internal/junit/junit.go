@@ -1,0 +1,115 @@
+// Package junit reads JUnit XML as test runners write it, in bounded memory.
+package junit
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/citriage/ci-triage/internal/scan"
+)
+
+// A Case is one failed attempt at a test.
+type Case struct {
+	Suite, Class, Name string // any may be empty
+	// ID is the same for all attempts at one test in one file. Only at the end
+	// of the file is it known whether one of them passed: see Summary.Flaked.
+	ID ID
+	// Informing marks a failure that its suite does not let fail the job.
+	Informing bool
+	// Line is the line of the file where Output starts, or else the case does.
+	Line int
+	// Output is the failure's message and text, then what the test printed. It
+	// has not been cleaned. Every line of it ends in \n.
+	Output string
+	// FailureLines is how many of Output's lines are the failure's own.
+	FailureLines int
+	// Cut says that the middle of a long Output was dropped, or that the file
+	// ends within the case.
+	Cut bool
+
+	lines []int // the file's line for each line of Output
+}
+
+// FileLine returns the line of the file that holds line n of Output, from 1.
+// Many runners escape line ends, so that several share one.
+func (c *Case) FileLine(n int) int {
+	if n < 1 || n > len(c.lines) {
+		return c.Line
+	}
+	return c.lines[n-1]
+}
+
+// Sniff reports whether a file that starts with head, which has been unpacked
+// as by scan.Open, is JUnit XML rather than a log.
+func Sniff(head []byte) bool {
+	if !bytes.HasPrefix(bytes.TrimLeft(head, "\uFEFF\x00"+spaces), []byte("<")) {
+		return false
+	}
+	lex := newLexer(bytes.NewReader(head))
+	for range 2 { // a few runners put an element of their own around the suites
+		t, err := lex.nextTag()
+		if err != nil {
+			return false
+		}
+		if t.name == "testsuites" || t.name == "testsuite" || t.name == "testcase" {
+			return true
+		}
+	}
+	return false
+}
+
+// Read calls visit with each failed attempt, in file order. Unless r is a
+// *scan.Input, it is first given to scan.Open.
+//
+// The error is ctx's or visit's. Trouble with the input is not an error: what
+// could be read is visited and counted, and Summary.Cut says what went wrong.
+func Read(ctx context.Context, r io.Reader, visit func(*Case) error) (*Summary, error) {
+	in := scan.Open(r, nil)
+	p := &parser{
+		lex:     newLexer(cancelable{ctx, decode(in)}),
+		summary: newSummary(),
+		visit:   visit,
+	}
+	p.lex.crOnly = !bytes.Contains(in.Head(), []byte("\n")) && bytes.Contains(in.Head(), []byte(">\r"))
+	p.summary.Cut = p.parse()
+	if err := errors.Join(p.stopped, ctx.Err()); err != nil {
+		return nil, err
+	}
+	return p.summary, nil
+}
+
+// decode applies the encoding that the XML declaration names. UTF-16 has been
+// recognised by its bytes already, and is often declared where it is not used.
+func decode(in *scan.Input) io.Reader {
+	declaration, _, _ := strings.Cut(string(in.Head()), "?>")
+	_, label, _ := strings.Cut(declaration, "encoding")
+	words := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(`="'`+spaces, r) })
+	if !strings.HasPrefix(strings.TrimLeft(declaration, spaces), "<?xml") || len(words) == 0 || in.Transcoded() {
+		return in
+	}
+	encoding, err := htmlindex.Get(words[0])
+	if err != nil {
+		return in
+	}
+	if name, _ := htmlindex.Name(encoding); strings.HasPrefix(name, "utf-") || name == "replacement" || strings.Contains(strings.ToLower(words[0]), "ascii") {
+		return in
+	}
+	return encoding.NewDecoder().Reader(in)
+}
+
+type cancelable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancelable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
