@@ -1,0 +1,48 @@
+package prow
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/run"
+)
+
+// A Status is what Prow has said of a run.
+type Status struct {
+	Result run.Result
+	// Overridden marks a pass that no run earned: by /override or /skip, or
+	// because the context was retired. Result is then run.Passed.
+	Overridden bool
+	Text       string // the description, without what Prow appends for its own use
+	// NoLog says that the job's pod never ran, so no log is worth waiting for.
+	NoLog bool
+}
+
+var (
+	bookkeeping = regexp.MustCompile(`\[prow:skip-retest\]|Base(?:SHA|sha):\S*\s*$`)
+	abortText   = regexp.MustCompile(`^(?:(?i:aborted)\b|(?:\S+ s|S)uccessfully aborted|Jenkins job aborted)`)
+
+	overrideTexts = []string{"Overridden by", "Skipped", "Context retired"}
+	noLogTexts    = []string{"Pod scheduling timeout", "Pod pending timeout", "Pod can not be created", "Terminal error", "Error starting Jenkins job"}
+)
+
+// ReadStatus interprets the state and description of a GitHub status, a Pub/Sub
+// report or a ProwJob. A state that it does not know counts as pending.
+func ReadStatus(state, description string) Status {
+	text := strings.TrimSpace(bookkeeping.ReplaceAllString(description, ""))
+	begins := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
+	s := Status{Result: run.Pending, Text: text}
+	switch state = strings.ToLower(state); state {
+	case "success":
+		s.Result, s.Overridden = run.Passed, slices.ContainsFunc(overrideTexts, begins)
+	case "failure", "error", "aborted":
+		s.Result, s.NoLog = run.Failed, slices.ContainsFunc(noLogTexts, begins)
+		// GitHub has no state for an abort, so there only the text tells. Prow
+		// also aborts a job that hangs, which nobody asked for.
+		if abortText.MatchString(text) || state == "aborted" && !begins("Pod running timeout") {
+			s.Result = run.Aborted
+		}
+	}
+	return s
+}
