@@ -1,0 +1,97 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	"github.com/golang-jwt/jwt/v4"
+	gogithub "github.com/google/go-github/v50/github"
+)
+
+// An app signs in as a GitHub App. It looks up its installations itself:
+// behind Prow's hook, the one in a webhook is that of Prow's App.
+type app struct {
+	opts      Options
+	endpoints http.RoundTripper
+	self      *account
+
+	mu       sync.Mutex
+	ids      map[string]int64 // by repository, in lower case
+	accounts map[int64]*account
+}
+
+func newApp(opts Options, endpoints http.RoundTripper) (*app, error) {
+	if _, err := signer(opts.AppKey).Sign(jwt.RegisteredClaims{}); err != nil {
+		return nil, err
+	}
+	a := &app{opts: opts, endpoints: endpoints, ids: map[string]int64{}, accounts: map[int64]*account{}}
+	a.self = newAccount(a.transport(), opts.Now)
+	return a, nil
+}
+
+// A signer reads the private key anew for each signature.
+type signer func() []byte
+
+func (s signer) Sign(claims jwt.Claims) (string, error) {
+	key, err := jwt.ParseRSAPrivateKeyFromPEM(s())
+	if err != nil {
+		return "", fmt.Errorf("reading the GitHub App's private key: %w", err)
+	}
+	return ghinstallation.NewRSASigner(jwt.SigningMethodRS256, key).Sign(claims)
+}
+
+// transport returns a new transport that signs as the App. They are not
+// shared, since an installation writes to its own when it renews its token.
+func (a *app) transport() *ghinstallation.AppsTransport {
+	// The only error is for a missing signer.
+	t, _ := ghinstallation.NewAppsTransportWithOptions(a.endpoints, a.opts.AppID, ghinstallation.WithSigner(signer(a.opts.AppKey)))
+	return t
+}
+
+// accountFor returns the installation that covers repo.
+func (a *app) accountFor(ctx context.Context, repo string) (*account, error) {
+	a.mu.Lock()
+	id, known := a.ids[strings.ToLower(repo)]
+	a.mu.Unlock()
+	if !known {
+		var installation gogithub.Installation
+		if _, err := a.self.do(ctx, get("/installation").in(repo), &installation); err != nil {
+			return nil, fmt.Errorf("finding the App's installation on %s: %w", repo, err)
+		}
+		id = installation.GetID()
+		a.remember(repo, id)
+	}
+	return a.installation(id), nil
+}
+
+func (a *app) remember(repo string, id int64) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.ids[strings.ToLower(repo)] = id
+}
+
+func (a *app) installation(id int64) *account {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.accounts[id] == nil {
+		account := newAccount(ghinstallation.NewFromAppsTransport(a.transport(), id), a.opts.Now)
+		account.revoked = func() { a.forget(id) }
+		a.accounts[id] = account
+	}
+	return a.accounts[id]
+}
+
+func (a *app) forget(id int64) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.accounts, id)
+	for repo, its := range a.ids {
+		if its == id {
+			delete(a.ids, repo)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package github
+
+import (
+	"context"
+	"time"
+
+	gogithub "github.com/google/go-github/v50/github"
+)
+
+// A Comment is a comment in the conversation of a pull request or issue.
+type Comment struct {
+	ID               int64
+	URL              string
+	Author           string
+	Body             string
+	Created, Updated time.Time
+	Reactions        int // how many it has, of all kinds
+}
+
+func newComment(c *gogithub.IssueComment) Comment {
+	return Comment{
+		ID:        c.GetID(),
+		URL:       c.GetHTMLURL(),
+		Author:    c.GetUser().GetLogin(),
+		Body:      c.GetBody(),
+		Created:   c.GetCreatedAt().Time,
+		Updated:   c.GetUpdatedAt().Time,
+		Reactions: c.GetReactions().GetTotalCount(),
+	}
+}
+
+// Comments returns all comments of a pull request, the oldest first.
+func (r *Repo) Comments(ctx context.Context, number int) ([]Comment, error) {
+	return listAll(ctx, r, get("/issues/{number}/comments", number), newComment)
+}
+
+// CreateComment posts a comment. In a dry run the result has only its Body.
+func (r *Repo) CreateComment(ctx context.Context, number int, body string) (Comment, error) {
+	return r.writeComment(ctx, post("/issues/{number}/comments", number), body)
+}
+
+// EditComment replaces the body of a comment. In a dry run the result has only its Body.
+func (r *Repo) EditComment(ctx context.Context, id int64, body string) (Comment, error) {
+	return r.writeComment(ctx, patch("/issues/comments/{id}", id), body)
+}
+
+func (r *Repo) writeComment(ctx context.Context, q request, body string) (Comment, error) {
+	comment := &gogithub.IssueComment{Body: &body}
+	if err := r.write(ctx, q, comment, comment); err != nil {
+		return Comment{}, err
+	}
+	return newComment(comment), nil
+}
+
+// A Reaction is an emoji under a comment.
+type Reaction string
+
+// The reactions that we use.
+const (
+	ThumbsUp Reaction = "+1"
+	Eyes     Reaction = "eyes"
+	Confused Reaction = "confused"
+)
+
+// React adds a reaction to a comment. Adding it again changes nothing.
+func (r *Repo) React(ctx context.Context, commentID int64, reaction Reaction) error {
+	return r.write(ctx, post("/issues/comments/{id}/reactions", commentID), gogithub.Reaction{Content: new(string(reaction))}, nil)
+}

@@ -1,0 +1,126 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/citriage/ci-triage/internal/run"
+)
+
+// The files of a job are its log, and what it uploaded: each artifact as a
+// directory artifacts/NAME and as an archive artifacts/NAME.zip, or, if it was
+// uploaded unzipped, as the file artifacts/NAME.
+const (
+	logName      = "job.log"
+	artifactsDir = "artifacts/"
+)
+
+// reportGlobs say where JUnit files are looked for. They name artifacts, so
+// that a build's binaries are not downloaded for the purpose.
+var reportGlobs = []string{
+	artifactsDir + "*.xml",
+	artifactsDir + "*{[Tt]est,TEST,[Uu]nit,UNIT,[Rr]esult,[Rr]eport,[Ss]urefire,[Ss]pec,e2e,[Ll]og,[Oo]utput,artifact}*/**/*.xml",
+}
+
+// A JobRun is an Actions job as evidence. Its log and artifacts are fetched
+// when they are asked for.
+type JobRun struct {
+	*run.Run
+	files *jobFiles
+}
+
+// LogMissing reports whether the log was asked for and was not there. It can
+// appear a little after a job ends; that of a lost runner never does.
+func (j *JobRun) LogMissing() bool { return j.files.logMissing.Load() }
+
+// Close discards the artifacts that were downloaded.
+func (j *JobRun) Close() error { return j.files.artifacts.close() }
+
+// OpenJob returns a job of w's attempt as evidence, at the cost of one call for
+// its annotations. attempt is all jobs of the attempt, which is needed to tell
+// whose an artifact is; if it is nil they are listed when that arises.
+func (r *Repo) OpenJob(ctx context.Context, w WorkflowRun, job Job, attempt []Job) (*JobRun, error) {
+	files := &jobFiles{repo: r, jobID: job.ID}
+	files.artifacts = &artifacts{repo: r, run: w, job: job, attempt: attempt}
+	page := cmp.Or(job.URL, w.URL)
+	evidence := &run.Run{
+		Job:         job.Name,
+		URL:         page,
+		Result:      job.result(),
+		FailedSteps: job.failedSteps(),
+		Started:     job.Started,
+		Finished:    job.Finished,
+		Logs:        []run.Log{{Name: logName}},
+		Reports:     slices.Clone(reportGlobs),
+		Files:       files,
+		// GitHub numbers lines within a step, and the log does not mark all steps.
+		Link: func(string, int) string { return page },
+	}
+	if job.Annotations == nil && evidence.Result == run.Failed {
+		var err error
+		job.Annotations, err = r.annotations(ctx, job.ID)
+		if errors.Is(err, ErrRefused) {
+			evidence.Notices = []run.Notice{{Text: "The job's annotations could not be read: that needs read access to checks."}}
+		} else if err != nil {
+			return nil, fmt.Errorf("opening job %q: %w", job.Name, err)
+		}
+	}
+	evidence.Status = strings.Join(job.Annotations, "\n")
+	return &JobRun{evidence, files}, nil
+}
+
+func (j Job) result() run.Result {
+	switch sorted := SortJobs([]Job{j}, nil); {
+	case len(sorted.Failed) > 0:
+		return run.Failed
+	case len(sorted.Passed) > 0:
+		return run.Passed
+	case len(sorted.Running) > 0:
+		return run.Pending
+	}
+	return run.Aborted
+}
+
+type jobFiles struct {
+	repo       *Repo
+	jobID      int64
+	logMissing atomic.Bool
+	artifacts  *artifacts
+}
+
+func (f *jobFiles) Glob(ctx context.Context, pattern string) ([]string, error) {
+	if !doublestar.ValidatePattern(pattern) {
+		return nil, fmt.Errorf("listing %s: %w", pattern, doublestar.ErrBadPattern)
+	}
+	names, err := f.artifacts.glob(ctx, pattern)
+	if doublestar.MatchUnvalidated(pattern, logName) {
+		names = append(names, logName)
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+func (f *jobFiles) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	if name != logName {
+		return f.artifacts.open(ctx, name)
+	}
+	log, err := f.repo.jobLog(ctx, f.jobID)
+	f.logMissing.Store(errors.Is(err, ErrNotFound))
+	if errors.Is(err, ErrNotFound) {
+		return nil, fmt.Errorf("GitHub has no log of this job: %w", fs.ErrNotExist)
+	}
+	return log, err
+}
+
+func (r *Repo) jobLog(ctx context.Context, jobID int64) (io.ReadCloser, error) {
+	return r.download(ctx, get("/actions/jobs/{id}/logs", jobID))
+}
