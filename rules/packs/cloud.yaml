@@ -42,6 +42,15 @@ rules:
       - log: 'level=error msg="Error: creating route: InvalidRouteTableID.NotFound: The routeTable ID rtb-0a1 does not exist"'
       - {matches: false, log: 'level=error msg="Error: launching instance: InvalidAMIID.NotFound: The image id ami-0a1 does not exist"'}
 
+  - id: cloud-slow-resource
+    title: The cloud took too long to create a resource
+    class: infra
+    advice: Its API was slow or throttled. Run the job again.
+    match: {regex: 'level=(?:error|fatal) .*timeout while waiting for state to become'}
+    examples:
+      - log: level=error msg="Error creating route - timeout while waiting for state to become 'success'"
+      - {matches: false, log: 'level=fatal msg="waiting for bootstrap-complete: timed out waiting for the condition"'}
+
   - id: gcp-quota
     title: The shared GCP project is at a quota
     class: infra

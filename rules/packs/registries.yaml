@@ -1,11 +1,42 @@
-# Container registries. The examples are composed.
+# Container registries and image builds. ImagePullBackOff follows a rate limit and
+# a missing tag alike, so no rule rests on it. The examples are composed.
 version: 1
 rules:
   - id: registry-rate-limit
     title: A container registry limited the rate of pulls
     class: infra
     advice: The limit resets by itself. To avoid it, sign in or pull through a mirror.
-    match: {regex: 'toomanyrequests: |reached your (?:unauthenticated )?pull rate limit'}
+    match:
+      any:
+        - regex: &limited 'toomanyrequests: |TOOMANYREQUESTS: |reached your (?:unauthenticated )?pull rate limit|/v2/\S+ 429 Too Many Requests|too many requests to registry|pull QPS exceeded'
+        # A test of a cluster is failed by the pull that its pod's events report.
+        - output: '(?:Failed to pull image|ErrImagePull|failed to pull and unpack image).*(?:toomanyrequests|429 Too Many Requests|pull rate limit|pull QPS exceeded)'
     examples:
       - log: 'Error response from daemon: toomanyrequests: You have reached your pull rate limit.'
-      - {matches: false, log: 'Error response from daemon: manifest for registry.example/app:v9 not found: manifest unknown'}
+      - {matches: false, log: &no-tag 'Error response from daemon: manifest for registry.example/app:v9 not found: manifest unknown'}
+
+  - id: registry-unavailable
+    title: A container registry did not answer properly
+    class: infra
+    advice: The registry or the way to it failed. Run the job again.
+    match:
+      all:
+        - any:
+            - regex: '(?:received unexpected HTTP status|invalid status code from registry|[Ii]nvalid status code returned when fetching blob|error pulling image configuration: .*status):? 5\d\d'
+            - regex: '(?:Error response from daemon: (?:Get|Head) |[Ff]ailed to pull (?:and unpack )?image|failed to (?:resolve source metadata|resolve reference|fetch (?:oauth|anonymous) token|do request|authorize|push|copy)|error pulling image|pinging (?:container|docker) registry|initializing source docker:|(?:reading|writing|copying|fetching) (?:blob|manifest)|unable to read image|unable to (?:push|upload|retrieve source image)|https://\S+/v2/\S*(?:manifests|blobs|token)\b|https://\S+/v2/\\?").*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|status(?: code)?:? 50[0234]|i/o timeout|TLS handshake timeout|connection reset by peer|connection timed out|unexpected EOF|": EOF|Client\.Timeout exceeded|timeout awaiting response headers|request canceled while waiting|": context deadline exceeded|stream error: |server misbehaving|[Tt]emporary failure in name|use of closed network connection|read/write on closed pipe|:443: connect: (?:connection refused|network is unreachable))'
+            - regex: 'failed to solve: .*unexpected status.*: 50[0234] '
+        - not: {output: 'https?://(?:localhost|127\.0\.0\.1|kind-registry)(?::\d+)?/v2/'}
+    examples:
+      - log: 'Error response from daemon: Get "https://registry.example/v2/": net/http: TLS handshake timeout'
+      - log: 'Error: reading blob sha256:ab12: received unexpected HTTP status: 502 Bad Gateway'
+      - {matches: false, log: 'Error response from daemon: Get "http://localhost:5000/v2/": EOF'}
+      - {matches: false, log: *no-tag}
+
+  - id: dockerfile-invalid
+    title: The Dockerfile is wrong, or names a file that is not there
+    class: code
+    advice: Build the image locally from a clean checkout, fix it, and push.
+    match: {regex: '[Dd]ockerfile parse error|failed to read dockerfile: |COPY failed: (?:file not found|stat |no source files)|failed to (?:compute cache key|calculate checksum).*": not found|checking on sources under .*no such file or directory'}
+    examples:
+      - log: 'ERROR: failed to solve: failed to compute cache key: "/cmd/agent": not found'
+      - {matches: false, log: 'ERROR: failed to solve: failed to compute cache key: failed to copy: unexpected EOF'}

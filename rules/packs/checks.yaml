@@ -1,0 +1,46 @@
+# Checks of any language: generated code, formatting, spelling and headers. Projects
+# word these themselves, so the patterns follow the usual phrases. The examples are composed.
+version: 1
+rules:
+  - id: generated-code-stale
+    title: Generated files are out of date
+    class: code
+    tags: [lint]
+    advice: Run the project's generator, and push what it changes.
+    match:
+      all:
+        - regex: '(?:is|are) (?:out of date|out-of-date|not up to date|outdated|stale)[.,:;!]* +(?:[Pp]lease )?(?:[Rr]e-?)?[Rr]un:? \W?(?:make|go generate|\S*hack/|\S+\.sh)|[Gg]enerated (?:files?|code|docs|\w+) (?:is|are) (?:out of date|not up to date|outdated|stale)|[Gg]enerated files need to be updated|(?:Please run|[Rr]un:?) \W?(?:\./)?hack/update-[\w-]+\.sh|[Pp]lease run \W?(?:make [\w-]+|go generate|go mod tidy)\b.* and commit'
+        - not: {output: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: '}
+    examples:
+      - log: api/zz_generated.go is out of date. Please run hack/update-codegen.sh
+      - {matches: false, log: 'Your version of pip is out of date. Please run pip install --upgrade pip'}
+
+  - id: check-failed
+    title: A formatting, spelling or style check failed
+    class: code
+    tags: [lint]
+    advice: Run the check locally, fix what it lists, and push.
+    match:
+      regex: '^- files were modified by this hook|code should be clang-formatted|\^-*\^? SC\d{4}(?: \(\w+\))?: |[Bb]oilerplate header is wrong for|" is a misspelling of "|\.md:\d+(?::\d+)? (?:error )?MD\d{3}/|^diff (?:-u )?\S+\.go\.orig |(?:not|n.t) (?:properly )?(?:gofmt.?ed|formatted with gofmt)|gofmt needs to be run'
+    examples:
+      - log: 'Boilerplate header is wrong for: pkg/cart/total.go'
+      - {matches: false, log: 'trim trailing whitespace.................Passed'}
+
+  - id: pre-commit-failed
+    title: The pre-commit hook {{hook}} failed
+    class: code
+    fallback: true
+    advice: Run pre-commit run --all-files, fix what it lists, and push.
+    match:
+      sequence:
+        - regex: '\.\.\.Failed$'
+        - regex: '^- hook id: (?P<hook>\S+)'
+      within: 2
+    examples:
+      - log: |
+          check yaml.................Failed
+          - hook id: check-yaml
+      - matches: false
+        log: |
+          check yaml.................Passed
+          - hook id: check-yaml

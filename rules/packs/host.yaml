@@ -1,0 +1,26 @@
+# The machine that runs the job. A job can fill its own disk, so that earns no
+# retest; a kill or a timeout with no stated reason has no rule. The examples are composed.
+version: 1
+rules:
+  - id: host-disk-full
+    title: The machine ran out of disk space
+    class: infra
+    retest: false
+    advice: A fresh machine has the same disk. Free space earlier in the job, or use a larger one.
+    match:
+      any:
+        - status: &full '(?:IOException: |Errno 28\] |ENOSPC: |(?:write|mkdir|open|copy_file_range|symlink) \S*/\S*: |[Ww]rite error: |[Cc]annot (?:write|create|mkdir|open)[^:]*: |error writing [^:]*: |final link failed: |output stream: |failed to (?:write|copy|register layer|extract).*)[Nn]o space left on device|No space left on device \(os error 28\)|There is not enough space on the disk|You don.t have enough free space in /'
+        - regex: *full
+    examples:
+      - log: 'compile: writing output: write /tmp/go-build1/b9/_pkg_.a: no space left on device'
+      - {matches: false, log: 'update map: no space left on device'}
+
+  - id: host-docker-down
+    title: The job's Docker daemon did not start
+    class: infra
+    retest: false
+    advice: Check that the job asks for Docker. If it does, run it again.
+    match: {regex: 'Cannot connect to the Docker daemon at|error during connect: .*docker_engine'}
+    examples:
+      - log: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?
+      - {matches: false, log: 'Waiting for docker to be ready, sleeping for 1 seconds.'}

@@ -1,0 +1,68 @@
+# JavaScript and TypeScript: npm, Yarn, pnpm, compilers, linters and tests. The
+# examples are composed.
+version: 1
+rules:
+  - id: npm-download
+    title: A JavaScript package could not be downloaded
+    class: infra
+    advice: The registry or the way to it failed. Run the job again.
+    match:
+      regex: 'npm (?:ERR!|error) (?:(?:code|errno) (?:ECONNRESET|ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|EAI_AGAIN|ENETUNREACH|E429|E5\d\d)\b|(?:429|50[0234]) [A-Z]|network (?:timeout|Socket timeout|aborted|socket hang up|read ECONNRESET)|.*(?:RequestError|HTTPError): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response code 5\d\d))|error (?:An unexpected error occurred: "|Error: )?https://\S+ (?:ESOCKETTIMEDOUT|ETIMEDOUT|read ECONNRESET|socket hang up|unexpected end of file|Request failed \\?"(?:429|5\d\d))|YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response Code: (?:429|5\d\d))|ERR_PNPM_FETCH_(?:429|5\d\d)|ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|TIMEOUT|ETIMEDOUT|EAI_AGAIN)|Error when performing the request to https:|gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
+    examples:
+      - log: npm error code ECONNRESET
+      - log: 'error An unexpected error occurred: "https://packages.example/left/-/left-1.0.0.tgz: ESOCKETTIMEDOUT".'
+      - {matches: false, log: npm error code E404}
+
+  - id: npm-lockfile
+    title: The lock file does not match package.json
+    class: code
+    tags: [lint]
+    advice: Install locally, and push the updated lock file.
+    match: {regex: 'can only install packages when your package\.json and package-lock\.json|Your lockfile needs to be updated|The lockfile would have been modified by this install|ERR_PNPM_OUTDATED_LOCKFILE|ERR_PNPM_LOCKFILE_CONFIG_MISMATCH|lockfile had changes, but lockfile is frozen'}
+    examples:
+      - log: error Your lockfile needs to be updated, but yarn was run with `--frozen-lockfile`.
+      - {matches: false, log: success Already up-to-date.}
+
+  - id: npm-unresolvable
+    title: The JavaScript dependencies cannot be resolved
+    class: code
+    fallback: true
+    advice: Correct the names and versions in package.json.
+    match: {regex: 'npm (?:ERR!|error) code (?:ERESOLVE|ETARGET|EJSONPARSE|EBADENGINE)|ERR_PNPM_NO_MATCHING_VERSION|error Couldn.t find any versions for|The engine "node" is incompatible with this module\. Expected'}
+    examples:
+      - log: npm error code ERESOLVE
+      - {matches: false, log: npm warn ERESOLVE overriding peer dependency}
+
+  - id: javascript-compile
+    title: JavaScript or TypeScript does not compile
+    class: code
+    tags: [compile]
+    advice: Fix the error and push. If it builds for you, rebase first.
+    match: {regex: '\berror TS\d{4,5}: |^\s*TS\d{4,5}: |^Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
+    examples:
+      - log: "src/cart.ts(12,5): error TS2322: Type 'string' is not assignable to type 'number'."
+      - {matches: false, log: Found 0 errors. Watching for file changes.}
+
+  - id: javascript-lint
+    title: A JavaScript linter or formatter found problems
+    class: code
+    tags: [lint]
+    advice: Run the linter locally, with --fix or --write where it can, and push.
+    match: {regex: '\d+ problems? \([1-9]\d* errors?, \d+ warnings?\)|ESLint found too many warnings|Code style issues (?:were )?found in|^(?:##\[error\])?\s+\d+:\d+ +error  +\S.*  [@\w/-]+$|^ERROR: \S+\.tsx?[:\[]\d+|standard: Use JavaScript Standard Style'}
+    examples:
+      - log: ✖ 3 problems (1 error, 2 warnings)
+      - {matches: false, log: '✖ 2 problems (0 errors, 2 warnings)'}
+
+  - id: javascript-test-failed
+    title: A JavaScript test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    match:
+      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError(?: \[ERR_ASSERTION\])?: |^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed'
+    examples:
+      - log: |
+          ● cart › adds an item
+            expect(received).toBe(expected)
+      - {matches: false, log: 'Tests:       12 passed, 12 total'}

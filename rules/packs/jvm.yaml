@@ -1,0 +1,47 @@
+# Java, Kotlin and Scala: Maven, Gradle, compilers, linters and tests. The examples
+# are composed.
+version: 1
+rules:
+  - id: jvm-download
+    title: Maven or Gradle could not download a dependency
+    class: infra
+    advice: The repository or the way to it failed. Run the job again.
+    match:
+      all:
+        - regex: '(?:ERROR|FATAL)\].*(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
+        - regex: 'Connection reset|(?:Connection|[Cc]onnect|Read) timed out|(?:[Ss]tatus(?: code)?|[Rr]eturn code is|response code):? (?:429|50[0234])|Premature end of|Remote host (?:terminated|closed)|failed to respond|peer shut down incorrectly|Temporary failure in name|Network is unreachable|Unexpected end of file from server|failed: timeout'
+      within: 20
+    examples:
+      - log: '[ERROR] Failed to execute goal on project cart: Could not transfer artifact org.example:left:jar:1.0 from/to central: Connection reset'
+      - {matches: false, log: '[ERROR] Failed to execute goal on project cart: Could not transfer artifact org.example:left:jar:1.0 from/to internal: status code: 401'}
+
+  - id: jvm-compile
+    title: Java, Kotlin or Scala code does not compile
+    class: code
+    tags: [compile]
+    advice: Fix the error and push. If it builds for you, rebase first.
+    match: {regex: 'ERROR\] +\S+\.java:\[\d+,\d+\] |\.java:\d+: error: |^e: \S+\.kts?:|COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$'}
+    examples:
+      - log: '[ERROR] /src/Cart.java:[12,9] cannot find symbol'
+      - {matches: false, log: '[WARNING] /src/Cart.java:[12,9] total() has been deprecated'}
+
+  - id: jvm-lint
+    title: A JVM linter or formatter found problems
+    class: code
+    tags: [lint]
+    advice: Run the same goal or task locally, fix what it lists, and push.
+    match: {regex: 'You have [1-9]\d* (?:Checkstyle|PMD) violation|Failed during checkstyle execution: There|^\W*> (?:Checkstyle|\d+ PMD) rule violations were found|The following files had format violations|Too many files with unapproved license|failed with \d+ bugs and|Lint found (?:\d+ )?errors|Analysis failed with \d+ weighted issues'}
+    examples:
+      - log: '[ERROR] Failed to execute goal checkstyle:check on project cart: You have 2 Checkstyle violations.'
+      - {matches: false, log: '[INFO] You have 0 Checkstyle violations.'}
+
+  - id: jvm-test-failed
+    title: A JVM test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    match: {regex: 'java\.lang\.AssertionError|AssertionFailedError|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*'}
+    examples:
+      - log: 'org.opentest4j.AssertionFailedError: expected: <4> but was: <3>'
+      - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}

@@ -1,0 +1,54 @@
+# Kubernetes test clusters, kind and their etcd. "timed out waiting for the condition"
+# ends failures of every class, so no rule rests on it. The examples are composed.
+version: 1
+rules:
+  - id: kubernetes-etcd-hiccup
+    title: The test cluster's etcd dropped a request
+    class: flake
+    advice: A leader election or a slow disk interrupted it. Have the test retry such errors.
+    match:
+      all:
+        - output: 'etcdserver: (?:leader changed|request timed out|no leader|too many requests)'
+        # In etcd's own tests, this is the behaviour under test.
+        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|Not equal: '}
+    examples:
+      - log: 'Error from server: error when creating "app.yaml": etcdserver: leader changed'
+      - {matches: false, log: 'Error from server: error when creating "app.yaml": etcdserver: request is too large'}
+
+  - id: kubernetes-etcd-slow-disk
+    title: The test cluster's etcd had a slow disk
+    class: flake
+    advice: Timeouts that follow are symptoms. If it recurs, give the control plane faster disks.
+    match: {regex: 'wal: sync duration of (?:\d+m)?[\d.]+s, expected less than|"msg":"slow fdatasync"'}
+    examples:
+      - log: 'W | wal: sync duration of 4.2s, expected less than 1s'
+      - {matches: false, log: 'I | wal: segmented wal file 0001.wal is created'}
+
+  - id: kind-node-not-started
+    title: A kind node's container did not start
+    class: infra
+    advice: Kubernetes had not begun to run, so the host is the likely cause. Run the job again.
+    match: {regex: 'failed to create cluster: .*(?:could not find a log line that matches|did not start in \d|port is already allocated|address already in use|failed to get api server port)'}
+    examples:
+      - log: 'ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"'
+      - {matches: false, log: 'ERROR: failed to create cluster: unknown apiVersion: kind.example/v9'}
+
+  - id: kubernetes-cluster-not-up
+    title: The test cluster's control plane did not come up
+    class: product
+    fallback: true
+    advice: Read the kubelet's and API server's logs among the job's artifacts.
+    match: {regex: 'error execution phase (?:wait-control-plane|kubelet-start|control-plane-join)|Cluster failed to initialize within \d+ seconds|wait time exceeded during validation'}
+    examples:
+      - log: "error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster"
+      - {matches: false, log: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'}
+
+  - id: kubernetes-manifest-invalid
+    title: The API server rejected a manifest
+    class: code
+    fallback: true
+    advice: Correct the field that the error names.
+    match: {regex: 'error validating data: .*ValidationError|Error from server \(BadRequest\): .*strict decoding error|error: error parsing \S+ error converting YAML to JSON|Error: (?:INSTALLATION FAILED: |UPGRADE FAILED: )?(?:YAML parse error|parse error at|template: )'}
+    examples:
+      - log: 'Error from server (BadRequest): error when creating "app.yaml": strict decoding error: unknown field "spec.replica"'
+      - {matches: false, log: 'error: error validating "app.yaml": error validating data: failed to download openapi: connection refused'}

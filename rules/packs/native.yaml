@@ -1,0 +1,58 @@
+# C, C++, Swift and .NET. The examples are composed.
+version: 1
+rules:
+  - id: native-compile
+    title: C, C++ or Swift code does not compile or link
+    class: code
+    tags: [compile]
+    advice: Fix the error and push. If it builds for you, compare compiler versions.
+    match:
+      all:
+        - regex: '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: |: (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): |: undefined reference to |^Undefined symbols for architecture|error: undefined symbol: '
+        # Configure scripts and optional extensions fail to compile as a matter of course.
+        - not: {output: 'conftest\.c|CMakeTmp|Building wheel for|gyp ERR!|No space left on device'}
+    examples:
+      - log: "src/cart.c:12:5: error: 'totl' undeclared (first use in this function)"
+      - {matches: false, log: "conftest.c:11:10: fatal error: ac_nonexistent.h: No such file or directory"}
+
+  - id: native-sanitizer
+    title: A sanitizer found a memory or threading fault
+    class: code
+    tags: [test]
+    advice: Start at the first frame of the report that is in this repository.
+    match: {regex: '(?:ERROR|WARNING|SUMMARY): (?:Address|Leak|Thread|Memory|UndefinedBehavior)Sanitizer: '}
+    examples:
+      - log: '==41==ERROR: AddressSanitizer: heap-use-after-free on address 0x6020'
+      - {matches: false, log: '==41==ERROR: AddressSanitizer failed to allocate 0x2000 bytes'}
+
+  - id: native-test-failed
+    title: A C, C++ or Swift test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    match: {regex: '\[  FAILED  \] \w|\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$|: Assertion .* failed\.$|XCTAssert\w* failed'}
+    examples:
+      - log: '[  FAILED  ] Cart.Total (2 ms)'
+      - {matches: false, log: '[  PASSED  ] 12 tests.'}
+
+  - id: dotnet-compile
+    title: .NET code does not compile
+    class: code
+    tags: [compile]
+    advice: Fix the error and push. If it builds for you, rebase first.
+    match: {regex: '\(\d+,\d+\): error (?:CS|FS|BC|CA|SA|IDE)\d{4,5}: '}
+    examples:
+      - log: "Cart.cs(12,9): error CS0103: The name 'totl' does not exist in the current context"
+      - {matches: false, log: "CSC : error CS2012: Cannot open 'Cart.dll' for writing"}
+
+  - id: dotnet-test-failed
+    title: A .NET test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run it with dotnet test --filter. If it fails without the change too, report it as a flake.
+    match: {regex: 'Assert\.\w+(?:\(\) Failure| failed\.)|^\s+But was: '}
+    examples:
+      - log: 'Assert.Equal() Failure: Values differ'
+      - {matches: false, log: 'Passed!  - Failed: 0, Passed: 12'}

@@ -1,0 +1,44 @@
+# Ruby and PHP: linters and tests. The examples are composed.
+version: 1
+rules:
+  - id: ruby-lint
+    title: RuboCop found offences
+    class: code
+    tags: [lint]
+    advice: Run rubocop -a, fix the rest, and push.
+    match: {regex: 'files? inspected, [1-9]\d* offenses? detected'}
+    examples:
+      - log: 40 files inspected, 2 offenses detected
+      - {matches: false, log: '40 files inspected, no offenses detected'}
+
+  - id: ruby-test-failed
+    title: A Ruby test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run that test locally, with the same seed. If it fails without the change too, report it as a flake.
+    match: {regex: 'Failure/Error: .*(?:expect|should)|^rspec \./\S+ # |\d+ assertions, [1-9]\d* failures'}
+    examples:
+      - log: 'Failure/Error: expect(cart.total).to eq(4)'
+      - {matches: false, log: '12 runs, 30 assertions, 0 failures, 0 errors'}
+
+  - id: php-lint
+    title: PHP code does not parse, or a linter rejects it
+    class: code
+    tags: [lint]
+    advice: Run the checker locally, fix what it lists, and push.
+    match: {regex: 'PHP Parse error: |^FOUND [1-9]\d* ERRORS? .*AFFECTING|\[ERROR\] Found \d+ errors?\s*$'}
+    examples:
+      - log: FOUND 2 ERRORS AFFECTING 2 LINES
+      - {matches: false, log: FOUND 0 ERRORS AND 1 WARNING AFFECTING 1 LINE}
+
+  - id: php-test-failed
+    title: A PHP test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run it with phpunit --filter. If it fails without the change too, report it as a flake.
+    match: {regex: '^Failed asserting that |^Tests: \d+, Assertions: \d+.*Failures: [1-9]'}
+    examples:
+      - log: Failed asserting that 3 matches expected 4.
+      - {matches: false, log: 'OK (12 tests, 30 assertions)'}

@@ -1,0 +1,66 @@
+# Rust: cargo, rustup, the compiler, Clippy and tests. The examples are composed.
+version: 1
+rules:
+  - id: cargo-download
+    title: cargo or rustup could not download something
+    class: infra
+    advice: The registry or the way to it failed. Run the job again.
+    match:
+      sequence:
+        - regex: 'error: (?:failed to (?:get|download|fetch|load source|query replaced|update|sync)|download of \S+ failed|component download failed|could not download file)'
+        - regex: '^\W*(?:\d+ [\d.]+ +)?(?:\[(?:6|7|16|18|28|35|52|55|56|92)\] [A-Z]|failed to get (?:200|successful HTTP) response from .*got (?:429|5\d\d))|class=(?:Net|Os) \(|operation timed out|[Cc]onnection reset by peer|unsuccessful status code: 5\d\d'
+      within: 20
+    examples:
+      - log: |
+          error: failed to download from `https://packages.example/left/1.0.0/download`
+          Caused by:
+            [28] Timeout was reached
+      - matches: false
+        log: |
+          error: failed to download from `https://packages.example/left/1.0.0/download`
+          Caused by:
+            failed to get successful HTTP response from `https://packages.example/left`, got 403
+
+  - id: cargo-lockfile
+    title: Cargo.lock does not match Cargo.toml
+    class: code
+    tags: [lint]
+    advice: Build locally, and push the updated Cargo.lock.
+    match: {regex: 'needs to be updated but --(?:locked|frozen) was passed|cannot update the lock file \S+ because --locked'}
+    examples:
+      - log: 'error: the lock file /src/Cargo.lock needs to be updated but --locked was passed to prevent this'
+      - {matches: false, log: Locking 12 packages to latest compatible versions}
+
+  - id: rust-compile
+    title: Rust code does not compile, or Clippy rejects it
+    class: code
+    tags: [compile]
+    advice: Fix the error and push. If it builds for you, compare toolchain versions.
+    match:
+      all:
+        - regex: '^(?:##\[error\])?error\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|error: aborting due to (?:\d+ )?previous error'
+        - not: {output: 'No space left on device|SIGKILL|terminated with signal 9'}
+    examples:
+      - log: 'error[E0425]: cannot find value `totl` in this scope'
+      - {matches: false, log: 'error: could not compile `cart` (lib): process exited with signal: 9, SIGKILL: kill'}
+
+  - id: rust-format
+    title: Rust code is not formatted
+    class: code
+    tags: [lint]
+    advice: Run cargo fmt and push.
+    match: {regex: '^Diff in \S+\.rs(?::\d+| at line \d+):'}
+    examples:
+      - log: 'Diff in /src/cart.rs:12:'
+      - {matches: false, log: cargo fmt --all -- --check}
+
+  - id: rust-test-failed
+    title: A Rust test failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run it with cargo test. If it fails without the change too, report it as a flake.
+    match: {regex: '^test \S+ .*\.\.\. FAILED$|^test result: FAILED|assertion (?:`left .. right` )?failed(?:: |$)|^---- \S+ stdout ----'}
+    examples:
+      - log: test cart::total ... FAILED
+      - {matches: false, log: test cart::total ... ok}

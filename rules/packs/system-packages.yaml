@@ -1,0 +1,49 @@
+# apt, dnf, apk and other systems' package managers. The examples are composed.
+version: 1
+rules:
+  - id: apt-mirror
+    title: An apt mirror was unreachable or in mid-update
+    class: infra
+    advice: Run the job again.
+    match:
+      regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|\s(?:429|5\d\d)\s+[A-Z])|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+    examples:
+      - log: 'E: Failed to fetch http://mirror.example/dists/stable/Packages.gz  Hash Sum mismatch'
+      - {matches: false, log: 'E: Failed to fetch http://mirror.example/pool/libfoo_1.2_amd64.deb  404  Not Found'}
+
+  - id: apt-locked
+    title: Another process held apt's lock
+    class: infra
+    advice: The machine was still updating itself. Run the job again, or set DPkg::Lock::Timeout.
+    match: {regex: 'E: Could not get lock /var/'}
+    examples:
+      - log: 'E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (unattended-upgr)'
+      - {matches: false, log: 'E: Could not open lock file /var/lib/dpkg/lock-frontend - open (13: Permission denied)'}
+
+  - id: dnf-mirror
+    title: A dnf or yum mirror was unreachable
+    class: infra
+    advice: Run the job again.
+    match:
+      all:
+        - regex: 'Failed to download (?:metadata for repo|packages)|Error downloading packages|No more mirrors to try|Cannot retrieve (?:metalink|repository metadata)|Failed to synchronize cache for repo'
+        - regex: 'Curl error \((?:7|18|28|35|52|55|56|92)\)|Status code: (?:429|5\d\d) for|HTTPS? Error 5\d\d|\[Errno 12\] Timeout|checksum doesn.t match'
+      within: 12
+    examples:
+      - log: |
+          - Status code: 503 for https://mirror.example/baseos/repodata/repomd.xml
+          Error: Failed to download metadata for repo 'baseos'
+      - matches: false
+        log: |
+          - Status code: 404 for https://mirror.example/baseos/repodata/repomd.xml
+          Error: Failed to download metadata for repo 'baseos'
+
+  - id: system-package-server
+    title: A package server was unreachable
+    class: infra
+    advice: Run the job again.
+    match:
+      regex: '(?:ERROR|WARNING): .*(?:temporary error \(try again later\)|network error \(check Internet connection)|error: failed retrieving file .*(?:Operation too slow|timed out|returned error: 5\d\d)|The remote server returned an error: \((?:429|50[0234])\)|error NU1301: .*(?:timed out|success: 5\d\d)|Gem::RemoteFetcher::\w+Error.*(?:timed out|ECONNRESET|bad response .* 5\d\d)|Net::(?:Open|Read)Timeout.*\.gem|The \S+ file could not be downloaded.*(?: 50[0234]|timed out)'
+    examples:
+      - log: 'ERROR: https://mirror.example/v3.20/main: temporary error (try again later)'
+      - {matches: false, log: 'ERROR: unable to select packages: libfoo (no such package)'}
