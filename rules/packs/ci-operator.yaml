@@ -19,7 +19,7 @@ rules:
     match:
       all:
         - regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?:PullBuilderImageFailed|PushImageToRegistryFailed|FetchImageContentFailed)'
-        - not: {regex: &no-image 'manifest unknown|name unknown|requested access to the resource is denied|invalid reference format'}
+        - not: {regex: &no-image 'manifest unknown|dockerimage\.image\.openshift\.io \S+ not found|Failed to pull image .*not found|name unknown|requested access to the resource is denied|invalid reference format'}
     examples:
       - log: 'the build cli failed after 9m with reason PushImageToRegistryFailed: Failed to push the image to the registry.'
       - matches: false
@@ -88,7 +88,7 @@ rules:
     retest: false
     advice: Correct the image or release in the CI configuration, or ask its owners to publish it.
     match:
-      regex: 'because of missing definition in the spec|could not resolve (?:base image|source imagestream).*not found|could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found|the following tags from the release could not be imported|failed to resolve release \S+: .*(?:no tags|404)'
+      regex: 'because of missing definition in the spec|unable to import .*(?:dockerimage\.image\.openshift\.io \S+ not found|manifest unknown)|could not resolve (?:base image|source imagestream).*not found|could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found|the following tags from the release could not be imported|failed to resolve release \S+: .*(?:no tags|404)'
     examples:
       - log: 'could not resolve base image: imagestreamtags.image.openshift.io "builder:go-9" not found'
       - {matches: false, log: 'unable to import latest release image: timed out waiting for the condition'}

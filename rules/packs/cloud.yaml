@@ -76,7 +76,7 @@ rules:
     title: A GCP API was throttled or unavailable
     class: infra
     advice: Run the job again.
-    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
+    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
     examples:
       - log: 'Error: creating Network: googleapi: Error 503: Backend unavailable, backendError'
       - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}
@@ -87,8 +87,8 @@ rules:
     advice: It clears as other jobs end. If it lasts, ask the subscription's owners to look for leaked resources.
     match:
       all:
-        - regex: 'results in exceeding (?:approved .*quota|quota limits of Core)|PublicIPCountLimitReached|ResourceGroupQuotaExceeded|RoleAssignmentLimitExceeded|ErrCode_InsufficientVCPUQuota'
-        - not: {regex: &azure-zero 'Current Limit: \d+, Current Usage: 0,|Maximum allowed: \d+, Current in use: 0,'}
+        - regex: 'results in exceeding (?:approved .*quota|quota limit)|PublicIPCountLimitReached|ResourceGroupQuotaExceeded|RoleAssignmentLimitExceeded|ErrCode_InsufficientVCPUQuota'
+        - not: {regex: &azure-zero '(?:Current Limit|Maximum allowed): \d+, Current (?:[Uu]sage|in use): 0,'}
     examples:
       - log: 'The operation results in exceeding approved standardDSv3Family Cores quota. Current Limit: 400, Current Usage: 396, Additional Required: 8'
       - {matches: false, log: 'The operation results in exceeding approved standardNCFamily Cores quota. Current Limit: 10, Current Usage: 0, Additional Required: 24'}

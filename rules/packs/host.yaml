@@ -24,3 +24,21 @@ rules:
     examples:
       - log: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?
       - {matches: false, log: 'Waiting for docker to be ready, sleeping for 1 seconds.'}
+
+  - id: host-file-busy
+    title: A file was still in use by another process
+    class: flake
+    advice: This is a race with a fork or a system scanner. Have the command retry.
+    match: {regex: 'fork/exec \S+ text file busy|Text file busy \(os error 26\)|kind: ExecutableFileBusy|spawn ETXTBSY|hdiutil: (?:create failed|couldn.t (?:eject|unmount) \S+) - Resource busy'}
+    examples:
+      - log: 'fork/exec /tmp/build1/helper: text file busy'
+      - {matches: false, log: 'fork/exec /tmp/build1/helper: exec format error'}
+
+  - id: host-port-taken
+    title: A randomly chosen port was taken before it was used
+    class: flake
+    advice: Listen on port 0 and keep the listener, rather than choosing a free port first.
+    match: {regex: 'listen tcp \S*:(?:3[3-9]|4\d)\d{3}: bind: address already in use'}
+    examples:
+      - log: 'listen tcp 127.0.0.1:41873: bind: address already in use'
+      - {matches: false, log: 'listen tcp :8080: bind: address already in use'}

@@ -24,6 +24,15 @@ rules:
       - log: 'W | wal: sync duration of 4.2s, expected less than 1s'
       - {matches: false, log: 'I | wal: segmented wal file 0001.wal is created'}
 
+  - id: kubernetes-webhook-not-ready
+    title: cert-manager's webhook was not serving yet
+    class: flake
+    advice: Its pod reports ready before it can be reached. Wait with cmctl check api before applying anything.
+    match: {regex: 'failed calling webhook \\?"webhook\.cert-manager\.io.*(?:connection refused|no endpoints available|signed by unknown authority)'}
+    examples:
+      - log: 'Internal error occurred: failed calling webhook "webhook.cert-manager.io": dial tcp 10.96.0.7:443: connect: connection refused'
+      - {matches: false, log: 'Internal error occurred: failed calling webhook "cart.shop.example": dial tcp 10.96.0.7:443: connect: connection refused'}
+
   - id: kind-node-not-started
     title: A kind node's container did not start
     class: infra

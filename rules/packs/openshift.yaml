@@ -155,7 +155,8 @@ rules:
         - regex: 'Failed to upgrade (?P<operator>[\w-]+), operator was'
         - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
           min_count: 3
-        - regex: 'Unable to apply \d\S+ the cluster operator (?P<operator>[\w-]+) '
+        - regex: 'Unable to apply \d\S+ (?:the cluster operator|wait has exceeded \d+ minutes for these operators:) (?P<operator>[\w-]+)'
+        - regex: 'Result of work: \[Cluster operator (?P<operator>[\w-]+) is (?:degraded|not available)'
     examples:
       - log: 'Cluster did not complete upgrade: timed out waiting for the condition: Cluster operator network is degraded'
       - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done, waiting on network'}
@@ -166,7 +167,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
-    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|unexpected on-disk state validating against'}
+    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|during syncRequiredMachineConfigPools|unexpected on-disk state validating against'}
     examples:
       - log: 'Pools did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Waiting on pools to be upgraded'}
@@ -178,7 +179,7 @@ rules:
     tags: [rollback]
     advice: Read the Failing condition in clusterversion.json.
     match:
-      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d\S+ (?:the update could not be applied|an unknown error|the workload|the control plane|some cluster)'
+      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |Error while reconciling \d+\.\d+\.\d'
     examples:
       - log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Cluster version operator acknowledged upgrade request'}

@@ -53,6 +53,21 @@ rules:
       - log: 'Cluster did not complete aborted upgrade: timed out waiting for the condition'
       - {matches: false, log: 'Upgrade will be aborted and the cluster will roll back to the current version after 50% of operators have upgraded'}
 
+  - id: rollback-waiting
+    title: The rollback was still waiting on {{operator}}
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Read that operator's pod logs for state of the newer version that it cannot use.
+    when: {phase: rollback}
+    match: {regex: 'Working towards \d.* complete\), waiting (?:up to \d+ minutes )?on (?P<operator>[\w-]+)'}
+    examples:
+      - job: e2e-upgrade-rollback-4.14-to-4.15
+        log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.9: 600 of 800 done (75% complete), waiting on dns'
+      - matches: false
+        job: e2e-upgrade-rollback-4.14-to-4.15
+        log: 'INFO: cluster upgrade is Progressing: Working towards 4.15.1: 600 of 800 done (75% complete), waiting on dns'
+
   - id: rollback-newer-api
     title: The older version rejects an object that the newer one wrote
     class: product
