@@ -1,0 +1,162 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"modernc.org/sqlite"
+	sqlitecodes "modernc.org/sqlite/lib"
+)
+
+const (
+	readConnections  = 8
+	writeConnections = 12 // on PostgreSQL; SQLite has one writer
+	connectTimeout   = 10 * time.Second
+	lockRetry        = 20 * time.Millisecond
+)
+
+// A dialect is all that differs between the two databases once they are open.
+type dialect struct {
+	types      *strings.Replacer // fills in the column types of a migration
+	clock      string            // the database's time, in Unix milliseconds
+	hasTable   string            // counts the tables named $1
+	lockKey    string            // locks the name $1 until the transaction ends
+	lastWorker string            // the River client that last took a job
+	riverTime  func(time.Time) any
+}
+
+var sqliteDialect = dialect{
+	types:      strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY", "{bytes}", "BLOB", "{clustered}", "WITHOUT ROWID"),
+	clock:      `CAST(unixepoch('subsec') * 1000 AS BIGINT)`,
+	hasTable:   `SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = $1`,
+	lockKey:    ``, // a write transaction locks everything
+	lastWorker: `(attempted_by ->> '$[#-1]')`,
+	riverTime:  func(t time.Time) any { return t.UTC().Round(time.Millisecond).Format("2006-01-02 15:04:05.000") },
+}
+
+var postgresDialect = dialect{
+	types:      strings.NewReplacer("{serial}", "BIGSERIAL PRIMARY KEY", "{bytes}", "BYTEA", "{clustered}", ""),
+	clock:      `CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)`,
+	hasTable:   `SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1`,
+	lockKey:    `SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || $1, 0))`,
+	lastWorker: `attempted_by[cardinality(attempted_by)]`,
+	riverTime:  func(t time.Time) any { return t },
+}
+
+func (s *Store) connectPostgres(ctx context.Context, dsn string, readOnly bool) error {
+	// The parser's errors quote the URL. And a password with a bare @, /, ? or #
+	// would be taken in part for a host or database name, which errors quote too.
+	userinfo, rest, hasUser := strings.Cut(strings.TrimPrefix(dsn, "postgres://"), "@")
+	config, err := pgx.ParseConfig(dsn)
+	if err != nil || hasUser && (strings.ContainsAny(userinfo, "/?#") || strings.Contains(rest, "@")) {
+		return refuse("its URL is malformed, or names a certificate that cannot be read; " +
+			"write postgres://USER:PASSWORD@HOST:PORT/NAME, and percent-encode any @ / ? # or %% in a value")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	if readOnly {
+		config.RuntimeParams["default_transaction_read_only"] = "on"
+	}
+	s.dialect = postgresDialect
+	s.readers = pool(stdlib.OpenDB(*config), readConnections)
+	s.writers = pool(stdlib.OpenDB(*config), writeConnections)
+	s.driver = riverdatabasesql.New(s.writers)
+	if err := s.readers.PingContext(ctx); err != nil {
+		return fmt.Errorf("connecting to PostgreSQL: %w", err)
+	}
+	return s.checkSchema(ctx, readOnly)
+}
+
+func (s *Store) connectSQLite(ctx context.Context, path string, readOnly bool) error {
+	address, err := sqliteAddress(path, readOnly)
+	if err != nil {
+		return err
+	}
+	s.dialect = sqliteDialect
+	readers, err := sql.Open("sqlite", address+"&mode=ro")
+	if err != nil {
+		return err
+	}
+	s.readers = pool(readers, readConnections)
+	// Before any writer connects, so that a refused file is left untouched.
+	if err := s.checkSchema(ctx, readOnly); err != nil {
+		if sqliteCode(err) == sqlitecodes.SQLITE_NOTADB || sqliteCode(err) == sqlitecodes.SQLITE_CORRUPT {
+			return refuse("%s is damaged, or is not a SQLite database", path)
+		}
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if readOnly {
+		s.writers = s.readers
+		return nil
+	}
+
+	writers, err := sql.Open("sqlite", address+"&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=journal_size_limit(67108864)")
+	if err != nil {
+		return err
+	}
+	s.writers = pool(writers, 1)
+	s.driver = riversqlite.New(s.writers)
+	s.batcher = startBatcher(s.writers)
+	// SQLite does not wait for its lock when it changes the journal mode.
+	for deadline := time.Now().Add(connectTimeout); ; time.Sleep(lockRetry) {
+		_, err := s.writers.ExecContext(ctx, `PRAGMA journal_mode = WAL`)
+		if sqliteCode(err) != sqlitecodes.SQLITE_BUSY || time.Now().After(deadline) {
+			return wrap("opening "+path, err)
+		}
+	}
+}
+
+// sqliteAddress returns the URI of the file at path, which it creates if it may.
+func sqliteAddress(path string, readOnly bool) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && readOnly:
+		return "", refuse("%s does not exist; 'ci-triage serve' and 'ci-triage analyze --database' create it", path)
+	case errors.Is(err, fs.ErrNotExist):
+		// It will quote private logs, so it is the owner's alone.
+		file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+		if err == nil {
+			err = file.Close()
+		}
+		if err != nil {
+			return "", refuse("%w", err)
+		}
+	case err != nil:
+		return "", refuse("%w", err)
+	case !info.Mode().IsRegular():
+		return "", refuse("%s is not a regular file", path)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
+	return uri.String() + "?_pragma=busy_timeout(10000)&_pragma=temp_store(MEMORY)", nil
+}
+
+// sqliteCode returns the primary result code of a SQLite error, or 0.
+func sqliteCode(err error) int {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		return e.Code() & 0xff
+	}
+	return 0
+}
+
+func pool(db *sql.DB, connections int) *sql.DB {
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db
+}

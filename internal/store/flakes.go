@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/triage"
+)
+
+// maxFlakyTests is the most tests that a run may fail for them to count as
+// flaky. When more fail together, the fault is not theirs.
+const maxFlakyTests = 20
+
+// A Flake is a test that failed, in a job that then passed on the same commit.
+type Flake struct {
+	Test string
+	Run  Run // in which it failed
+}
+
+// Flakes returns the tests that failed and then passed on a commit, each once
+// for a job.
+func (s *Store) Flakes(ctx context.Context, repository, commit string) ([]Flake, error) {
+	failed, err := s.runs(ctx, `SELECT seq FROM runs WHERE sha = $1 AND repo = $2
+		AND EXISTS (SELECT 1 FROM flakes WHERE run = seq)`, commit, strings.ToLower(repository))
+	var flakes []Flake
+	for _, r := range failed {
+		for _, test := range failedTests(r.Verdict) {
+			if !slices.ContainsFunc(flakes, func(f Flake) bool { return f.Test == test && f.Run.Job == r.Job }) {
+				flakes = append(flakes, Flake{test, r})
+			}
+		}
+	}
+	return flakes, err
+}
+
+// noteFlakes notes the tests of each run on a commit whose job has passed since.
+func noteFlakes(tx session, repository, commit string) error {
+	if commit == "" {
+		return nil
+	}
+	seqs, err := collect(tx, column[int64], `SELECT f.seq FROM runs f JOIN jobs fj ON fj.id = f.job
+		WHERE f.sha = $1 AND f.repo = $2 AND f.class <> 'none'
+		AND NOT EXISTS (SELECT 1 FROM flakes WHERE run = f.seq)
+		AND EXISTS (SELECT 1 FROM runs p JOIN jobs pj ON pj.id = p.job
+			WHERE p.sha = f.sha AND p.repo = f.repo AND p.class = 'none' AND p.branch IN (f.branch, '')
+			AND (p.at, p.seq) > (f.at, f.seq)
+			AND (pj.id = fj.id OR pj.name = '' AND pj.workflow = fj.workflow))`, commit, repository)
+	if err != nil || len(seqs) == 0 {
+		return err
+	}
+	var p params
+	failed, err := loadRuns(tx, `SELECT seq FROM runs WHERE seq IN `+list(&p, seqs), p...)
+	if err != nil {
+		return err
+	}
+	for _, r := range failed {
+		tests := failedTests(r.Verdict)
+		if len(tests) > maxFlakyTests {
+			continue
+		}
+		for _, test := range tests {
+			if err := tx.exec(`INSERT INTO flakes (run, test) VALUES ($1, $2) ON CONFLICT DO NOTHING`, r.seq, test); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func failedTests(v *triage.Verdict) []string {
+	if v == nil {
+		return nil
+	}
+	var names []string
+	for _, f := range v.Failures {
+		if f.Kind == triage.FailedTest && !f.Consequence {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,178 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// MaxOtherPulls is where Precedent stops counting pull requests.
+	MaxOtherPulls = 1000
+	week          = 7 * Day
+
+	// History can call a failure new once it has this many runs, and is this old.
+	matureRuns = 20
+	matureAge  = Day
+)
+
+// A Precedent is what history says of a failure. Failures are alike when their
+// causes have one fingerprint. The pull request's own runs are left out.
+type Precedent struct {
+	// Base is the latest run on the base branch that failed alike, in this job
+	// or its postsubmit twin, if that job has not passed there since. BaseSince
+	// is the time of the first such run.
+	Base      *Run
+	BaseSince time.Time
+
+	OtherPulls int      // that failed alike in the last seven days
+	Unseen     bool     // no other run has failed alike
+	Young      bool     // history is too short for Unseen to mean that the failure is new
+	FlakyTests []string // those of the failed tests that have failed and then passed on one commit
+}
+
+// Precedent looks up a failed run, which need not have been recorded. The base
+// branch is the run's Branch in its own Repository; all else is within scope.
+func (s *Store) Precedent(ctx context.Context, scope Scope, r Run) (Precedent, error) {
+	r.Repository, r.Fingerprint = strings.ToLower(r.Repository), Fingerprint(r.Verdict)
+	look := lookup{db: s.read(ctx), scope: scope, run: r, now: s.now()}
+	var found Precedent
+	for _, step := range []func(*Precedent) error{look.base, look.elsewhere, look.age, look.flakyTests} {
+		if err := step(&found); err != nil {
+			return Precedent{}, wrap("looking up history", err)
+		}
+	}
+	return found, nil
+}
+
+type lookup struct {
+	db    session
+	scope Scope
+	run   Run
+	now   time.Time
+}
+
+// others returns the condition for runs that count as evidence.
+func (l lookup) others(p *params) string {
+	if l.run.Pull == 0 {
+		return l.scope.holds(p, "repo") + ` AND id <> ` + p.add(l.run.ID)
+	}
+	return l.scope.holds(p, "repo") + ` AND NOT (repo = ` + p.add(l.run.Repository) + ` AND pull = ` + p.add(l.run.Pull) + `)`
+}
+
+func (l lookup) elsewhere(found *Precedent) error {
+	if l.run.Fingerprint == "" {
+		return nil
+	}
+	var p params
+	alike := `FROM runs WHERE fingerprint <> '' AND fingerprint = ` + p.add(l.run.Fingerprint) + ` AND ` + l.others(&p)
+	query := `SELECT NOT EXISTS (SELECT 1 ` + alike + `), (SELECT count(*) FROM (SELECT DISTINCT repo, pull ` + alike +
+		` AND pull <> 0 AND at >= ` + p.add(millis(l.now.Add(-week))) + ` LIMIT ` + p.add(MaxOtherPulls) + `) AS pulls)`
+	return l.db.row(query, p...).Scan(&found.Unseen, &found.OtherPulls)
+}
+
+func (l lookup) age(found *Precedent) error {
+	var p params
+	runs := `FROM runs WHERE job IN (SELECT id FROM jobs WHERE ` + l.scope.holds(&p, "repo") + `) AND ` + l.others(&p)
+	query := `SELECT (SELECT count(*) FROM (SELECT 1 ` + runs + ` LIMIT ` + p.add(matureRuns) + `) AS some_runs),
+		EXISTS (SELECT 1 ` + runs + ` AND at <= ` + p.add(millis(l.now.Add(-matureAge))) + `)`
+	var count int
+	var old bool
+	err := l.db.row(query, p...).Scan(&count, &old)
+	found.Young = count < matureRuns || !old
+	return err
+}
+
+func (l lookup) flakyTests(found *Precedent) error {
+	tests := failedTests(l.run.Verdict)
+	for _, test := range tests[:min(len(tests), maxFlakyTests)] {
+		var p params
+		query := `SELECT EXISTS (SELECT 1 FROM flakes CROSS JOIN runs WHERE seq = run AND test = ` + p.add(test) + ` AND ` + l.others(&p) + `)`
+		var flaky bool
+		if err := l.db.row(query, p...).Scan(&flaky); err != nil {
+			return err
+		}
+		if flaky {
+			found.FlakyTests = append(found.FlakyTests, test)
+		}
+	}
+	return nil
+}
+
+// trigger matches the words by which Prow's conventions tell a presubmit from
+// the same job on a branch: pull-ci-app-unit and branch-ci-app-unit.
+var trigger = regexp.MustCompile(`^(pull|pre|presubmit|post|postsubmit|branch|periodic|ci)-|-(presubmit|postsubmit|periodic)$`)
+
+func (l lookup) base(found *Precedent) error {
+	if l.run.Fingerprint == "" {
+		return nil
+	}
+	var twins []int64
+	var workflow int64 // the job that stands for passes of the whole workflow
+	stem := trigger.ReplaceAllString(storableName(l.run.Job), "")
+	err := l.db.each(`SELECT id, name FROM jobs WHERE repo = $1 AND workflow = $2`,
+		[]any{l.run.Repository, l.run.Workflow}, func(rows *sql.Rows) error {
+			var id int64
+			var name string
+			err := rows.Scan(&id, &name)
+			if name == "" {
+				workflow = id
+			} else if strings.Contains(name, stem) && trigger.ReplaceAllString(name, "") == stem {
+				twins = append(twins, id)
+			}
+			return err
+		})
+	for _, job := range twins {
+		if err == nil && found.Base == nil {
+			err = l.baseInJob(found, job, workflow)
+		}
+	}
+	return err
+}
+
+func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
+	const onBranch = `FROM runs WHERE pull = 0 AND job = $1 AND branch = $2`
+	var lastPass int64
+	for _, id := range []int64{job, workflow} {
+		var at int64
+		err := l.db.row(`SELECT coalesce((SELECT at `+onBranch+` AND class = 'none' ORDER BY at DESC LIMIT 1), 0)`, id, l.run.Branch).Scan(&at)
+		if err != nil {
+			return err
+		}
+		lastPass = max(lastPass, at)
+	}
+	const alike = onBranch + ` AND at > $3 AND fingerprint = $4`
+	args := []any{job, l.run.Branch, lastPass, l.run.Fingerprint}
+	latest, err := loadRuns(l.db, `SELECT seq `+alike+` ORDER BY at DESC LIMIT 1`, args...)
+	if err != nil || len(latest) == 0 {
+		return err
+	}
+	// "Timed out" reads the same in any test, and the base branch's failure
+	// must not be offered for a test that does not fail there.
+	theirs := failedTests(latest[0].Verdict)
+	if slices.ContainsFunc(failedTests(l.run.Verdict), func(test string) bool { return !slices.Contains(theirs, test) }) {
+		return nil
+	}
+	found.Base = &latest[0].Run
+	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})
+}
+
+// A Strike is an author whose pull requests a rule has struck, and when it last did.
+type Strike struct {
+	Author string
+	Last   time.Time
+}
+
+// Strikes returns the distinct authors of the pull requests on which a rule was
+// a cause, in runs that ended from since to until. The latest comes first.
+func (s *Store) Strikes(ctx context.Context, scope Scope, rule string, since, until time.Time) ([]Strike, error) {
+	p := params{rule, millis(since), millis(until)}
+	query := `SELECT r.author, max(f.at) FROM findings f CROSS JOIN runs r
+		WHERE r.seq = f.run AND f.rule = $1 AND f.at BETWEEN $2 AND $3 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
+		AND ` + scope.holds(&p, "r.repo") + ` GROUP BY r.author ORDER BY 2 DESC, 1`
+	strikes, err := collect(s.read(ctx), func(k *Strike) []any { return []any{&k.Author, instant{&k.Last}} }, query, p...)
+	return strikes, wrap("counting the authors struck by "+rule, err)
+}

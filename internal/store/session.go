@@ -1,0 +1,182 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxNameBytes keeps three names within one entry of a PostgreSQL index.
+const maxNameBytes = 800
+
+// A session runs statements on a pool or in a transaction.
+type session struct {
+	ctx context.Context
+	on  interface {
+		ExecContext(context.Context, string, ...any) (sql.Result, error)
+		QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+		QueryRowContext(context.Context, string, ...any) *sql.Row
+	}
+}
+
+func (s *Store) read(ctx context.Context) session { return session{ctx, s.readers} }
+
+// write runs change atomically, and returns once it is durable. On SQLite all
+// other writes wait for change, so it must do nothing but use tx.
+func (s *Store) write(ctx context.Context, change func(tx session) error) error {
+	if s.batcher != nil {
+		return s.batcher.write(ctx, change)
+	}
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	return transact(ctx, s.writers, change)
+}
+
+func transact(ctx context.Context, db *sql.DB, change func(tx session) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after a commit
+	if err := change(session{ctx, tx}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// lock makes transactions that lock the same name take turns.
+func (s *Store) lock(tx session, name string) error {
+	if s.lockKey == "" {
+		return nil
+	}
+	return tx.exec(s.lockKey, name)
+}
+
+func (db session) exec(query string, args ...any) error {
+	_, err := db.on.ExecContext(db.ctx, query, storable(args)...)
+	return err
+}
+
+// changed runs a statement and returns how many rows it changed.
+func (db session) changed(query string, args ...any) (int64, error) {
+	result, err := db.on.ExecContext(db.ctx, query, storable(args)...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (db session) row(query string, args ...any) *sql.Row {
+	return db.on.QueryRowContext(db.ctx, query, storable(args)...)
+}
+
+// each calls visit for each row of a query's result.
+func (db session) each(query string, args []any, visit func(*sql.Rows) error) error {
+	rows, err := db.on.QueryContext(db.ctx, query, storable(args)...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }() // rows.Err has the error
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// collect returns a value for each row. fields says where its columns go.
+func collect[T any](db session, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	var all []T
+	err := db.each(query, args, func(rows *sql.Rows) error {
+		all = append(all, *new(T))
+		return rows.Scan(fields(&all[len(all)-1])...)
+	})
+	return all, err
+}
+
+// column is the fields function for a result of one column.
+func column[T any](v *T) []any { return []any{v} }
+
+// params gathers the arguments of a query that is put together in pieces.
+type params []any
+
+// add returns the placeholder for a value.
+func (p *params) add(v any) string {
+	*p = append(*p, v)
+	return "$" + strconv.Itoa(len(*p))
+}
+
+// list returns the parenthesised placeholders for values, to follow IN.
+func list[T any](p *params, values []T) string {
+	if len(values) == 0 {
+		return "(NULL)"
+	}
+	marks := make([]string, len(values))
+	for i, v := range values {
+		marks[i] = p.add(v)
+	}
+	return "(" + strings.Join(marks, ", ") + ")"
+}
+
+// longText is a valid UTF-8 argument that is in no index, and is stored whole.
+type longText string
+
+// storable passes every string argument through storableName, on the way in and
+// in look-ups alike, so that no stranger's text can make a statement fail.
+func storable(args []any) []any {
+	out := make([]any, len(args))
+	for i, arg := range args {
+		switch v := arg.(type) {
+		case string:
+			out[i] = storableName(v)
+		case longText:
+			out[i] = string(v)
+		default:
+			out[i] = arg
+		}
+	}
+	return out
+}
+
+// storableName replaces what PostgreSQL refuses in text, and shortens what it
+// cannot index. Long names that differ stay different.
+func storableName(s string) string {
+	s = validText(s)
+	if len(s) <= maxNameBytes {
+		return s
+	}
+	sum := sha256.Sum256([]byte(s))
+	suffix := fmt.Sprintf("…%x", sum[:8])
+	return strings.ToValidUTF8(s[:maxNameBytes-len(suffix)], "") + suffix
+}
+
+func validText(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// instant scans a column of Unix milliseconds, in which 0 and NULL mean unknown.
+type instant struct{ *time.Time }
+
+func (t instant) Scan(value any) error {
+	var ms sql.NullInt64
+	if err := ms.Scan(value); err != nil {
+		return err
+	}
+	*t.Time = time.Time{}
+	if ms.Int64 != 0 {
+		*t.Time = time.UnixMilli(ms.Int64).UTC()
+	}
+	return nil
+}
