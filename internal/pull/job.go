@@ -1,0 +1,160 @@
+package pull
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// A Job is a CI job that failed on the head commit, with its latest failed run.
+type Job struct {
+	Key      string    `json:"key"` // the same for every run of the job
+	Name     string    `json:"name"`
+	Standing Standing  `json:"standing"`
+	Run      string    `json:"run"`
+	URL      string    `json:"url,omitempty"`
+	Finished time.Time `json:"finished,omitzero"`
+	Optional bool      `json:"optional,omitempty"`
+	Gate     bool      `json:"gate,omitempty"`
+	// Ignored jobs get no row, but a rerun must still not sweep them up.
+	Ignored bool `json:"ignored,omitempty"`
+
+	// Exactly one of these is set.
+	Prow    *ProwRun    `json:"prow,omitempty"`
+	Actions *ActionsRun `json:"actions,omitempty"`
+
+	// Verdict is nil until the run is judged.
+	Verdict *triage.Verdict `json:"verdict,omitempty"`
+	// Headline is the verdict in a few words. It outlives Verdict in a comment's state.
+	Headline string `json:"headline,omitempty"`
+	// Waiting is when the run's artifacts were first found missing or out of
+	// reach. While it is set, the run is judged again from time to time.
+	Waiting time.Time `json:"waiting,omitzero"`
+	Mark    *Mark     `json:"mark,omitempty"`
+	// HeldBy is the rule whose outage held this run's retest.
+	HeldBy string `json:"held_by,omitempty"`
+}
+
+// Standing says what has become of a job since it failed.
+type Standing string
+
+// The standings.
+const (
+	Failing    Standing = "failing"
+	Running    Standing = "running"
+	Passed     Standing = "passed"
+	Overridden Standing = "overridden"
+	Stopped    Standing = "stopped" // its next run was aborted
+)
+
+// A ProwRun is a failed run as its commit status told of it.
+type ProwRun struct {
+	StatusID    int64  `json:"status_id,omitempty"`
+	Context     string `json:"context"`
+	Description string `json:"description,omitempty"`
+	TestName    string `json:"test_name,omitempty"` // for /test NAME; empty if there is no safe one
+}
+
+// An ActionsRun is a failed job of a workflow run.
+type ActionsRun struct {
+	Workflow   string    `json:"workflow"` // the same for every run of the workflow on one kind of event
+	Title      string    `json:"title"`    // the workflow's name
+	Attempt    Attempt   `json:"attempt"`
+	JobID      int64     `json:"job_id"`
+	Started    time.Time `json:"started,omitzero"`
+	MergeQueue bool      `json:"merge_queue,omitempty"`
+}
+
+// A Mark is a maintainer's correction of a verdict.
+type Mark struct {
+	Class rules.Class `json:"class"`
+	Issue string      `json:"issue,omitempty"`
+	By    string      `json:"by"`
+}
+
+// SetVerdict gives the job a verdict.
+func (j *Job) SetVerdict(v *triage.Verdict) {
+	const longest = 160
+	j.Verdict, j.Headline = v, ""
+	if lead, ok := v.Lead(); ok {
+		j.Headline = lead.Title
+	} else if v.Cause != nil {
+		j.Headline = v.Cause.Text
+	}
+	if len(j.Headline) > longest {
+		j.Headline = strings.ToValidUTF8(j.Headline[:longest], "") + "…"
+	}
+}
+
+// Class returns the job's class, as corrected.
+func (j *Job) Class() rules.Class {
+	switch {
+	case j.Mark != nil:
+		return j.Mark.Class
+	case j.Verdict != nil:
+		return j.Verdict.Class
+	}
+	return rules.Unknown
+}
+
+// Causes returns the findings that explain the failure, unless a maintainer
+// has given it another class.
+func (j *Job) Causes() []triage.Finding {
+	if j.Verdict == nil || j.Class() != j.Verdict.Class {
+		return nil
+	}
+	return j.Verdict.Causes()
+}
+
+// Rules returns the ids of the rules that explain the failure.
+func (j *Job) Rules() []string {
+	var ids []string
+	for _, f := range j.Causes() {
+		ids = append(ids, f.Rule)
+	}
+	return ids
+}
+
+// BlamesChange reports whether only a new push can mend the job.
+func (j *Job) BlamesChange() bool {
+	return j.Verdict != nil && j.Class() == rules.Code && j.Verdict.BlamesChange()
+}
+
+// DeservesRetest reports whether rules ask for a retest. A mark can withdraw
+// that, but cannot grant it: a maintainer who wants a retest asks for one.
+func (j *Job) DeservesRetest() bool {
+	class := j.Class()
+	return j.Verdict != nil && j.Verdict.Retest && (j.Mark == nil || class == rules.Flake || class == rules.Infra)
+}
+
+// InMergeQueue reports whether the job ran on a merge queue's commit.
+func (j *Job) InMergeQueue() bool { return j.Actions != nil && j.Actions.MergeQueue }
+
+// names returns what a person might call the job.
+func (j *Job) names() []string {
+	names := []string{j.Name}
+	if j.Verdict != nil {
+		names = append(names, j.Verdict.Job)
+	}
+	if j.Prow != nil {
+		names = append(names, j.Prow.Context, j.Prow.TestName, j.Prow.Context[strings.LastIndex(j.Prow.Context, "/")+1:])
+	}
+	if j.Actions != nil {
+		names = append(names, j.Actions.Title+" / "+j.Name)
+	}
+	return names
+}
+
+// Failed returns the failing jobs that have a row and go by a name, in any
+// letter case. The empty name stands for them all.
+func (s *State) Failed(name string) []*Job {
+	is := func(candidate string) bool {
+		return strings.EqualFold(strings.Join(strings.Fields(candidate), " "), name)
+	}
+	return slices.DeleteFunc(s.Shown(), func(j *Job) bool {
+		return j.Standing != Failing || name != "" && !slices.ContainsFunc(j.names(), is)
+	})
+}

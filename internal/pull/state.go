@@ -1,0 +1,150 @@
+// Package pull holds what is known of one pull request between events. Its
+// JSON form is stored, in the database or in our comment, so fields are only
+// ever added.
+package pull
+
+import (
+	"slices"
+	"time"
+)
+
+// Bounds on what one pull request's state remembers.
+const (
+	maxRetests  = 200
+	maxAnswered = 100
+)
+
+// State is the bot's memory of a pull request.
+type State struct {
+	Version int    `json:"version"`
+	Head    string `json:"head,omitempty"`
+	// Jobs are those that failed on Head, at any time, in the order noticed.
+	Jobs []*Job `json:"jobs,omitempty"`
+	// Examined lists the workflow attempts whose jobs have been looked at.
+	Examined []Attempt `json:"examined,omitempty"`
+	// Retests outlive Head, so that pushing an old commit again refills no budget.
+	Retests  []Retest `json:"retests,omitempty"`
+	PausedBy string   `json:"paused_by,omitempty"`
+	// PauseSetAt is the comment that last paused or resumed: a late, older one must not undo it.
+	PauseSetAt int64 `json:"pause_set_at,omitempty"`
+	// Lost says that the state before this one could not be read.
+	Lost     bool      `json:"lost,omitempty"`
+	Answered []int64   `json:"answered,omitempty"` // comments whose commands are done
+	Proposal *Proposal `json:"proposal,omitempty"` // nil until Head's changed files have been looked at
+	Comment  Comment   `json:"comment,omitzero"`
+}
+
+// An Attempt names one attempt of a workflow run.
+type Attempt struct {
+	Run    int64 `json:"run"`
+	Number int   `json:"number"`
+}
+
+// Comment is what is known of our comment.
+type Comment struct {
+	ID     int64  `json:"id,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Digest string `json:"digest,omitempty"` // of the body last written
+	// Creating is set before the comment is created: if it is still set
+	// afterwards, the write may or may not have happened.
+	Creating time.Time `json:"creating,omitzero"`
+}
+
+// A Proposal is the result of checking the rule file as a pull request would leave it.
+type Proposal struct {
+	File     string   `json:"file,omitempty"` // empty if the pull request leaves the rules alone
+	Rules    int      `json:"rules,omitempty"`
+	Examples int      `json:"examples,omitempty"`
+	Errors   []string `json:"errors,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A Retest is an entry in the ledger of retests. It is written before the
+// retest is sent.
+type Retest struct {
+	Head string `json:"head"`
+	Job  string `json:"job"` // a Job's Key
+	Run  string `json:"run"` // the failed run
+	// Call is shared by the jobs that one request reruns. Calls are what the
+	// budget of a commit counts.
+	Call    string    `json:"call"`
+	At      time.Time `json:"at,omitzero"`
+	By      string    `json:"by,omitempty"` // who asked; empty if it was automatic
+	Outcome Outcome   `json:"outcome"`
+}
+
+// Outcome says what became of the intent to retest.
+type Outcome string
+
+// The outcomes.
+const (
+	Intended Outcome = "intended" // perhaps sent, perhaps not
+	Sent     Outcome = "sent"
+	Refused  Outcome = "refused" // GitHub will not rerun it
+)
+
+// MoveTo starts the table afresh if head is a new commit.
+func (s *State) MoveTo(head string) {
+	if s.Head != head {
+		s.Lost = s.Lost && s.Head == ""
+		s.Head, s.Jobs, s.Examined, s.Proposal = head, nil, nil, nil
+	}
+}
+
+// Job returns the job with a key, or nil.
+func (s *State) Job(key string) *Job {
+	if i := slices.IndexFunc(s.Jobs, func(j *Job) bool { return j.Key == key }); i >= 0 {
+		return s.Jobs[i]
+	}
+	return nil
+}
+
+// Put adds a job, or replaces the one with its key.
+func (s *State) Put(job *Job) {
+	if old := s.Job(job.Key); old != nil {
+		*old = *job
+		return
+	}
+	s.Jobs = append(s.Jobs, job)
+}
+
+// Shown returns the jobs that get a row: not ignored ones, nor a gate that
+// failed because another job did.
+func (s *State) Shown() []*Job {
+	othersFailed := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate })
+	othersFailing := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate && j.Standing != Passed })
+	return slices.DeleteFunc(slices.Clone(s.Jobs), func(j *Job) bool {
+		return j.Ignored || j.Gate && (othersFailing || othersFailed && j.Standing != Failing)
+	})
+}
+
+// RetestOf returns the ledger's entry for a job's failed run, or nil.
+func (s *State) RetestOf(job *Job) *Retest {
+	for i := range s.Retests {
+		if r := &s.Retests[i]; r.Job == job.Key && r.Run == job.Run && r.Head == s.Head {
+			return r
+		}
+	}
+	return nil
+}
+
+// Enter adds a retest to the ledger.
+func (s *State) Enter(r Retest) { s.Retests = appendBounded(s.Retests, r, maxRetests) }
+
+// MarkAnswered notes that the commands of a comment are done.
+func (s *State) MarkAnswered(comment int64) {
+	s.Answered = appendBounded(s.Answered, comment, maxAnswered)
+}
+
+// SetPause pauses automatic retests in the name of by, or resumes them if by is
+// empty, unless a later comment has already spoken.
+func (s *State) SetPause(by string, comment int64) {
+	if comment >= s.PauseSetAt {
+		s.PausedBy, s.PauseSetAt, s.Lost = by, comment, false
+	}
+}
+
+func appendBounded[T any](list []T, item T, limit int) []T {
+	list = append(list, item)
+	return list[max(0, len(list)-limit):]
+}

@@ -1,0 +1,175 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/triage"
+)
+
+// depth says how much evidence a comment has room for.
+type depth int
+
+const (
+	noEvidence depth = iota
+	causeOnly
+	shortExcerpt
+	wholeExcerpt
+)
+
+// Bounds on one job's evidence.
+const (
+	maxQuoted   = 400 // bytes of a line
+	maxFindings = 5
+	maxFailures = 8
+)
+
+// writeEvidence writes a folded section for each job of a group. Those after
+// the first repeat its story, so they get only their cause.
+func writeEvidence(b *strings.Builder, g group, d depth) {
+	for i, row := range g.rows {
+		if i > 0 {
+			d = min(d, causeOnly)
+		}
+		if d == noEvidence {
+			return
+		}
+		var section strings.Builder
+		if row.Verdict != nil && (row.Standing == pull.Failing || row.Standing == pull.Running) {
+			writeVerdict(&section, row.Verdict, d)
+		}
+		for _, test := range row.History.Flaky {
+			if test.Rule != "" && d > causeOnly {
+				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest it:\n\n%s\n", Code(shorten(test.Name, maxName)), yamlBlock(test.Rule))
+			}
+		}
+		if section.Len() > 0 {
+			fmt.Fprintf(b, "<details><summary>Evidence: %s</summary>\n\n%s</details>\n\n", inHTML(shorten(row.Name, maxName)), &section)
+		}
+	}
+}
+
+func writeVerdict(b *strings.Builder, v *triage.Verdict, d depth) {
+	quoted := v.Excerpt
+	if v.Cause != nil && d < wholeExcerpt {
+		reach := 0
+		if d == shortExcerpt {
+			reach = 3
+		}
+		quoted = slices.DeleteFunc(slices.Clone(quoted), func(l run.Line) bool {
+			return l.File != v.Cause.File || l.Number < v.Cause.Number-reach || l.Number > v.Cause.Number+reach
+		})
+	}
+	if v.Cause != nil && len(quoted) == 0 {
+		quoted = []run.Line{*v.Cause}
+	}
+	if d > causeOnly {
+		causes := v.Causes()
+		for _, f := range causes[:min(maxFindings, len(causes))] {
+			writeFinding(b, f)
+		}
+		writeFailures(b, v.Failures)
+	}
+	writeExcerpt(b, quoted, v.Cause)
+	if len(v.Notices) > 0 && d > causeOnly {
+		b.WriteString("Notices:\n\n")
+		writeList(b, v.Notices)
+	}
+}
+
+func writeFinding(b *strings.Builder, f triage.Finding) {
+	facts := []string{"rule " + Code(shorten(f.Rule, maxName))}
+	if f.Issue != "" {
+		facts = append(facts, issueLink(f.Issue))
+	}
+	for _, address := range f.SeeAlso[:min(maxFindings, len(f.SeeAlso))] {
+		facts = append(facts, "see also "+issueLink(address))
+	}
+	if f.Owner != "" {
+		facts = append(facts, "owner: "+plain(shorten(f.Owner, maxName)))
+	}
+	fmt.Fprintf(b, "Matched %s (%s). %s\n\n", prose(shorten(f.Title, maxSentence)), strings.Join(facts, ", "), prose(shorten(f.Advice, maxQuoted)))
+	for _, line := range f.Evidence[:min(maxFindings, len(f.Evidence))] {
+		fmt.Fprintf(b, "- %s: %s\n", place(line), Code(shorten(line.Text, maxQuoted)))
+	}
+	b.WriteString("\n")
+}
+
+// writeFailures lists the failures, unexplained ones first, where one line of a table cannot name them.
+func writeFailures(b *strings.Builder, all []triage.Failure) {
+	var unexplained, explained []string
+	for _, f := range all {
+		name := Code(shorten(f.Name, maxSentence))
+		switch {
+		case f.Consequence:
+		case f.Rule == "":
+			unexplained = append(unexplained, name+": unexplained")
+		default:
+			explained = append(explained, fmt.Sprintf("%s: %s, by %s", name, plain(string(f.Class)), Code(shorten(f.Rule, maxName))))
+		}
+	}
+	failures := append(unexplained, explained...)
+	if len(failures) < 2 {
+		return
+	}
+	fmt.Fprintf(b, "Failed:\n\n- %s\n", strings.Join(failures[:min(maxFailures, len(failures))], "\n- "))
+	if len(failures) > maxFailures {
+		fmt.Fprintf(b, "-%s\n", andMore(len(failures)-maxFailures))
+	}
+	b.WriteString("\n")
+}
+
+// writeExcerpt quotes lines, a code block to a file, with an arrow at the cause.
+func writeExcerpt(b *strings.Builder, lines []run.Line, cause *run.Line) {
+	for len(lines) > 0 {
+		end := slices.IndexFunc(lines, func(l run.Line) bool { return l.File != lines[0].File })
+		if end < 0 {
+			end = len(lines)
+		}
+		heading, width := lines[0], len(fmt.Sprint(lines[end-1].Number))
+		var block []string
+		for i, line := range lines[:end] {
+			if i > 0 && line.Number > lines[i-1].Number+1 {
+				block = append(block, "  …")
+			}
+			arrow := " "
+			if cause != nil && line.File == cause.File && line.Number == cause.Number {
+				arrow, heading = "→", *cause
+			}
+			text := inert(shorten(strings.ReplaceAll(line.Text, "\t", "    "), maxQuoted))
+			block = append(block, strings.TrimRight(fmt.Sprintf("%s %*d | %s", arrow, width, line.Number, text), " "))
+		}
+		fmt.Fprintf(b, "From %s:\n\n%s\n", place(heading), fenced("text", block))
+		lines = lines[end:]
+	}
+}
+
+// place names a line, and links to it.
+func place(l run.Line) string {
+	name := shorten(l.File, maxSentence)
+	if l.Number > 0 {
+		name += fmt.Sprintf(":%d", l.Number)
+	}
+	if name == "" {
+		return "the job's status"
+	}
+	return link(Code(name), l.URL)
+}
+
+// yamlBlock quotes a drafted rule so that it can be pasted. Its at-signs stay
+// whole, since patterns need them and a code block mentions nobody.
+func yamlBlock(yaml string) string {
+	const longest = 6000
+	var lines []string
+	for line := range strings.Lines(shorten(yaml, longest)) {
+		line = htmlComment.Replace(oneLine(strings.TrimSuffix(line, "\n")))
+		if strings.HasPrefix(line, "/") {
+			line = " " + line
+		}
+		lines = append(lines, line)
+	}
+	return fenced("yaml", lines)
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/retest"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// inHand lists the reasons under which the author has nothing to do for this job.
+var inHand = []retest.Reason{
+	retest.Now, retest.Done, retest.Delayed, retest.TakesTurn, retest.AwaitsVerdict,
+	retest.Outage, retest.Releasing, retest.NeedsPush,
+}
+
+func (r Row) needsAuthor() bool {
+	return r.Standing == pull.Failing && !r.Optional && !slices.Contains(inHand, r.Decision.Reason)
+}
+
+// next says what happens to a job now, and what its author can do. A shared
+// row's command names no job.
+func (c Comment) next(r Row, shared bool) string {
+	ask := cellCode(c.Prefix + " retest " + shorten(r.Name, maxName))
+	if shared {
+		ask = cellCode(c.Prefix + " retest JOB")
+	}
+	switch d := r.Decision; {
+	case r.Standing == pull.Passed || r.Standing == pull.Overridden:
+		return "Nothing"
+	case r.Standing == pull.Stopped:
+		return "Start it again if you need its result"
+	case r.Standing == pull.Running && d.Reason != retest.Done:
+		return "Wait: it is running again"
+	case r.Optional && !slices.Contains(inHand, d.Reason):
+		return "Nothing: it does not block merging"
+	case r.InMergeQueue() && d.Reason == retest.NoMeans:
+		return "Add the pull request to the merge queue again"
+	case r.InMergeQueue():
+		return r.remedy("queue it again")
+	case d.Reason == retest.NoCause:
+		return r.remedy("comment " + ask)
+	}
+	return c.retestStep(r.Decision, ask)
+}
+
+// remedy is the next step for a job that no retest is likely to mend. again
+// says how to run it once more all the same.
+func (r Row) remedy(again string) string {
+	lead, _ := r.lead()
+	switch class := r.Class(); {
+	case !r.History.BaseSince.IsZero():
+		return "Rebase once the base branch is mended"
+	case r.BlamesChange():
+		return "Fix and push"
+	case r.Mark != nil && (class == rules.Flake || class == rules.Infra):
+		return "To run it again, " + again
+	case lead.Regression:
+		return "This bug was fixed once: check whether your change brings it back, and report it if not"
+	case class == rules.Code:
+		return "Fix and push, or " + again + " if you think it is a flake"
+	case lead.Advice != "":
+		return prose(shorten(lead.Advice, maxSentence))
+	case class == rules.Unknown:
+		return "Read the evidence; if your change is not the cause, " + again
+	}
+	return "If your change is not the cause, tell a maintainer, or " + again
+}
+
+// retestStep words a decision for the author.
+func (c Comment) retestStep(d retest.Decision, ask string) string {
+	switch d.Reason {
+	case retest.Now, retest.Done:
+		if d.By != "" {
+			return fmt.Sprintf("Retested for %s: wait for the result", plain(shorten(d.By, maxName)))
+		}
+		return fmt.Sprintf("Retested (%d of %d): wait for the result", d.Used, max(d.Used, c.Policy.MaxPerJob))
+	case retest.Delayed:
+		return "Wait: it will be retested after " + d.At.UTC().Format("15:04 UTC")
+	case retest.TakesTurn, retest.AwaitsVerdict, retest.Releasing:
+		return "Wait: " + c.Because(d)
+	case retest.Outage:
+		return "Wait: " + c.Because(d) + ", and will be made once it is over"
+	case retest.NeedsPush:
+		return "Not retested: " + c.Because(d)
+	case retest.NoMeans, retest.Refused:
+		return "Not retested: " + c.Because(d) + ". Rerun it from its page, or push"
+	case retest.Paused, retest.Draft, retest.Unprofitable:
+		return fmt.Sprintf("Not retested: %s. Comment %s to run it again", c.Because(d), ask)
+	}
+	return fmt.Sprintf("Not retested: %s. Push, or ask a maintainer for %s", c.Because(d), ask)
+}
+
+// Because gives the reason for a decision as a clause of Markdown.
+func (c Comment) Because(d retest.Decision) string {
+	blocker := cellCode(shorten(d.Blocker, maxName))
+	switch d.Reason {
+	case retest.Now, retest.Done:
+		return "this run has been retested"
+	case retest.Delayed:
+		return "its next retest is due at " + d.At.UTC().Format("15:04 UTC")
+	case retest.Refused:
+		return "GitHub refused the rerun"
+	case retest.NoMeans:
+		return "there is no safe way to start this job alone"
+	case retest.Disabled:
+		return "automatic retests are off in this repository"
+	case retest.Unread:
+		return "a rule file cannot be read"
+	case retest.Lost:
+		return "the state kept in this comment cannot be read"
+	case retest.Paused:
+		return "retests are paused"
+	case retest.Draft:
+		return "the pull request is a draft"
+	case retest.JobBudget:
+		return "it has used its budget of " + count(c.Policy.MaxPerJob, "retest")
+	case retest.CommitBudget:
+		return "this commit has used its budget of " + count(c.Policy.MaxPerCommit, "retest")
+	case retest.NeedsPush:
+		return blocker + " needs a push first"
+	case retest.AwaitsVerdict:
+		return "its retest follows the verdict on " + blocker
+	case retest.Entangled:
+		return "that could also rerun " + blocker
+	case retest.TakesTurn:
+		return "its retest follows the rerun now under way"
+	case retest.Outage:
+		return "this is an outage that strikes many pull requests, so the retest is held"
+	case retest.Releasing:
+		return "the outage is over, and held retests are being released in turn"
+	case retest.Unprofitable:
+		return "retests seldom mend this failure"
+	}
+	return "no rule asks for a retest"
+}

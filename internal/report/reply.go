@@ -1,0 +1,142 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/command"
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/retest"
+	"github.com/citriage/ci-triage/internal/triage"
+)
+
+// Reply joins the answers to one comment's commands, as many as fit.
+func Reply(comment int64, answers []string) string {
+	const leftOut = "\nThe rest does not fit in a comment: ask about one job at a time.\n"
+	body := ReplyMarker(comment) + "\n"
+	for _, answer := range answers {
+		if len(body)+len(answer)+len(leftOut) >= MaxComment {
+			return body + leftOut
+		}
+		body += strings.TrimRight(answer, "\n") + "\n\n"
+	}
+	return body
+}
+
+// Help lists the commands.
+func Help(prefix string) string {
+	var b strings.Builder
+	b.WriteString(HelpMarker + "\n| Command | Does | Who |\n|---|---|---|\n")
+	for _, e := range command.Catalog {
+		fmt.Fprintf(&b, "| %s | %s | %s |\n", Code(prefix+" "+e.Usage), e.Does, e.Who)
+	}
+	return b.String()
+}
+
+// Refusal tells a commenter who could give the command.
+func Refusal(c command.Command) string {
+	if c.Mistake != "" {
+		return RefusalMarker + "\n" + c.Mistake
+	}
+	return fmt.Sprintf("%s\nOnly %s can use %s. A maintainer has write or triage permission, or is in the root OWNERS file.",
+		RefusalMarker, c.Entry().Who, Code(c.Prefix+" "+string(c.Verb)))
+}
+
+// NoSuchJob lists the jobs that a command could name.
+func NoSuchJob(failed []*pull.Job) string {
+	const most = 20
+	if len(failed) == 0 {
+		return "No job is failing on this commit."
+	}
+	var names []string
+	for _, job := range failed[:min(most, len(failed))] {
+		names = append(names, Code(shorten(job.Name, maxName)))
+	}
+	return "No failed job has that name. These would work: " + strings.Join(names, ", ") + andMore(len(failed)-len(names)) + "."
+}
+
+// NotRetested says why a request to retest was not carried out.
+func (c Comment) NotRetested(job *pull.Job, d retest.Decision) string {
+	answer := fmt.Sprintf("Did not retest %s: %s.", Code(shorten(job.Name, maxName)), c.Because(d))
+	switch d.Reason {
+	case retest.Done, retest.TakesTurn:
+		return answer + " Wait for the result."
+	case retest.NoMeans, retest.Refused:
+		return answer + " Rerun it from its page, or push."
+	}
+	return answer + " A maintainer can, with " + Code(c.Prefix+" retest "+shorten(job.Name, maxName)) + "."
+}
+
+// Drafted offers a rule for a job's failure. yaml is empty if there is nothing to draft from.
+func Drafted(job *pull.Job, yaml string) string {
+	name := Code(shorten(job.Name, maxName))
+	if yaml == "" {
+		return "The run of " + name + " has no cause line to draft a rule from."
+	}
+	return fmt.Sprintf("A rule for %s, to add to `.github/ci-triage.yaml`. Check its title and class first.\n\n%s", name, yamlBlock(yaml))
+}
+
+// Explained shows how a job's verdict and retest were decided.
+func (c Comment) Explained(row Row, e *triage.Explanation) string {
+	const mostRules = 8
+	var b strings.Builder
+	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", Code(shorten(row.Name, maxName)), row.verdict(), row.why())
+	because := c.Because(row.Decision)
+	if row.Decision.Reason == retest.NoCause && row.Mark == nil {
+		because = plain(shorten(row.Verdict.Reason, maxQuoted))
+	}
+	if row.Decision.Reason == retest.Done {
+		fmt.Fprintf(&b, "Retested: %s.\n\n", plain(shorten(row.Verdict.Reason, maxQuoted)))
+	} else {
+		fmt.Fprintf(&b, "Not retested: %s.\n\n", because)
+	}
+	if len(e.Files) > 0 {
+		b.WriteString("Files read:\n\n")
+		writeList(&b, e.Files)
+	}
+	if len(e.Verdict.Notices) > 0 {
+		b.WriteString("Notices:\n\n")
+		writeList(&b, e.Verdict.Notices)
+	}
+	if len(e.Rules) == 0 {
+		b.WriteString("No rule held or came near.\n")
+	}
+	for _, rule := range e.Rules[:min(mostRules, len(e.Rules))] {
+		fmt.Fprintf(&b, "Rule %s: %s\n\n%s\n", Code(shorten(rule.Rule, maxName)), plain(shorten(rule.Why, maxQuoted)), fenced("text", traceLines(rule.Match)))
+	}
+	if len(e.Rules) > mostRules {
+		fmt.Fprintf(&b, "`ci-triage rules explain` shows %s.\n", count(len(e.Rules)-mostRules, "more rule"))
+	}
+	return b.String()
+}
+
+func traceLines(root triage.Trace) []string {
+	const most = 14
+	var lines []string
+	var walk func(t triage.Trace, indent string)
+	walk = func(t triage.Trace, indent string) {
+		add := func(text string) { lines = append(lines, indent+inert(shorten(text, maxSentence))) }
+		sign := "✗ "
+		if t.Held {
+			sign = "✓ "
+		}
+		add(sign + t.Condition)
+		if t.Note != "" {
+			add("  " + t.Note)
+		}
+		if t.At != nil {
+			add(fmt.Sprintf("  at %s:%d: %s", t.At.File, t.At.Number, t.At.Text))
+		}
+		if t.Nearest != nil {
+			add(fmt.Sprintf("  nearest %s:%d: %s", t.Nearest.File, t.Nearest.Number, t.Nearest.Text))
+		}
+		for _, child := range t.Children {
+			walk(child, indent+"  ")
+		}
+	}
+	walk(root, "")
+	if len(lines) > most {
+		return append(lines[:most], "…")
+	}
+	return lines
+}

@@ -1,0 +1,259 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// The most bytes of a stranger's text in one cell.
+const (
+	maxName     = 150
+	maxSentence = 240
+)
+
+// A group is the jobs that share a row, because all that it says is true of each.
+type group struct {
+	rows         []Row
+	verdict, why string
+}
+
+// groups returns the table's rows, those that need the author first.
+func (c Comment) groups() []group {
+	rows := slices.Clone(c.Rows)
+	slices.SortStableFunc(rows, func(a, b Row) int {
+		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), cmp.Compare(a.Name, b.Name))
+	})
+	type cells struct{ verdict, why, next string }
+	var groups []group
+	index := map[cells]int{}
+	for _, row := range rows {
+		key := cells{row.verdict(), row.why(), c.next(row, true)}
+		i, seen := index[key]
+		if !seen {
+			i, index[key] = len(groups), len(groups)
+			groups = append(groups, group{verdict: key.verdict, why: key.why})
+		}
+		groups[i].rows = append(groups[i].rows, row)
+	}
+	return groups
+}
+
+func (r Row) urgency() int {
+	return slices.Index([]bool{r.needsAuthor() && r.BlamesChange(), r.needsAuthor(), r.Standing != pull.Passed, true}, true)
+}
+
+func (g group) names() string {
+	const most = 12
+	var names []string
+	for _, row := range g.rows[:min(most, len(g.rows))] {
+		name := link(plain(shorten(row.Name, maxName)), row.URL)
+		if row.InMergeQueue() {
+			name += " (merge queue)"
+		}
+		if row.Optional {
+			name += " (optional)"
+		}
+		names = append(names, name)
+	}
+	if len(g.rows) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(g.rows)-most))
+	}
+	return strings.Join(names, "<br>")
+}
+
+// lead returns the finding that decides the row's class, if a rule does.
+func (r Row) lead() (triage.Finding, bool) {
+	if len(r.Causes()) == 0 {
+		return triage.Finding{}, false
+	}
+	return r.Verdict.Lead()
+}
+
+func (r Row) verdict() string {
+	switch {
+	case r.Standing == pull.Passed:
+		return "Passed"
+	case r.Standing == pull.Overridden:
+		return "Overridden"
+	case r.Standing == pull.Stopped:
+		return "Aborted"
+	case r.Verdict == nil:
+		return "Running again"
+	case r.Mark != nil:
+		return fmt.Sprintf("%s, marked by %s", r.kind(), plain(shorten(r.Mark.By, maxName)))
+	}
+	lead, _ := r.lead()
+	words := r.kind()
+	if place := placeOf(r.Verdict); place != "" {
+		words += ", " + place
+	}
+	if lead.RollbackSpecific {
+		words += " (rollback-specific)"
+	}
+	return words
+}
+
+// kind names the row's class as an author would.
+func (r Row) kind() string {
+	lead, _ := r.lead()
+	known := lead.Issue != "" || r.Mark != nil && r.Mark.Issue != ""
+	switch class := r.Class(); {
+	case lead.Regression:
+		return "Possible regression"
+	case class == rules.Code && !r.History.BaseSince.IsZero():
+		return "Base branch broken"
+	case r.BlamesChange():
+		return "Your change"
+	case class == rules.Code && r.Mark == nil && (lead.Tagged("test") || len(r.failedTests()) > 0):
+		return "Test failed"
+	case class == rules.Code:
+		return "Code failure"
+	case class == rules.Product && known:
+		return "Known issue"
+	case class == rules.Product:
+		return "Product failure"
+	case class == rules.Flake:
+		return "Known flake"
+	case class == rules.Infra:
+		return "Infrastructure"
+	}
+	return "Unknown"
+}
+
+// placeOf says where in an upgrade job a run failed, and no more than is known.
+func placeOf(v *triage.Verdict) string {
+	if v.Rollback != nil {
+		switch v.Rollback.Leg {
+		case triage.LegDuring:
+			return "during rollback"
+		case triage.LegAfter:
+			return "after rollback"
+		case triage.LegUnknown:
+			return "rollback job, leg unknown"
+		}
+	}
+	if v.Phase == rules.PhaseInstall || v.Phase == rules.PhaseUpgrade {
+		return "during " + string(v.Phase)
+	}
+	return ""
+}
+
+func (r Row) failedTests() []triage.Failure {
+	if r.Verdict == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f triage.Failure) bool {
+		return f.Consequence || f.Kind != triage.FailedTest
+	})
+}
+
+func (r Row) why() string {
+	if r.Verdict == nil || r.Standing != pull.Failing && r.Standing != pull.Running {
+		return r.whyEarlier()
+	}
+	h, parts := r.History, []string{r.cause()}
+	if !h.BaseSince.IsZero() {
+		parts[0] = fmt.Sprintf("Also failing on the base branch since %s (%s): %s", h.BaseSince.UTC().Format("Jan 2 15:04 UTC"), cellCode(h.Base), parts[0])
+	}
+	parts = append(parts, r.otherFaults()...)
+	for _, test := range h.Flaky {
+		parts = append(parts, cellCode(shorten(test.Name, maxName))+" is flaky: elsewhere it failed and then passed on one commit")
+	}
+	if h.OtherPulls > 0 {
+		parts = append(parts, fmt.Sprintf("seen on %s this week", count(h.OtherPulls, "other pull request")))
+	} else if h.New {
+		parts = append(parts, "new: not seen before")
+	}
+	if !r.Verdict.Complete {
+		parts = append(parts, "not everything could be read")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (r Row) whyEarlier() string {
+	why := "Failed earlier on this commit"
+	if r.Headline != "" {
+		why += ": " + cellCode(r.Headline)
+	}
+	for _, test := range r.History.Flaky {
+		why += "; " + cellCode(shorten(test.Name, maxName)) + " failed and then passed, so it is flaky, perhaps through this change"
+	}
+	return why
+}
+
+// cause says what failed the job: for the code's own fault the line itself, else the rule's title.
+func (r Row) cause() string {
+	v := r.Verdict
+	lead, explained := r.lead()
+	var cause string
+	switch {
+	case explained && (lead.Class != rules.Code || lead.Issue != "" || v.Cause == nil):
+		cause = prose(shorten(lead.Title, maxSentence))
+	case v.Cause != nil:
+		cause = cellCode(shorten(v.Cause.Text, maxSentence))
+		if tests := r.failedTests(); len(tests) > 0 && !strings.Contains(v.Cause.Text, tests[0].Name) {
+			cause = cellCode(shorten(tests[0].Name, maxName)) + andMore(len(tests)-1) + ": " + cause
+		}
+	case len(v.Notices) > 0:
+		cause = plain(shorten(v.Notices[0], maxSentence))
+	default:
+		cause = "The log does not say"
+	}
+	if b := v.Rollback; lead.Tagged(triage.TagRollback) && b != nil && b.Older != "" && b.Newer != "" {
+		cause = plain(b.Newer+" → "+b.Older) + ": " + cause
+	}
+	issue := lead.Issue
+	if r.Mark != nil {
+		issue = cmp.Or(r.Mark.Issue, issue)
+	}
+	if issue != "" {
+		cause += " (" + issueLink(issue) + ")"
+	}
+	return cause
+}
+
+// otherFaults names what the lead does not cover, so that no known issue hides an unexplained failure.
+func (r Row) otherFaults() []string {
+	lead, explained := r.lead()
+	var faults []string
+	for _, f := range r.Causes() {
+		if f.Rule != lead.Rule && len(faults) == 0 && f.Class != rules.Code {
+			faults = append(faults, "also: "+prose(shorten(f.Title, maxSentence)))
+		}
+	}
+	unexplained := slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f triage.Failure) bool { return f.Consequence || f.Rule != "" })
+	if explained && len(unexplained) > 0 {
+		faults = append(faults, "unexplained: "+cellCode(shorten(unexplained[0].Name, maxName))+andMore(len(unexplained)-1))
+	}
+	return faults
+}
+
+func andMore(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", n)
+}
+
+var issueID = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]*-)?\d+$`)
+
+// issueLink shows an issue by its number or key, where its address has one.
+func issueLink(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return plain(shorten(address, maxName))
+	}
+	if id := cmp.Or(u.Query().Get("id"), path.Base(u.Path)); issueID.MatchString(id) {
+		return link("bug "+plain(shorten(id, maxName)), address)
+	}
+	return link("issue", address)
+}
