@@ -1,13 +1,17 @@
 package rules
 
-import "time"
+import (
+	"regexp"
+	"slices"
+	"time"
+)
 
 // Policy says what the bot does on a pull request, with defaults applied.
 type Policy struct {
 	Comment    CommentMode
 	Labels     bool
 	IgnoreJobs []Pattern
-	Gates      []Pattern // jobs that only sum up others
+	Gates      []Pattern // jobs that only sum up others, the common names included
 	Retest     RetestPolicy
 }
 
@@ -27,4 +31,71 @@ type RetestPolicy struct {
 	MaxPerJob    int           // on one head commit
 	MaxPerCommit int           // all jobs together
 	Delay        time.Duration // before each retest of a job but the first
+}
+
+// Ignores reports whether the bot is to leave a job alone.
+func (p Policy) Ignores(job string) bool { return anyMatches(p.IgnoreJobs, job) }
+
+// IsGate reports whether a job only sums up other jobs.
+func (p Policy) IsGate(job string) bool { return anyMatches(p.Gates, job) }
+
+func anyMatches(patterns []Pattern, text string) bool {
+	return slices.ContainsFunc(patterns, func(p Pattern) bool {
+		matched, err := regexp.MatchString(string(p), text)
+		return matched && err == nil
+	})
+}
+
+// commonGates matches a whole name, or its part after "workflow / ". Names that
+// real jobs also have, such as "check", "ci" or "all tests", are left out, since
+// a gate's failure is excused whenever another job has failed.
+const commonGates Pattern = `(?i)(?:^|/ )(?:` +
+	`alls?[-_ ]?(?:green|good|done|clear)|` +
+	`all[-_ ](?:required[-_ ])?(?:jobs|checks|tests|builds)[-_ ](?:have[-_ ]|are[-_ ])?(?:pass(?:ed|ing)?|green|ok|succe(?:ss|ssful|eded)|done|complete(?:d)?)|` +
+	`(?:ci|jobs|checks|tests|build|workflow)[-_ ](?:ok|green|pass(?:ed)?|success|succeeded|done|complete(?:d)?|gate|result|status|required)|` +
+	`required[-_ ](?:status[-_ ])?(?:checks?|jobs)(?:[-_ ](?:pass(?:ed)?|ok))?|` +
+	`(?:merge|final)[-_ ](?:gate(?:keeper)?|status)|conclusion` +
+	`)$`
+
+func defaultPolicy() Policy {
+	return Policy{
+		Comment: CommentAlways,
+		Labels:  true,
+		Gates:   []Pattern{commonGates},
+		Retest:  RetestPolicy{Enabled: true, MaxPerJob: 2, MaxPerCommit: 5, Delay: 10 * time.Minute},
+	}
+}
+
+// apply lays a file's settings over the policy.
+func (p *Policy) apply(f *file) {
+	override(&p.Comment, f.Comment)
+	override(&p.Labels, f.Labels)
+	p.IgnoreJobs = append(p.IgnoreJobs, f.IgnoreJobs...)
+	p.Gates = append(p.Gates, f.Gates...)
+
+	allowed, r := p.Retest, &p.Retest
+	override(&r.Enabled, f.Retest.Enabled)
+	override(&r.MaxPerJob, f.Retest.MaxPerJob)
+	override(&r.MaxPerCommit, f.Retest.MaxPerCommit)
+	override(&r.Delay, f.Retest.Delay)
+	if !f.source.Repository {
+		return
+	}
+	asked := *r
+	*r = RetestPolicy{
+		Enabled:      asked.Enabled && allowed.Enabled,
+		MaxPerJob:    min(asked.MaxPerJob, allowed.MaxPerJob),
+		MaxPerCommit: min(asked.MaxPerCommit, allowed.MaxPerCommit),
+		Delay:        max(asked.Delay, allowed.Delay),
+	}
+	if *r != asked {
+		f.warnf(f.Retest.Position, "a repository can only lower the operator's budgets, which are enabled: %t, max_per_job: %d, max_per_commit: %d and delay: %v; stay within them",
+			allowed.Enabled, allowed.MaxPerJob, allowed.MaxPerCommit, allowed.Delay)
+	}
+}
+
+func override[T any](setting, value *T) {
+	if value != nil {
+		*setting = *value
+	}
 }

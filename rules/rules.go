@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"fmt"
 	"time"
 )
 
@@ -40,29 +41,31 @@ const (
 	PhaseTeardown Phase = "teardown"
 )
 
-// A Rule is the signature of one kind of failure.
+// A Rule is the signature of one kind of failure. Here and below, the tags
+// declare the file format, and a field's doc tag is its documentation.
 type Rule struct {
-	ID      string
-	Title   string // {{name}} stands for a named capture
-	Class   Class
-	Issue   string
-	SeeAlso []string
-	Owner   string
-	Advice  string
-	Tags    []string
-	Retest  bool // with the class's default applied
+	ID      string   `yaml:"id,required" hint:"name" doc:"It names the rule, as in registry-timeout. A later file's rule with the same id replaces it."`
+	Title   string   `yaml:"title,required" hint:"summary,description,message" doc:"It says in one line what went wrong; {{name}} stands for a named capture."`
+	Class   Class    `yaml:"class,required" hint:"category,type,kind" doc:"It says whose fault the failure is: code, product, flake or infra."`
+	Issue   string   `yaml:"issue" hint:"bug,url,link" doc:"The address of the bug that tracks this failure."`
+	SeeAlso []string `yaml:"see_also" doc:"Addresses of related bugs."`
+	Owner   string   `yaml:"owner" hint:"team" doc:"Who looks after this kind of failure."`
+	Advice  string   `yaml:"advice" doc:"What the pull request's author can do."`
+	Tags    []string `yaml:"tags" hint:"labels" doc:"Free words. The bot understands rollback, compile, lint and conflict."`
+	Retest  bool     `yaml:"retest" hint:"retry,rerun" doc:"Whether the failure is worth a retest. Left out: true for flake and infra."`
 
-	Fallback bool     // any other rule that explains the same failure wins
-	WholeJob bool     // explains every failure of the job, as a dead runner does
-	Symptoms []string // rules whose failures this one explains, as their root cause
-	Observe  bool     // hits are counted and change no verdict
-	Fixed    Fix      // a later hit is a possible regression
+	Fallback bool     `yaml:"fallback" doc:"Any other rule that explains the same failure wins."`
+	WholeJob bool     `yaml:"whole_job" doc:"The rule explains every failure of the job, as a dead runner does."`
+	Symptoms []string `yaml:"symptoms" doc:"Ids of rules whose failures this one explains, as their root cause."`
+	Observe  bool     `yaml:"observe" doc:"Count the hits and change no verdict."`
+	Fixed    Fix      `yaml:"fixed" doc:"The date or version of the fix. A later hit is a possible regression and earns no retest."`
 
-	When     When
-	Match    Condition
-	Examples []Example
+	When     When      `yaml:"when" doc:"Limits the runs to which the rule applies."`
+	Match    Condition `yaml:"match,required" doc:"It says what the failure looks like, as in {contains: some text}."`
+	Examples []Example `yaml:"examples" hint:"tests" doc:"Small runs that the rule must, or must not, explain."`
 
-	Position Position
+	Pack     string   // the built-in pack that holds the rule, if any
+	Position Position `yaml:",position"`
 }
 
 // A Fix says when a bug was fixed. At most one field is set.
@@ -73,10 +76,10 @@ type Fix struct {
 
 // When limits the runs to which a rule applies. Zero fields do not limit.
 type When struct {
-	Job      Pattern
-	Phases   []Phase
-	Versions VersionRange
-	Until    time.Time // runs that started after this day are out
+	Job      Pattern      `yaml:"job" doc:"A regular expression for the job's name."`
+	Phases   []Phase      `yaml:"phase" doc:"The phases in which the job may have failed."`
+	Versions VersionRange `yaml:"versions" doc:"A version such as 4.10, or a range such as '>=4.1 <4.5'. Either end of an upgrade will do."`
+	Until    time.Time    `yaml:"until" hint:"expires,expiry" doc:"Runs that started after this day, in UTC, are out."`
 }
 
 // A Pattern is a valid Go regular expression. It is applied to one clean line.
@@ -85,37 +88,37 @@ type Pattern string
 // A Condition is a node of a rule's match. Exactly one field of the first two
 // groups is set.
 type Condition struct {
-	Regex    Pattern // a line of the job's logs or failed tests' output, or of Files
-	Contains string  // as Regex, but literal
-	Output   Pattern // a line of the output of the failure being explained
-	Test     Pattern // the name of the failed test being explained
-	Step     Pattern // the name of the failed step
-	Status   Pattern // a line of the job's status text
+	Regex    Pattern `yaml:"regex" hint:"pattern,re,matches" doc:"A regular expression for a line of the job's logs or failed tests' output, or of files."`
+	Contains string  `yaml:"contains" hint:"text,literal,string" doc:"As regex, but literal text."`
+	Output   Pattern `yaml:"output" doc:"A regular expression for a line of the failed test's or step's own output."`
+	Test     Pattern `yaml:"test" doc:"A regular expression for the failed test's name."`
+	Step     Pattern `yaml:"step" doc:"A regular expression for the failed step's name."`
+	Status   Pattern `yaml:"status" doc:"A regular expression for a line of the job's status text."`
 
-	All      []Condition
-	Any      []Condition
-	Sequence []Condition // Regex and Contains conditions, on ever later lines of one file
-	Not      *Condition
+	All      []Condition `yaml:"all" min:"1" hint:"and,all_of" doc:"Conditions that must all hold."`
+	Any      []Condition `yaml:"any" min:"1" hint:"or,any_of" doc:"Conditions of which one must hold."`
+	Sequence []Condition `yaml:"sequence" min:"2" doc:"Conditions, each regex or contains, that hold on ever later lines of one file."`
+	Not      *Condition  `yaml:"not" hint:"unless,none" doc:"A condition that must not hold. It never holds over input that was cut short."`
 
-	Files    []string // globs; a group hands them down to the conditions in it
-	Archive  string   // a glob of tar or zip files, inside which Files is looked up
-	MinCount int      // matching lines needed in one file; 0 means 1
-	Within   int      // for All and Sequence: the most lines from first hit to last
+	Files    []string `yaml:"files" min:"1" hint:"path,paths,glob" doc:"Globs of the artifacts to read. A group hands them down to the conditions in it."`
+	Archive  string   `yaml:"archive" doc:"A glob of tar or zip files, inside which files is looked up."`
+	MinCount int      `yaml:"min_count" min:"1" hint:"count,min" doc:"Matching lines needed in one file."` // 0 means 1
+	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last."`
 
-	Position Position
+	Position Position `yaml:",position"`
 }
 
 // An Example is a small run that a rule must, or must not, explain.
 type Example struct {
-	Job     string
-	Status  string
-	Step    string // the failed step
-	Started time.Time
-	Log     string
-	Files   []ExampleFile
-	Matches bool
+	Job     string        `yaml:"job" doc:"The job's name."`
+	Status  string        `yaml:"status" doc:"The job's status text."`
+	Step    string        `yaml:"step" doc:"The failed step's name."`
+	Started time.Time     `yaml:"started" hint:"date" doc:"When the run started."`
+	Log     string        `yaml:"log" hint:"text,input" doc:"The job's log."`
+	Files   []ExampleFile `yaml:"files,pairs" doc:"Other artifacts: each one's name and text."`
+	Matches bool          `yaml:"matches" default:"true" hint:"match" doc:"False for a run that the rule must not explain."`
 
-	Position Position
+	Position Position `yaml:",position"`
 }
 
 // An ExampleFile is an artifact of an Example.
@@ -126,3 +129,6 @@ type Position struct {
 	File         string
 	Line, Column int
 }
+
+// String returns the position as in "rules.yaml:12:5".
+func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
