@@ -9,6 +9,9 @@ import (
 	"github.com/citriage/ci-triage/internal/strictyaml"
 )
 
+// MaxFileBytes is the size past which a rule file is refused.
+const MaxFileBytes = strictyaml.MaxBytes
+
 // A Source is a rule file as it was saved, in UTF-8 or UTF-16.
 type Source struct {
 	Name string // for positions
