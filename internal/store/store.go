@@ -129,8 +129,12 @@ func (s *Store) Ready(ctx context.Context) error {
 	filler := make([]byte, probeBytes)
 	_, _ = rand.Read(filler) // never fails; random bytes are neither compressed nor skipped as unchanged
 	return wrap("writing to the database", s.write(ctx, func(tx session) error {
-		return tx.exec(`INSERT INTO probe (id, filler) VALUES (1, $1)
-			ON CONFLICT (id) DO UPDATE SET filler = excluded.filler`, filler)
+		// Inserting first needs new room, where overwriting would not.
+		var id int64
+		if err := tx.row(`INSERT INTO probe (filler) VALUES ($1) RETURNING id`, filler).Scan(&id); err != nil {
+			return err
+		}
+		return tx.exec(`DELETE FROM probe WHERE id < $1`, id)
 	}))
 }
 

@@ -4,7 +4,7 @@
 
 CREATE TABLE schema_migrations (version INTEGER PRIMARY KEY, applied BIGINT NOT NULL);
 
-CREATE TABLE probe (id INTEGER PRIMARY KEY, filler {bytes} NOT NULL);
+CREATE TABLE probe (id {serial}, filler {bytes} NOT NULL);
 
 CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires BIGINT NOT NULL) {clustered};
 
