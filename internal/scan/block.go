@@ -39,38 +39,55 @@ type Block struct {
 	First, Last int   // the indexes of its first and last lines
 	Hits        []Hit // ordered by line, then by pattern
 
-	chunk  *chunk
-	before position // of the chunk
-	past   *history
+	page   *page
+	before position // of the page
+	past   *history // nil in a copy
 }
 
 // Line returns the line with an index from First-Lookback to Last, cut to 8 KB.
 // It reports false for any other index, and for one below 1.
 func (b *Block) Line(index int) (Line, bool) {
-	if index < max(1, b.First-Lookback) || index > b.Last {
+	if index < max(1, b.First-Lookback) || index > b.Last || index <= b.before.index && b.past == nil {
 		return Line{}, false
 	}
 	if index <= b.before.index {
 		return b.past.line(index), true
 	}
-	l := b.chunk.lines[index-b.before.index-1]
-	return Line{index, b.before.number + int(l.number), string(clip(b.chunk.segment(int(l.segment))))}, true
+	l := b.page.lines[index-b.before.index-1]
+	return Line{index, b.before.number + int(l.number), string(clip(b.page.segment(int(l.segment))))}, true
+}
+
+// CopyTo makes dst a copy of the block's own lines, without hits, that outlives
+// the visit. It reuses the memory of dst, which must be new or an earlier copy.
+func (b *Block) CopyTo(dst *Block) {
+	if dst.page == nil {
+		dst.page = new(page)
+	}
+	dst.page.copyLines(b.page, b.First-b.before.index-1, b.Last-b.before.index)
+	*dst = Block{First: b.First, Last: b.Last, page: dst.page, before: position{b.First - 1, b.before.number}}
+}
+
+// Size returns about how much memory a copy of the block takes.
+func (b *Block) Size() int {
+	const perEntry = 8
+	first, end := b.page.firstSegment(b.First-b.before.index-1), b.page.firstSegment(b.Last-b.before.index)
+	return b.page.start(end) - b.page.start(first) + perEntry*(end-first+b.Last-b.First+1)
 }
 
 // A position counts the clean lines and the line ends before some place.
 type position struct{ index, number int }
 
-// A history is a ring of the last lines of the chunks that have been visited.
+// A history is a ring of the last lines of the pages that have been visited.
 type history [Lookback]struct {
 	number int
 	text   []byte
 }
 
-func (h *history) add(c *chunk, before position) {
-	for i := max(0, len(c.lines)-Lookback); i < len(c.lines); i++ {
+func (h *history) add(p *page, before position) {
+	for i := max(0, len(p.lines)-Lookback); i < len(p.lines); i++ {
 		slot := &h[(before.index+i+1)%Lookback]
-		slot.number = before.number + int(c.lines[i].number)
-		slot.text = append(slot.text[:0], clip(c.segment(int(c.lines[i].segment)))...)
+		slot.number = before.number + int(p.lines[i].number)
+		slot.text = append(slot.text[:0], clip(p.segment(int(p.lines[i].segment)))...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -31,44 +32,64 @@ func (m *Matcher) ScanString(ctx context.Context, text string, visit func(*Block
 	return m.scan(ctx, &splitter{r: strings.NewReader(text), size: min(len(text)+1, chunkBytes)}, visit)
 }
 
-func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) error) (Result, error) {
-	block := &Block{past: new(history)}
+// Rescan matches the lines of b with indexes from first to last, as far as b has
+// them, and visits them as one or more blocks. It does not clean them again.
+func (m *Matcher) Rescan(b *Block, first, last int, visit func(*Block) error) error {
 	c := chunks.Get().(*chunk)
 	defer chunks.Put(c)
-	for !s.done() {
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
-		}
-		c.raw = s.next(c.raw)
-		c.clean(c.raw)
-		m.match(c, 0)
-		if err := m.deliver(c, block, visit); err != nil {
-			return Result{}, err
-		}
+	part := &Block{page: b.page, before: b.before, past: b.past}
+	from, to := max(first, b.First)-b.before.index-1, min(last, b.Last)-b.before.index
+	if from >= to {
+		return nil
 	}
-	lines := block.before.index
-	return Result{Bytes: s.bytes, Lines: lines, Tail: block.past.tail(lines), Cut: s.cut()}, ctx.Err()
+	c.hits, c.matched = m.match(b.page, from, to, c.hits[:0])
+	return m.deliver(c, part, from, to, visit)
 }
 
-// deliver visits a matched chunk, and moves b past it.
-func (m *Matcher) deliver(c *chunk, b *Block, visit func(*Block) error) error {
-	b.chunk = c
-	for from := 0; from < len(c.lines); from = c.matched {
-		if from > 0 {
-			m.match(c, from)
+func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) error) (Result, error) {
+	b := &Block{past: new(history)}
+	use := func(c *chunk) error {
+		b.page = &c.page
+		if err := m.deliver(c, b, 0, len(c.page.lines), visit); err != nil {
+			return err
 		}
+		b.past.add(&c.page, b.before)
+		b.before.index += len(c.page.lines)
+		b.before.number += c.page.newlines
+		return nil
+	}
+
+	// Most inputs fit in one chunk, and need no other goroutine.
+	c := chunks.Get().(*chunk)
+	c.raw = s.next(c.raw)
+	m.process(c)
+	err := use(c)
+	chunks.Put(c)
+	if err == nil && !s.done() {
+		err = m.eachChunk(ctx, s, use)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return Result{}, err
+	}
+	lines := b.before.index
+	return Result{Bytes: s.bytes, Lines: lines, Tail: b.past.tail(lines), Cut: s.cut()}, nil
+}
+
+// deliver visits the lines in [from, to) of b's page. The first of their hits are
+// in c; if there were too many, it finds the rest as it goes.
+func (m *Matcher) deliver(c *chunk, b *Block, from, to int, visit func(*Block) error) error {
+	for from < to {
 		for i := range c.hits {
 			h := &c.hits[i]
-			h.Number = b.before.number + int(c.lines[h.Index].number)
+			h.Number = b.before.number + int(b.page.lines[h.Index].number)
 			h.Index += b.before.index + 1
 		}
 		b.First, b.Last, b.Hits = b.before.index+from+1, b.before.index+c.matched, c.hits
 		if err := visit(b); err != nil {
 			return err
 		}
+		from = c.matched
+		c.hits, c.matched = m.match(b.page, from, to, c.hits[:0])
 	}
-	b.past.add(c, b.before)
-	b.before.index += len(c.lines)
-	b.before.number += c.newlines
 	return nil
 }

@@ -1,0 +1,122 @@
+package scan
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strings"
+)
+
+// best returns the cheapest choice that the outline offers, or nil.
+func (o *outline) best() *choice {
+	var best []*choice
+	least := math.Inf(1)
+	consider := func(steps []*choice) {
+		count, shortest, chance := 1, 0, 1.0
+		for i, s := range steps {
+			count, shortest, chance = count*len(s.literals), shortest+s.shortest, chance*s.chance
+			if c := cost(count, shortest, chance); c < least {
+				best, least = steps[:i+1], c
+			}
+		}
+	}
+	for i := range o.inner {
+		consider(o.inner[i : i+1])
+	}
+	for i := range o.steps {
+		rest := o.steps[i:]
+		consider(rest[:reach(slices.All(rest))])
+	}
+	if best == nil {
+		return nil
+	}
+	literals := multiply(best)
+	for i, l := range literals {
+		literals[i] = l.withinLine()
+	}
+	if c := newChoice(literals...); c.shortest > 0 {
+		return c
+	}
+	return nil
+}
+
+// cost estimates the work that a filter causes for each byte of a log, in units
+// of one line confirmed.
+func cost(count, shortest int, chance float64) float64 {
+	if shortest == 0 {
+		return math.Inf(1)
+	}
+	perLiteral := 1.0
+	if g := gramFor(shortest); g >= 0 {
+		perLiteral = grams[g].cost
+	}
+	return chance + float64(count)*perLiteral - float64(min(shortest, 100))*1e-12
+}
+
+// reach returns how many of the first steps can be multiplied out.
+func reach(steps iter.Seq2[int, *choice]) int {
+	n, count := 0, 1
+	for _, s := range steps {
+		if s == nil || n == maxSteps || count > 1 && len(s.literals) > 1 && count*len(s.literals) > maxProduct {
+			break
+		}
+		n, count = n+1, count*len(s.literals)
+	}
+	return n
+}
+
+// multiply returns every way to take one literal from each step.
+func multiply(steps []*choice) []literal {
+	product := []literal{{}}
+	for _, s := range steps {
+		next := make([]literal, 0, len(product)*len(s.literals))
+		for _, a := range product {
+			for _, b := range s.literals {
+				next = append(next, literal{a.text + b.text, a.fold + b.fold})
+			}
+		}
+		product = next
+	}
+	return product
+}
+
+// withinLine drops repeated anchors, as in ^^a or a$(b|$). A literal with nothing
+// but anchors, or with one in its middle, is no use and becomes empty.
+func (l literal) withinLine() literal {
+	core := strings.Trim(l.text, "\n")
+	if core == "" || strings.Contains(core, "\n") {
+		return literal{}
+	}
+	start := len(l.text) - len(strings.TrimLeft(l.text, "\n"))
+	from, to := max(0, start-1), min(len(l.text), start+len(core)+1)
+	return literal{l.text[from:to], l.fold[from:to]}
+}
+
+// chance estimates how often a text starts at a given place in a log.
+func chance(text string) float64 {
+	p := 1.0
+	for i := range min(len(text), 32) {
+		p *= byteChance[text[i]]
+	}
+	return p
+}
+
+// byteChance ranks bytes as in English and program output. The figures are well
+// above the bytes' frequencies, because letters predict their neighbours.
+var byteChance = func() (table [256]float64) {
+	for c := range table {
+		table[c] = 0.03
+	}
+	for _, rank := range []struct {
+		bytes  string
+		chance float64
+	}{
+		{" ", 0.4}, {"etaoinsr", 0.25}, {"ldcumph-./", 0.15}, {"fgbywvk_:=\n", 0.1}, {"0123456789", 0.08},
+		{`ETAOINSR"',()[]`, 0.06},
+	} {
+		for _, c := range []byte(rank.bytes) {
+			table[c] = rank.chance
+		}
+	}
+	return table
+}()

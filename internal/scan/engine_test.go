@@ -1,0 +1,163 @@
+package scan
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+// keptHit is a Hit that outlives its visit.
+type keptHit struct {
+	Line
+	Pattern int
+}
+
+func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
+	t.Helper()
+	next := 1
+	_, err := m.scan(t.Context(), s, func(b *Block) error {
+		if b.First != next || b.Last < b.First {
+			t.Fatalf("block of lines %d to %d, want one from %d", b.First, b.Last, next)
+		}
+		next = b.Last + 1
+		for _, h := range b.Hits {
+			hits = append(hits, keptHit{h.Line(), h.Pattern})
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hits
+}
+
+// referenceHits cleans the whole input at once, and gives each segment to regexp.
+func referenceHits(patterns []*regexp.Regexp, input string) (hits []keptHit) {
+	if !strings.Contains(input, "\n") {
+		input = strings.ReplaceAll(input, "\r", "\n")
+	}
+	var p page
+	p.clean([]byte(input))
+	for i, l := range p.lines {
+		for pattern, re := range patterns {
+			for s := int(l.segment); s >= p.firstSegment(i); s-- {
+				if re.Match(p.segment(s)) {
+					hits = append(hits, keptHit{Line{i + 1, int(l.number), string(p.segment(s))}, pattern})
+					break
+				}
+			}
+		}
+	}
+	return hits
+}
+
+func checkAgainstRegexp(t testing.TB, sources []string, input string, size int) (hits int) {
+	t.Helper()
+	var valid []string
+	var patterns []*regexp.Regexp
+	for _, source := range sources {
+		if re, err := regexp.Compile(source); err == nil {
+			valid, patterns = append(valid, source), append(patterns, re)
+		}
+	}
+	m, err := Compile(valid)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := hitsOf(t, m, &splitter{r: iotest.HalfReader(strings.NewReader(input)), size: size})
+	want := referenceHits(patterns, input)
+	for _, h := range slices.Concat(got, want) {
+		if slices.Contains(got, h) != slices.Contains(want, h) {
+			t.Fatalf("%#q on %+v, chunks of %d: hit is %t, regexp disagrees", valid[h.Pattern], h.Line, size, slices.Contains(got, h))
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Fatalf("hits are repeated or out of order:\n got %v\nwant %v", got, want)
+	}
+	for i, re := range patterns {
+		if m.Match(i, input) != re.MatchString(input) {
+			t.Fatalf("Match(%#q, %q) disagrees with regexp", re, input)
+		}
+	}
+	return len(want)
+}
+
+// Patterns and inputs draw on the same few words, so that they often meet.
+var words = []string{
+	"a", "b", "k", "s", "ab", "ok", "err", "FAIL", "error", "Error: ", "task", "timed out ", "connection refused",
+	" ", "  ", ":", "1", "42", "-", "_", "*", "@", "`", "é", "É", "ß", "σ", "ς", "\u212a", "\u017f", "✗", "\t", "\uFFFD",
+}
+
+func pick(r *rand.Rand, from ...string) string { return from[r.IntN(len(from))] }
+
+func randomPattern(r *rand.Rand, depth int) string {
+	var b strings.Builder
+	for range 1 + r.IntN(3) {
+		switch n := r.IntN(14); {
+		case n < 7 || depth == 0 && n > 9:
+			b.WriteString(regexp.QuoteMeta(pick(r, words...)))
+		case n < 9:
+			b.WriteString(pick(r, `.`, `\d`, `\s`, `\S`, `\w`, `[ab]`, `[^a]`, `[kK]`, `[a-f]`, `\pL`, `[é✗]`, `\n`, `(?s:.)`))
+			b.WriteString(pick(r, "", "", "*", "+", "?", "{2}"))
+		case n < 10:
+			b.WriteString(pick(r, `^`, `$`, `\b`, `\B`, `(?m:^)`, `(?m:$)`, `\z`))
+		default:
+			b.WriteString(pick(r, "(", "(?:", "(?i:") + randomPattern(r, depth-1))
+			for range r.IntN(3) {
+				b.WriteString("|" + pick(r, randomPattern(r, depth-1), randomPattern(r, 0), "", "^", "$"))
+			}
+			b.WriteString(")" + pick(r, "", "", "", "?", "*", "+", "{2}", "{1,3}", "{0,2}", "{2,}", "{0}", "{13}"))
+		}
+	}
+	return b.String()
+}
+
+func randomLog(r *rand.Rand) string {
+	var b strings.Builder
+	for range r.IntN(200) {
+		for range r.IntN(7) {
+			word := pick(r, words...)
+			b.WriteString(pick(r, word, word, word, word+word, strings.ToUpper(word), strings.NewReplacer("k", "\u212a", "s", "\u017f").Replace(word)))
+			if r.IntN(12) == 0 {
+				b.WriteString(pick(r, "\r", "\x1b[1m", "\x1b", "\xff", "\uFEFF", "\b", "\x00", "\n"+`{"level":"error","msg":"task\nok"}`+"\n"))
+			}
+		}
+		b.WriteString(pick(r, "\n", "\n", "\r\n"))
+	}
+	return b.String() + pick(r, words...)
+}
+
+func TestHitsEqualRegexp(t *testing.T) {
+	hits := 0
+	for seed := range uint64(400) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			r := rand.New(rand.NewPCG(seed, 0))
+			patterns := make([]string, 1+r.IntN(12))
+			for i := range patterns {
+				patterns[i] = pick(r, "", "", "(?i)", "^") + randomPattern(r, 2) + pick(r, "", "", "", "$")
+			}
+			hits += checkAgainstRegexp(t, patterns, randomLog(r), 1+r.IntN(1<<r.IntN(14)))
+		})
+	}
+	if hits < 10_000 {
+		t.Errorf("only %d hits: the generators no longer meet", hits)
+	}
+}
+
+func FuzzHitsEqualRegexp(f *testing.F) {
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		log := randomLog(r)
+		f.Add(randomPattern(r, 2)+"\n(?i)"+randomPattern(r, 1), log[:min(len(log), 200)], uint8(seed*9))
+	}
+	f.Fuzz(func(t *testing.T, patterns, input string, size uint8) {
+		if len(patterns) > 200 || len(input) > 2000 {
+			t.Skip("the reference is too slow")
+		}
+		checkAgainstRegexp(t, strings.Split(patterns, "\n"), input, 1+int(size))
+	})
+}

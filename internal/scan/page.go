@@ -1,0 +1,89 @@
+package scan
+
+import "slices"
+
+// margin surrounds a page's text, so that every segment follows a \n and the
+// prefilter may load whole words at either end.
+const margin = "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"
+
+// A page holds clean text. It is a series of segments, each ended by \n, to
+// which patterns apply one at a time. A line is the segment that a terminal
+// would show, together with the hidden ones just before it.
+type page struct {
+	text     []byte
+	segments []segment
+	lines    []line
+	newlines int // line ends in the raw text
+}
+
+type segment struct {
+	end  int32 // offset of its \n in text
+	line int32 // index in lines
+}
+
+type line struct {
+	segment int32 // the one that shows
+	number  int32 // from 1 in the page
+}
+
+// reset empties the page, and makes room for size bytes of text.
+func (p *page) reset(size int) {
+	text := append(slices.Grow(p.text[:0], size+2*len(margin)+1), margin...)
+	*p = page{text: text, segments: p.segments[:0], lines: p.lines[:0]}
+}
+
+func (p *page) endSegment() {
+	p.segments = append(p.segments, segment{int32(len(p.text)), int32(len(p.lines))})
+	p.text = append(p.text, '\n')
+}
+
+// endLine makes the last segment the one that shows.
+func (p *page) endLine() {
+	p.lines = append(p.lines, line{int32(len(p.segments) - 1), int32(p.newlines + 1)})
+}
+
+// hiding reports whether the open line has any segments.
+func (p *page) hiding() bool {
+	return len(p.segments) > 0 && int(p.segments[len(p.segments)-1].line) == len(p.lines)
+}
+
+// firstSegment returns that of a line, which may be the one past the last.
+func (p *page) firstSegment(line int) int {
+	if line == 0 {
+		return 0
+	}
+	return int(p.lines[line-1].segment) + 1
+}
+
+// start returns the offset of a segment, which may be the one past the last.
+func (p *page) start(segment int) int {
+	if segment == 0 {
+		return len(margin)
+	}
+	return int(p.segments[segment-1].end) + 1
+}
+
+func (p *page) segment(i int) []byte {
+	end := p.segments[i].end
+	return p.text[p.start(i):end:end]
+}
+
+// copyLines replaces the page with the lines of another in [from, to).
+func (p *page) copyLines(src *page, from, to int) {
+	first, end := src.firstSegment(from), src.firstSegment(to)
+	text := src.text[src.start(first):src.start(end)]
+	p.reset(len(text))
+	p.text = append(append(p.text, text...), margin...)
+	p.segments = append(p.segments, src.segments[first:end]...)
+	p.lines = append(p.lines, src.lines[from:to]...)
+	if from == 0 {
+		return
+	}
+	for i := range p.segments {
+		p.segments[i].end -= int32(src.start(first) - len(margin))
+		p.segments[i].line -= int32(from)
+	}
+	for i := range p.lines {
+		p.lines[i].segment -= int32(first)
+	}
+}

@@ -1,0 +1,98 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+)
+
+// ownChunks is how many chunks any scan may have in hand: one being visited and
+// one being read. More come out of spareChunks.
+const ownChunks = 2
+
+// spareChunks has a slot for each further chunk in the process. One scan can so
+// keep every core busy, while many at once take little more memory.
+var spareChunks = make(chan struct{}, min(3*runtime.GOMAXPROCS(0), 16))
+
+// A chunk is the unit of work: whole lines of input, and what became of them.
+type chunk struct {
+	raw     []byte
+	page    page
+	hits    []Hit
+	matched int // the lines before this one have been matched
+
+	slot  chan struct{} // the semaphore that admitted it
+	ready sync.WaitGroup
+	crash any // a panic on another goroutine, for the scan's own to repeat
+}
+
+var chunks = sync.Pool{New: func() any { return new(chunk) }}
+
+func (m *Matcher) process(c *chunk) {
+	c.page.clean(c.raw)
+	c.hits, c.matched = m.match(&c.page, 0, len(c.page.lines), c.hits[:0])
+}
+
+// guard runs work, and keeps any panic in the chunk.
+func (c *chunk) guard(work func()) {
+	defer func() { c.crash = recover() }()
+	work()
+}
+
+func (c *chunk) release() {
+	c.ready.Wait()
+	<-c.slot
+	chunks.Put(c)
+}
+
+// eachChunk calls use with every chunk, processed and in order. Reading and
+// processing run ahead on other goroutines, which end before it returns.
+func (m *Matcher) eachChunk(ctx context.Context, s *splitter, use func(*chunk) error) error {
+	own := make(chan struct{}, ownChunks)
+	queue := make(chan *chunk, ownChunks+cap(spareChunks))
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		defer close(queue)
+		for !s.done() && ctx.Err() == nil {
+			slot := own
+			select {
+			case own <- struct{}{}:
+			case spareChunks <- struct{}{}:
+				slot = spareChunks
+			case <-ctx.Done():
+				return
+			}
+			c := chunks.Get().(*chunk)
+			c.slot = slot
+			if c.guard(func() { c.raw = s.next(c.raw) }); c.crash != nil {
+				queue <- c
+				return
+			}
+			c.ready.Go(func() { c.guard(func() { m.process(c) }) })
+			queue <- c
+		}
+	}()
+
+	var c *chunk
+	defer func() {
+		stop()
+		if c != nil {
+			c.release()
+		}
+		for c := range queue {
+			c.release()
+		}
+	}()
+	for c = range queue {
+		if c.ready.Wait(); c.crash != nil {
+			panic(c.crash)
+		}
+		if err := cmp.Or(use(c), ctx.Err()); err != nil {
+			return err
+		}
+		c.release()
+		c = nil
+	}
+	return ctx.Err()
+}

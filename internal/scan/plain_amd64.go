@@ -1,0 +1,18 @@
+//go:build !purego
+
+package scan
+
+// plainPrefix returns how many bytes at the start of b are plain.
+func plainPrefix(b []byte) int {
+	n, found := plainVectors(b)
+	if found {
+		return n
+	}
+	return n + plainPrefixPortable(b[n:])
+}
+
+// plainVectors looks at b 32 bytes at a time, with the SSE2 that every amd64
+// has. It stops at a byte that is not plain, or when fewer than 32 are left.
+//
+//go:noescape
+func plainVectors(b []byte) (n int, found bool)

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package scan
+
+func plainPrefix(b []byte) int { return plainPrefixPortable(b) }

@@ -1,0 +1,136 @@
+package scan
+
+import (
+	"bytes"
+	"slices"
+)
+
+const (
+	// maxHits bounds the hits held at once. Lines with more are visited as several
+	// blocks, so memory does not grow when every pattern matches every line.
+	maxHits = 16 << 10
+	// batchLines are taken through all filters while they are in the nearest cache.
+	batchLines = 128
+)
+
+// strangeLetters are the Kelvin sign and the long s. They alone are not ASCII,
+// yet equal an ASCII letter when case is ignored, so the filters would miss them.
+var strangeLetters = [][]byte{[]byte("\u212a"), []byte("\u017f")}
+
+// A search is the state of matching one batch of lines.
+type search struct {
+	m          *Matcher
+	page       *page
+	first, end int // the batch's segments
+	cursor     int // the segment of the last literal found
+	places     [probeBytes]uint16
+	found      []match
+
+	// The clock goes up with each segment of each batch, so that what was noted
+	// of a pattern in earlier batches need not be cleared.
+	clock int
+	notes []note
+}
+
+// A match packs a line of the batch, a pattern, and a segment of the batch into
+// a number that sorts in that order.
+type match uint64
+
+const fieldBits = 28
+
+func (m match) pattern() int { return int(m >> fieldBits & (1<<fieldBits - 1)) }
+func (m match) segment() int { return int(m & (1<<fieldBits - 1)) }
+
+// sameHit reports whether two matches have one line and one pattern.
+func (m match) sameHit(other match) bool { return m>>fieldBits == other>>fieldBits }
+
+type note struct {
+	tried int // the clock of the last segment that the pattern was tried on
+	found int // where in found its last match may be
+}
+
+// match appends the hits of lines in [from, to) of a page, with Index counting
+// from 0 in the page. It stops early after maxHits, and returns the next line.
+func (m *Matcher) match(p *page, from, to int, hits []Hit) (_ []Hit, next int) {
+	s, ok := m.searches.Get().(*search)
+	if !ok {
+		s = &search{m: m, clock: 1, notes: make([]note, len(m.patterns))}
+	}
+	s.page = p
+	for ; from < to && len(hits) < maxHits; from = min(to, from+batchLines) {
+		s.first, s.end = p.firstSegment(from), p.firstSegment(min(to, from+batchLines))
+		s.batch()
+		for i, f := range s.found {
+			if i+1 == len(s.found) || !f.sameHit(s.found[i+1]) { // the text that shows comes last
+				segment := s.first + f.segment()
+				hits = append(hits, Hit{Pattern: f.pattern(), Index: int(p.segments[segment].line), Text: p.segment(segment)})
+			}
+		}
+	}
+	s.page = nil
+	m.searches.Put(s)
+	return hits, from
+}
+
+// batch fills s.found, in order.
+func (s *search) batch() {
+	s.found, s.cursor = s.found[:0], s.first
+	from, to := s.page.start(s.first), s.page.start(s.end)
+	for _, f := range s.m.filters {
+		f.find(s.page.text, from-1, to, &s.places, func(n *needle, start int) {
+			if n.text[0] == '\n' {
+				start++
+			}
+			if from <= start && start < to {
+				s.confirm(n.patterns, start)
+			}
+		})
+	}
+	for _, letter := range strangeLetters {
+		for at := from; len(s.m.folding) > 0; at = int(s.page.segments[s.cursor].end) {
+			n := bytes.Index(s.page.text[at:to], letter)
+			if n < 0 {
+				break
+			}
+			s.confirm(s.m.folding, at+n)
+		}
+	}
+	for _, group := range s.m.groups {
+		d, segment := group(), s.first
+		record := func(pattern int) { s.record(pattern, segment) }
+		for ; segment < s.end; segment++ {
+			d.run(s.page.segment(segment), record)
+		}
+	}
+	s.clock += s.end - s.first
+	slices.Sort(s.found)
+}
+
+// confirm tries patterns on the segment that holds an offset.
+func (s *search) confirm(patterns []int, offset int) {
+	for offset < s.page.start(s.cursor) {
+		s.cursor--
+	}
+	for offset > int(s.page.segments[s.cursor].end) {
+		s.cursor++
+	}
+	now := s.clock + s.cursor - s.first
+	for _, pattern := range patterns {
+		if n := &s.notes[pattern]; n.tried != now {
+			n.tried = now
+			if s.m.patterns[pattern].dfa().run(s.page.segment(s.cursor), nil) {
+				s.record(pattern, s.cursor)
+			}
+		}
+	}
+}
+
+func (s *search) record(pattern, segment int) {
+	line := s.page.segments[segment].line - s.page.segments[s.first].line
+	f := match(line)<<(2*fieldBits) | match(pattern)<<fieldBits | match(segment-s.first)
+	if n := &s.notes[pattern]; n.found < len(s.found) && s.found[n.found].sameHit(f) {
+		s.found[n.found] = max(s.found[n.found], f)
+	} else {
+		n.found, s.found = len(s.found), append(s.found, f)
+	}
+}
