@@ -1,0 +1,131 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/citriage/ci-triage/internal/signature"
+	"github.com/citriage/ci-triage/rules"
+)
+
+const (
+	maxIDWords      = 5
+	maxIDWordBytes  = 16
+	maxTitleBytes   = 100
+	maxExampleBytes = 1000 // more than signature reads of a line
+)
+
+// A rule is a draft. It is written by hand, not marshalled, for its comments
+// and its choice of quotes.
+type rule struct {
+	id, title       string
+	class           rules.Class
+	retest, observe bool
+	comment         string // on the match
+	match           []condition
+	examples        []example
+}
+
+type condition struct{ key, pattern string }
+
+type example struct {
+	job, status, log string
+	counter          bool
+}
+
+func (r rule) yaml() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "rules:\n  - id: %s\n    title: %s\n", r.id, quote(r.title))
+	fmt.Fprintf(&b, "    class: %s  # code, product, flake or infra; the last two are retested\n", r.class)
+	if !r.retest && (r.class == rules.Flake || r.class == rules.Infra) {
+		b.WriteString("    retest: false  # remove this once an example has matches: false\n")
+	}
+	if r.comment != "" {
+		fmt.Fprintf(&b, "    # %s\n", r.comment)
+	}
+	if r.observe {
+		b.WriteString("    observe: true\n")
+	}
+	b.WriteString("    match:\n")
+	indent := "      "
+	if len(r.match) > 1 {
+		b.WriteString("      all:\n")
+		indent = "        - "
+	}
+	for _, c := range r.match {
+		fmt.Fprintf(&b, "%s%s: %s\n", indent, c.key, quote(c.pattern))
+	}
+	b.WriteString("    examples:\n")
+	for _, e := range r.examples {
+		indent := "      - "
+		for _, field := range [][2]string{{"job", clip(e.job, maxExampleBytes)}, {"status", e.status}, {"log", e.log}} {
+			if field[1] != "" {
+				fmt.Fprintf(&b, "%s%s: %s\n", indent, field[0], quote(field[1]))
+				indent = "        "
+			}
+		}
+		if e.counter {
+			fmt.Fprintf(&b, "%smatches: false\n", indent)
+		}
+	}
+	return b.String()
+}
+
+// quote writes text as a YAML scalar on one line. Where a terminal or an
+// Actions runner could act on the text, it is escaped.
+func quote(text string) string {
+	if !strings.Contains(text, "##[") && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	// Go's escapes are YAML's too. Mapping turns each invalid byte into U+FFFD.
+	return strings.ReplaceAll(strconv.Quote(strings.Map(func(r rune) rune { return r }, text)), "##[", `#\x23[`)
+}
+
+func isPlain(r rune) bool { return unicode.IsPrint(r) && r != utf8.RuneError }
+
+// filler is what an id can do without.
+var filler = []string{"error", "err", "fatal", "info", "level", "msg", "time", "the", "a", "an", "to", "of", "in", "on", "for", "with", "is", "was"}
+
+// identifier joins the first telling words, and a few digits that keep the id
+// from replacing another rule's.
+func identifier(words []string, text string) string {
+	var kept []string
+	for _, word := range words {
+		word = strings.ToLower(word)
+		ascii := !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf })
+		if ascii && len(kept) < maxIDWords && !slices.Contains(filler, word) && !slices.Contains(kept, word) {
+			kept = append(kept, clip(word, maxIDWordBytes))
+		}
+	}
+	sum := crc32.ChecksumIEEE([]byte(signature.Fingerprint(text)))
+	return fmt.Sprintf("%s-%04x", cmp.Or(strings.Join(kept, "-"), "failure"), sum>>16)
+}
+
+func title(text string) string {
+	text = strings.TrimPrefix(text, "##[error]")
+	// Doubled braces would name a capture.
+	for strings.Contains(text, "{{") {
+		text = strings.ReplaceAll(text, "{{", "{")
+	}
+	if len(text) > maxTitleBytes {
+		text = clip(text, maxTitleBytes) + "…"
+	}
+	return cmp.Or(strings.TrimSpace(text), "The job failed")
+}
+
+// clip returns at most n bytes of text, in whole characters.
+func clip(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}
