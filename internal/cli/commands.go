@@ -4,5 +4,6 @@ import "github.com/spf13/cobra"
 
 func (p Process) commands() []*cobra.Command {
 	var all []*cobra.Command
+	all = append(all, p.analyzeCommand())
 	return all
 }

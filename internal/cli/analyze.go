@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/citriage/ci-triage/internal/report"
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+var analyzeFormats = []string{"text", "markdown", "json"}
+
+type analyzeOptions struct{ job, rules, format string }
+
+func (p Process) analyzeCommand() *cobra.Command {
+	var o analyzeOptions
+	cmd := &cobra.Command{
+		Use:   "analyze TARGET",
+		Short: "Say why one run failed; posts nothing",
+		Long: `Say why one run failed. Nothing is posted.
+
+TARGET is a run's directory, a log or JUnit file (gzipped or not), - for standard
+input, a Prow run's URL (Deck, gcsweb, gs:// or s3://), or the URL of a GitHub
+Actions run or job. A run with no metadata is taken to have failed.
+
+The exit status is 0 whatever the verdict, 2 for bad usage or input, and 3 if the
+run could not be fetched.`,
+		Example: `  ci-triage analyze examples/rollback-run
+  make test 2>&1 | ci-triage analyze -
+  ci-triage analyze gs://BUCKET/logs/JOB/BUILD --format json
+  ci-triage analyze https://github.com/ORG/REPO/actions/runs/ID`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("analyze takes one TARGET (a directory, a file, - or a URL), not %d", len(args))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return p.analyze(cmd.Context(), args[0], o) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.job, "job", "", "the job's `NAME`, which some rules depend on; of an Actions run, the job to judge")
+	flags.StringVar(&o.rules, "rules", "", "a rule `FILE` to layer over the built-in packs")
+	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the verdict: text, markdown or json")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(analyzeFormats, cobra.ShellCompDirectiveNoFileComp)))
+	return cmd
+}
+
+func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) error {
+	if !slices.Contains(analyzeFormats, o.format) {
+		return badInput("--format %q is not one of %s", o.format, strings.Join(analyzeFormats, ", "))
+	}
+	judge, err := p.loadJudge(o.rules)
+	if err != nil {
+		return err
+	}
+	judged, err := p.judgeTargets(ctx, judge, address, o.job)
+	if err != nil {
+		return err
+	}
+	var verdicts []*triage.Verdict
+	var unavailable error
+	for _, j := range judged {
+		verdicts = append(verdicts, j.verdict)
+		unavailable = errors.Join(unavailable, j.verdict.Unavailable)
+	}
+	if err := p.printVerdicts(verdicts, o.format); err != nil {
+		return fmt.Errorf("writing the verdict: %w", err)
+	}
+	if unavailable != nil {
+		return fmt.Errorf("the verdict is incomplete, try again: %s", report.Printable(unavailable.Error()))
+	}
+	return nil
+}
+
+type judgedTarget struct {
+	*target
+	verdict *triage.Verdict
+}
+
+// judgeTargets judges the runs at an address, and returns the most serious first.
+func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address, job string) ([]judgedTarget, error) {
+	var downloaded progress
+	if urlScheme.MatchString(address) {
+		defer downloaded.show(p.Stderr, p.isTerminal(p.Stderr), progressDelay)()
+	}
+	targets, err := p.openTargets(ctx, address, job, true)
+	if err != nil {
+		return nil, err
+	}
+	var judged []judgedTarget
+	for _, t := range targets {
+		t.Files = countedFiles{t.Files, &downloaded}
+		verdict, err := judge.Analyze(ctx, t.Run)
+		t.Close()
+		if err != nil {
+			return nil, err
+		}
+		judged = append(judged, judgedTarget{t, verdict})
+	}
+	slices.SortStableFunc(judged, func(a, b judgedTarget) int {
+		return slices.Index(bySeriousness, a.verdict.Class) - slices.Index(bySeriousness, b.verdict.Class)
+	})
+	return judged, nil
+}
+
+var bySeriousness = []rules.Class{rules.Code, rules.Product, rules.Unknown, rules.Flake, rules.Infra, rules.None}
+
+func (p Process) printVerdicts(verdicts []*triage.Verdict, format string) error {
+	if format == "json" {
+		return report.JSON(p.Stdout, verdicts[0], verdicts[1:]...)
+	}
+	var parts []string
+	for _, v := range verdicts {
+		if format == "markdown" {
+			parts = append(parts, report.Markdown(v))
+		} else {
+			parts = append(parts, report.Terminal(v, p.isTerminal(p.Stdout) && p.Getenv("NO_COLOR") == ""))
+		}
+	}
+	_, err := io.WriteString(p.Stdout, strings.Join(parts, "\n"))
+	return err
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+
+	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/prow"
+	"github.com/citriage/ci-triage/internal/run"
+)
+
+// A target is a run that was named on the command line.
+type target struct {
+	*run.Run
+	id     string // the same as the server's for this run; empty if the run has no address
+	refs   prow.Refs
+	closer io.Closer // may be nil
+}
+
+// Close releases what reading the run has opened.
+func (t *target) Close() {
+	if t.closer != nil {
+		t.closer.Close()
+	}
+}
+
+var urlScheme = regexp.MustCompile(`^\s*[A-Za-z][A-Za-z0-9]+://`)
+
+// openTarget opens a directory, a file, "-" for standard input, or the URL of a
+// Prow or Actions run. job names the job: of an Actions run it picks that one,
+// and of any other it replaces the name in the metadata.
+func (p Process) openTarget(ctx context.Context, address, job string) (*target, error) {
+	targets, err := p.openTargets(ctx, address, job, false)
+	if err != nil {
+		return nil, err
+	}
+	return targets[0], nil
+}
+
+// openTargets is openTarget, but if several is set it gives each failed job of
+// an Actions run, where openTarget would ask for one to be named.
+func (p Process) openTargets(ctx context.Context, address, job string, several bool) ([]*target, error) {
+	if actions, ok := github.ParseTarget(address); ok {
+		return p.openActions(ctx, actions, job, several)
+	}
+	open := p.openLocal
+	if urlScheme.MatchString(address) {
+		open = p.openProw
+	}
+	t, err := open(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	t.Job = cmp.Or(job, t.Job)
+	return []*target{t}, nil
+}
+
+func (p Process) openActions(ctx context.Context, at github.Target, job string, several bool) ([]*target, error) {
+	options := at.Options(p.Getenv)
+	options.Now = p.Now
+	client, err := github.New(options)
+	if err != nil {
+		return nil, inputError{err}
+	}
+	one, err := client.OpenTarget(ctx, at, job)
+	jobs := []*github.JobRun{one}
+	if errors.Is(err, github.ErrWhichJob) && several && job == "" {
+		jobs, err = openFailedJobs(ctx, client.Repo(at.Repo), at)
+	}
+	if errors.Is(err, github.ErrWhichJob) || errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused) {
+		return nil, inputError{err}
+	} else if err != nil {
+		return nil, err
+	}
+	var targets []*target
+	for _, j := range jobs {
+		targets = append(targets, &target{Run: j.Run, id: j.URL, refs: prow.Refs{Repo: at.Repo}, closer: j})
+	}
+	return targets, nil
+}
+
+func openFailedJobs(ctx context.Context, repo *github.Repo, at github.Target) ([]*github.JobRun, error) {
+	workflow, err := repo.WorkflowRun(ctx, at.RunID, at.Attempt)
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := repo.Jobs(ctx, workflow)
+	if err != nil {
+		return nil, err
+	}
+	var opened []*github.JobRun
+	for _, job := range github.SortJobs(jobs, nil).Failed {
+		j, err := repo.OpenJob(ctx, workflow, job, jobs)
+		if err != nil {
+			return nil, err
+		}
+		opened = append(opened, j)
+	}
+	if len(opened) == 0 {
+		return nil, errors.New("the run was started again while it was being read")
+	}
+	return opened, nil
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/citriage/ci-triage/internal/triage"
+)
+
+// JSON writes a verdict as one document. The verdicts of other jobs that failed
+// in the same workflow run go under other_jobs, and the document then asks for a
+// retest, and calls itself complete, only if they all do.
+func JSON(w io.Writer, v *triage.Verdict, others ...*triage.Verdict) error {
+	document := struct {
+		triage.Verdict
+		OtherJobs []*triage.Verdict `json:"other_jobs,omitempty"`
+	}{*v, others}
+	for _, other := range others {
+		if document.Retest && !other.Retest {
+			document.Retest, document.Reason = false, fmt.Sprintf("job %q deserves none", other.Job)
+		}
+		document.Complete = document.Complete && other.Complete
+		document.Notices = append(slices.Clip(document.Notices), fmt.Sprintf("job %q failed too (%s): see other_jobs", other.Job, other.Class))
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, printableJSON(text.String()))
+	return err
+}
+
+// printableJSON escapes what Printable would change, so that a document is as
+// safe to print and still decodes to the same values.
+func printableJSON(document string) string {
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(document, "##[", `##\u005b`) {
+		if r < unicode.MaxASCII || printableRune(r) == r {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
+}

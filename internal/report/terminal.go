@@ -1,0 +1,206 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// How much a terminal shows. The JSON form has the rest.
+const (
+	terminalItems        = 10   // of any one list
+	terminalContextBytes = 240  // of a line around the cause
+	terminalQuoteBytes   = 1000 // of a line that is evidence
+)
+
+// An ink is the parameter of a terminal's escape sequence for a text style.
+type ink string
+
+const (
+	inkNone   ink = ""
+	inkBold   ink = "1"
+	inkFaint  ink = "2"
+	inkRed    ink = "1;31"
+	inkGreen  ink = "1;32"
+	inkYellow ink = "1;33"
+	inkCyan   ink = "1;36"
+)
+
+var classInks = map[rules.Class]ink{
+	rules.Code: inkRed, rules.Product: inkYellow, rules.Unknown: inkYellow,
+	rules.Flake: inkCyan, rules.Infra: inkCyan, rules.None: inkGreen,
+}
+
+// Terminal returns a verdict for a person to read: what it is, why, and the evidence.
+func Terminal(v *triage.Verdict, colour bool) string {
+	s := &screen{colour: colour}
+	s.verdict(v)
+	s.causes(v)
+	s.failures(v)
+	s.excerpt(v)
+	s.seen(v)
+	if len(v.Notices) > 0 {
+		s.heading("Notices")
+		listOnScreen(s, v.Notices, func(notice string) { s.line(inkNone, "  %s", notice) })
+	}
+	return s.String()
+}
+
+type screen struct {
+	strings.Builder
+	colour bool
+}
+
+// line is the only way onto the screen, so all that it shows is Printable.
+func (s *screen) line(style ink, format string, args ...any) {
+	text := strings.TrimRight(Printable(fmt.Sprintf(format, args...)), " ")
+	if s.colour && style != inkNone {
+		text = "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+	}
+	s.WriteString(text + "\n")
+}
+
+func (s *screen) heading(title string) {
+	s.line(inkNone, "")
+	s.line(inkBold, "%s", title)
+}
+
+// field shows a labelled value, if there is one.
+func (s *screen) field(indent, label, value string) {
+	if value != "" {
+		s.line(inkNone, "%s%-8s %s", indent, label, value)
+	}
+}
+
+func listOnScreen[T any](s *screen, items []T, show func(T)) {
+	for _, item := range items[:min(len(items), terminalItems)] {
+		show(item)
+	}
+	if rest := len(items) - terminalItems; rest > 0 {
+		s.line(inkFaint, "  and %d more, which --format json lists", rest)
+	}
+}
+
+func (s *screen) verdict(v *triage.Verdict) {
+	headline := "The run did not fail"
+	if v.Class != rules.None {
+		headline = Row{Job: &pull.Job{Standing: pull.Failing, Verdict: v}}.verdict()
+	}
+	s.line(classInks[v.Class], "%s", headline)
+	s.field("  ", "Job", v.Job)
+	s.field("  ", "Run", v.URL)
+	if v.Class == rules.None {
+		return
+	}
+	s.field("  ", "Class", string(v.Class))
+	s.field("  ", "Phase", string(v.Phase))
+	if r := v.Rollback; r != nil && r.Older != "" && r.Newer != "" && (r.Leg == triage.LegDuring || r.Leg == triage.LegAfter) {
+		s.field("  ", "Versions", r.Older+" → "+r.Newer+" → "+r.Older)
+	}
+	retest := "no"
+	if v.Retest {
+		retest = "yes"
+	}
+	s.field("  ", "Retest", strings.TrimSuffix(retest+": "+v.Reason, ": "))
+	if !v.Complete {
+		s.field("  ", "Caution", "part of the run could not be read; see the notices")
+	}
+}
+
+func (s *screen) causes(v *triage.Verdict) {
+	causes := v.Causes()
+	if v.Class == rules.None || len(causes) == 0 && v.Cause == nil {
+		return
+	}
+	s.heading("Why")
+	if v.Cause != nil && (len(causes) == 0 || v.Class == rules.Unknown) {
+		s.line(inkNone, "  No rule explains this failure. The line to read first:")
+		s.evidence(*v.Cause)
+	}
+	listOnScreen(s, causes, func(f triage.Finding) {
+		s.line(inkBold, "  %s", f.Title)
+		s.field("    ", "Rule", f.Rule+" ("+strings.Join(append([]string{string(f.Class)}, f.Tags...), ", ")+")")
+		s.field("    ", "Issue", f.Issue)
+		if f.Regression {
+			s.field("    ", "Note", "possible regression: this was fixed before the run")
+		}
+		s.field("    ", "See also", strings.Join(f.SeeAlso, ", "))
+		s.field("    ", "Owner", f.Owner)
+		s.field("    ", "Advice", f.Advice)
+		listOnScreen(s, f.Evidence, s.evidence)
+	})
+}
+
+func (s *screen) evidence(l run.Line) {
+	where := cmp.Or(l.File, "the job's status")
+	if l.Number > 0 {
+		where += ":" + strconv.Itoa(l.Number)
+	}
+	s.line(inkFaint, "    at %s", where)
+	s.line(inkNone, "      | %s", shorten(strings.TrimSpace(l.Text), terminalQuoteBytes))
+}
+
+func (s *screen) failures(v *triage.Verdict) {
+	// That the job failed goes without saying.
+	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f triage.Failure) bool { return f.Kind == triage.FailedJob })
+	if len(failures) == 0 && v.Tests.Total == 0 {
+		return
+	}
+	s.heading("What failed")
+	listOnScreen(s, failures, func(f triage.Failure) {
+		name := shorten(f.Name, terminalContextBytes)
+		switch {
+		case f.Consequence:
+			s.line(inkFaint, "  %s %s (follows from another failure)", f.Kind, name)
+		case f.Rule == "":
+			s.line(inkNone, "  %s %s (unexplained)", f.Kind, name)
+		default:
+			s.line(inkNone, "  %s %s (%s)", f.Kind, name, f.Rule)
+		}
+	})
+	if t := v.Tests; t.Total > 0 {
+		s.line(inkNone, "  tests: %d in all, %d failed, %d flaky, %d skipped", t.Total, t.Failed, t.Flaky, t.Skipped)
+	}
+}
+
+func (s *screen) excerpt(v *triage.Verdict) {
+	if len(v.Excerpt) == 0 {
+		return
+	}
+	s.heading("Evidence")
+	width := 0
+	for _, l := range v.Excerpt {
+		width = max(width, len(strconv.Itoa(l.Number)))
+	}
+	for i, l := range v.Excerpt {
+		if i == 0 || l.File != v.Excerpt[i-1].File {
+			s.line(inkFaint, "  %s", cmp.Or(l.File, "the job's status"))
+		} else if l.Number > v.Excerpt[i-1].Number+1 {
+			s.line(inkFaint, "    %*s", width, "…")
+		}
+		if c := v.Cause; c != nil && c.File == l.File && c.Number == l.Number && c.Text == l.Text {
+			s.line(classInks[v.Class], "  > %*d | %s", width, l.Number, shorten(l.Text, terminalQuoteBytes))
+		} else {
+			s.line(inkNone, "    %*d | %s", width, l.Number, shorten(l.Text, terminalContextBytes))
+		}
+	}
+	if v.Cause != nil && v.Cause.URL != "" {
+		s.line(inkFaint, "  %s", v.Cause.URL)
+	}
+}
+
+func (s *screen) seen(v *triage.Verdict) {
+	seen := slices.DeleteFunc(slices.Clone(v.Findings), func(f triage.Finding) bool { return f.Role != triage.Seen })
+	if len(seen) == 0 {
+		return
+	}
+	s.heading("Also seen, but not the cause")
+	listOnScreen(s, seen, func(f triage.Finding) { s.line(inkNone, "  %s (%s)", f.Title, f.Rule) })
+}
