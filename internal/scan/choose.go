@@ -46,9 +46,12 @@ func cost(count, shortest int, chance float64) float64 {
 	if shortest == 0 {
 		return math.Inf(1)
 	}
-	perLiteral := 1.0
-	if g := gramFor(shortest); g >= 0 {
-		perLiteral = grams[g].cost
+	perLiteral := 1e-4
+	switch {
+	case shortest >= minLong:
+		perLiteral = 1e-8
+	case shortest >= minMedium:
+		perLiteral = 2e-6
 	}
 	return chance + float64(count)*perLiteral - float64(min(shortest, 100))*1e-12
 }
@@ -94,11 +97,19 @@ func (l literal) withinLine() literal {
 
 // chance estimates how often a text starts at a given place in a log.
 func chance(text string) float64 {
-	p := 1.0
+	p, last := 1.0, byte(0)
 	for i := range min(len(text), 32) {
-		p *= byteChance[text[i]]
+		p, last = p*chanceAfter(last, text[i]), text[i]
 	}
 	return p
+}
+
+// chanceAfter allows for the runs of spaces, zeros and rules that logs are full of.
+func chanceAfter(last, c byte) float64 {
+	if c == last && (c < 'a' || c > 'z') {
+		return 0.7
+	}
+	return byteChance[c]
 }
 
 // byteChance ranks bytes as in English and program output. The figures are well

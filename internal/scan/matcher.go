@@ -17,14 +17,18 @@ import (
 	"sync"
 )
 
-// maxGroup is how many patterns share a DFA. More would multiply its states.
-const maxGroup = 48
+const (
+	// maxGroup is how many patterns share a DFA. More would multiply its states.
+	maxGroup = 48
+	// maxChance is the likeliest that literals may be, and still spare enough lines.
+	maxChance = 0.035
+)
 
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
 type Matcher struct {
 	patterns []pattern
-	filters  []*filter
+	filters  []filter
 	groups   []func() *dfa // for the patterns that no filter serves
 	folding  []int         // patterns that a filter serves without regard to case
 	memory   stateMemory
@@ -43,8 +47,8 @@ type pattern struct {
 func Compile(patterns []string) (*Matcher, error) {
 	m := &Matcher{patterns: make([]pattern, len(patterns))}
 	var (
-		needles            = map[literal]*needle{}
-		byGram             [len(grams)][]*needle
+		needles            []*needle
+		byLiteral          = map[literal]*needle{}
 		anchored, floating []int
 	)
 	for i, source := range patterns {
@@ -56,19 +60,18 @@ func Compile(patterns []string) (*Matcher, error) {
 
 		required := requiredLiterals(re)
 		switch {
-		case decidedEarly(re) && (required == nil || required.shortest < minAnchoredLiteral):
+		case decidedEarly(re) && (required == nil || required.shortest < minMedium):
 			anchored = append(anchored, i)
 			continue
-		case required == nil || gramFor(required.shortest) < 0:
+		case required == nil || required.chance > maxChance:
 			floating = append(floating, i)
 			continue
 		}
 		for _, l := range required.literals {
-			n := needles[l]
+			n := byLiteral[l]
 			if n == nil {
-				n = &needle{literal: l}
-				g := gramFor(len(l.text))
-				needles[l], byGram[g] = n, append(byGram[g], n)
+				n = newNeedle(l)
+				byLiteral[l], needles = n, append(needles, n)
 			}
 			n.patterns = append(n.patterns, i)
 		}
@@ -76,11 +79,7 @@ func Compile(patterns []string) (*Matcher, error) {
 			m.folding = append(m.folding, i)
 		}
 	}
-	for g, needles := range byGram {
-		if len(needles) > 0 {
-			m.filters = append(m.filters, newFilter(grams[g], needles))
-		}
-	}
+	m.filters = newFilters(needles)
 	for _, kind := range [][]int{anchored, floating} {
 		for group := range slices.Chunk(kind, maxGroup) {
 			m.groups = append(m.groups, m.lazyDFA(group))
@@ -88,10 +87,6 @@ func Compile(patterns []string) (*Matcher, error) {
 	}
 	return m, nil
 }
-
-// minAnchoredLiteral is the shortest literal that beats trying an anchored
-// pattern at the start of every line.
-const minAnchoredLiteral = 5
 
 // decidedEarly reports whether re is tied to the start of a line, and does not
 // at once skip ahead with .* or the like.

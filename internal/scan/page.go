@@ -1,10 +1,13 @@
 package scan
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // margin surrounds a page's text, so that every segment follows a \n and the
-// prefilter may load whole words at either end.
-const margin = "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"
+// filters may load whole groups at either end.
+var margin = bytes.Repeat([]byte("\n"), 2*groupBytes)
 
 // A page holds clean text. It is a series of segments, each ended by \n, to
 // which patterns apply one at a time. A line is the segment that a terminal

@@ -22,9 +22,10 @@ type search struct {
 	m          *Matcher
 	page       *page
 	first, end int // the batch's segments
+	from, to   int // and its text
 	cursor     int // the segment of the last literal found
-	places     [probeBytes]uint16
 	found      []match
+	onNeedle   func(*needle, int) // s.needle, bound once
 
 	// The clock goes up with each segment of each batch, so that what was noted
 	// of a pattern in earlier batches need not be cleared.
@@ -55,6 +56,7 @@ func (m *Matcher) match(p *page, from, to int, hits []Hit) (_ []Hit, next int) {
 	s, ok := m.searches.Get().(*search)
 	if !ok {
 		s = &search{m: m, clock: 1, notes: make([]note, len(m.patterns))}
+		s.onNeedle = s.needle
 	}
 	s.page = p
 	for ; from < to && len(hits) < maxHits; from = min(to, from+batchLines) {
@@ -75,20 +77,13 @@ func (m *Matcher) match(p *page, from, to int, hits []Hit) (_ []Hit, next int) {
 // batch fills s.found, in order.
 func (s *search) batch() {
 	s.found, s.cursor = s.found[:0], s.first
-	from, to := s.page.start(s.first), s.page.start(s.end)
+	s.from, s.to = s.page.start(s.first), s.page.start(s.end)
 	for _, f := range s.m.filters {
-		f.find(s.page.text, from-1, to, &s.places, func(n *needle, start int) {
-			if n.text[0] == '\n' {
-				start++
-			}
-			if from <= start && start < to {
-				s.confirm(n.patterns, start)
-			}
-		})
+		f.find(s.page.text, s.from-1, s.to, s.onNeedle)
 	}
 	for _, letter := range strangeLetters {
-		for at := from; len(s.m.folding) > 0; at = int(s.page.segments[s.cursor].end) {
-			n := bytes.Index(s.page.text[at:to], letter)
+		for at := s.from; len(s.m.folding) > 0; at = int(s.page.segments[s.cursor].end) {
+			n := bytes.Index(s.page.text[at:s.to], letter)
 			if n < 0 {
 				break
 			}
@@ -104,6 +99,15 @@ func (s *search) batch() {
 	}
 	s.clock += s.end - s.first
 	slices.Sort(s.found)
+}
+
+func (s *search) needle(n *needle, start int) {
+	if n.text[0] == '\n' {
+		start++
+	}
+	if s.from <= start && start < s.to {
+		s.confirm(n.patterns, start)
+	}
 }
 
 // confirm tries patterns on the segment that holds an offset.

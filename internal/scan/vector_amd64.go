@@ -2,6 +2,8 @@
 
 package scan
 
+import "golang.org/x/sys/cpu"
+
 // plainPrefix returns how many bytes at the start of b are plain.
 func plainPrefix(b []byte) int {
 	n, found := plainVectors(b)
@@ -16,3 +18,16 @@ func plainPrefix(b []byte) int {
 //
 //go:noescape
 func plainVectors(b []byte) (n int, found bool)
+
+func (f *nibbleFilter) mark(text []byte, marks []uint32) {
+	if cpu.X86.HasAVX2 {
+		markVectors(&f.tables, text[:len(marks)*groupBytes+nibbleWidth-1], marks)
+	} else {
+		f.markPortable(text, marks)
+	}
+}
+
+// markVectors is markPortable in AVX2. There must be at least one mark.
+//
+//go:noescape
+func markVectors(tables *nibbleTables, text []byte, marks []uint32)

@@ -3,3 +3,5 @@
 package scan
 
 func plainPrefix(b []byte) int { return plainPrefixPortable(b) }
+
+func (f *nibbleFilter) mark(text []byte, marks []uint32) { f.markPortable(text, marks) }

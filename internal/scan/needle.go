@@ -1,0 +1,75 @@
+package scan
+
+import "encoding/binary"
+
+// A needle is a literal, and the patterns that need it.
+type needle struct {
+	literal
+	patterns []int
+
+	// The first eight bytes of text and fold, and a mask of those that exist.
+	head, headFold, headMask uint64
+}
+
+func newNeedle(l literal) *needle {
+	return &needle{
+		literal: l, head: firstWord(l.text), headFold: firstWord(l.fold),
+		headMask: 1<<(8*min(len(l.text), 8)) - 1,
+	}
+}
+
+func firstWord(s string) uint64 {
+	var word [8]byte
+	copy(word[:], s)
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+// at reports whether the needle starts at an offset of a page's text.
+func (n *needle) at(text []byte, start int) bool {
+	if start < 0 || start+max(8, len(n.text)) > len(text) ||
+		(binary.LittleEndian.Uint64(text[start:])|n.headFold)&n.headMask != n.head {
+		return false
+	}
+	for i := 8; i < len(n.text); i++ {
+		if text[start+i]|n.fold[i] != n.text[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// A filter finds where any of many needles occurs.
+type filter interface {
+	// find calls found with every needle that lies within text[from:to], and
+	// perhaps some near its ends. The text must have a margin beyond both.
+	find(text []byte, from, to int, found func(n *needle, start int))
+}
+
+// newFilters shares out needles by length. Each filter is a pass over the text,
+// and those for longer needles are the more selective.
+func newFilters(needles []*needle) (filters []filter) {
+	var long, medium, short []*needle
+	for _, n := range needles {
+		switch {
+		case len(n.text) >= minLong:
+			long = append(long, n)
+		case len(n.text) >= minMedium:
+			medium = append(medium, n)
+		default:
+			short = append(short, n)
+		}
+	}
+	if len(long) > 0 {
+		filters = append(filters, newHashFilter(long, 8, 4))
+	}
+	if len(medium) > 0 {
+		filters = append(filters, newHashFilter(medium, 4, 2))
+	}
+	return append(filters, newNibbleFilters(short)...)
+}
+
+// The shortest needles that each hash filter can find: its width and stride, less one.
+const (
+	minLong   = 8 + 4 - 1
+	minMedium = 4 + 2 - 1
+)

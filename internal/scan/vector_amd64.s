@@ -1,0 +1,90 @@
+//go:build !purego
+
+#include "textflag.h"
+
+#define BROADCAST(bytes, to) MOVQ $bytes, AX; MOVQ AX, to; PUNPCKLQDQ to, to
+
+// PLAIN sets a bit of mask for each plain one of 16 bytes. Adding one turns
+// exactly the printable bytes into signed ones greater than a space.
+#define PLAIN(from, mask) \
+	MOVOU from, X3; MOVO X3, X4; \
+	PADDB X0, X3; PCMPGTB X1, X3; \
+	PCMPEQB X2, X4; POR X4, X3; \
+	PMOVMSKB X3, mask
+
+// func plainVectors(b []byte) (n int, found bool)
+TEXT ·plainVectors(SB), NOSPLIT, $0-33
+	MOVQ b_base+0(FP), SI
+	MOVQ b_len+8(FP), DX
+	ANDQ $-32, DX
+	XORL CX, CX
+	BROADCAST(0x0101010101010101, X0)
+	BROADCAST(0x2020202020202020, X1)
+	BROADCAST(0x0909090909090909, X2)
+
+next:
+	CMPQ CX, DX
+	JEQ  none
+	PLAIN((SI)(CX*1), AX)
+	PLAIN(16(SI)(CX*1), BX)
+	SHLL $16, BX
+	ORL  BX, AX
+	XORL $-1, AX
+	JNZ  found
+	ADDQ $32, CX
+	JMP  next
+
+found:
+	BSFL AX, AX
+	ADDQ AX, CX
+	MOVQ CX, n+24(FP)
+	MOVB $1, found+32(FP)
+	RET
+
+none:
+	MOVQ CX, n+24(FP)
+	MOVB $0, found+32(FP)
+	RET
+
+// ALLOWED keeps in Y9 the buckets that allow the bytes at an offset.
+#define ALLOWED(offset, low, high) \
+	VMOVDQU offset(SI), Y10; VPSRLW $4, Y10, Y11; \
+	VPAND Y8, Y10, Y10; VPAND Y8, Y11, Y11; \
+	VPSHUFB Y10, low, Y10; VPSHUFB Y11, high, Y11; \
+	VPAND Y10, Y11, Y10; VPAND Y10, Y9, Y9
+
+// func markVectors(tables *nibbleTables, text []byte, marks []uint32)
+TEXT ·markVectors(SB), NOSPLIT, $0-56
+	MOVQ tables+0(FP), AX
+	MOVQ text_base+8(FP), SI
+	MOVQ marks_base+32(FP), DI
+	MOVQ marks_len+40(FP), CX
+	VBROADCASTI128 (AX), Y0
+	VBROADCASTI128 16(AX), Y1
+	VBROADCASTI128 32(AX), Y2
+	VBROADCASTI128 48(AX), Y3
+	VBROADCASTI128 64(AX), Y4
+	VBROADCASTI128 80(AX), Y5
+	VBROADCASTI128 96(AX), Y6
+	VBROADCASTI128 112(AX), Y7
+	MOVL $15, AX
+	VMOVD AX, X8
+	VPBROADCASTB X8, Y8
+	VPXOR Y12, Y12, Y12
+
+group:
+	VPCMPEQB Y12, Y12, Y9
+	ALLOWED(0, Y0, Y1)
+	ALLOWED(1, Y2, Y3)
+	ALLOWED(2, Y4, Y5)
+	ALLOWED(3, Y6, Y7)
+	VPCMPEQB Y12, Y9, Y9
+	VPMOVMSKB Y9, AX
+	NOTL AX
+	MOVL AX, (DI)
+	ADDQ $32, SI
+	ADDQ $4, DI
+	DECQ CX
+	JNZ  group
+	VZEROUPPER
+	RET
