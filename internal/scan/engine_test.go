@@ -12,8 +12,9 @@ import (
 
 // keptHit is a Hit that outlives its visit.
 type keptHit struct {
-	Line
-	Pattern int
+	Index, Number int
+	Text          string
+	Pattern       int
 }
 
 func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
@@ -25,7 +26,7 @@ func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
 		}
 		next = b.Last + 1
 		for _, h := range b.Hits {
-			hits = append(hits, keptHit{h.Line(), h.Pattern})
+			hits = append(hits, keptHit{h.Index, h.Number, string(h.Text), h.Pattern})
 		}
 		return nil
 	})
@@ -46,7 +47,7 @@ func referenceHits(patterns []*regexp.Regexp, input string) (hits []keptHit) {
 		for pattern, re := range patterns {
 			for s := int(l.segment); s >= p.firstSegment(i); s-- {
 				if re.Match(p.segment(s)) {
-					hits = append(hits, keptHit{Line{i + 1, int(l.number), string(p.segment(s))}, pattern})
+					hits = append(hits, keptHit{i + 1, int(l.number), string(p.segment(s)), pattern})
 					break
 				}
 			}
@@ -72,7 +73,7 @@ func checkAgainstRegexp(t testing.TB, sources []string, input string, size int) 
 	want := referenceHits(patterns, input)
 	for _, h := range slices.Concat(got, want) {
 		if slices.Contains(got, h) != slices.Contains(want, h) {
-			t.Fatalf("%#q on %+v, chunks of %d: hit is %t, regexp disagrees", valid[h.Pattern], h.Line, size, slices.Contains(got, h))
+			t.Fatalf("%#q on %+v, chunks of %d: hit is %t, regexp disagrees", valid[h.Pattern], h, size, slices.Contains(got, h))
 		}
 	}
 	if !slices.Equal(got, want) {

@@ -71,22 +71,16 @@ func (p *page) segment(i int) []byte {
 	return p.text[p.start(i):end:end]
 }
 
-// copyLines replaces the page with the lines of another in [from, to).
-func (p *page) copyLines(src *page, from, to int) {
-	first, end := src.firstSegment(from), src.firstSegment(to)
-	text := src.text[src.start(first):src.start(end)]
-	p.reset(len(text))
-	p.text = append(append(p.text, text...), margin...)
-	p.segments = append(p.segments, src.segments[first:end]...)
-	p.lines = append(p.lines, src.lines[from:to]...)
-	if from == 0 {
-		return
-	}
-	for i := range p.segments {
-		p.segments[i].end -= int32(src.start(first) - len(margin))
-		p.segments[i].line -= int32(from)
-	}
-	for i := range p.lines {
-		p.lines[i].segment -= int32(first)
-	}
+// copyOf makes the page equal to another, reusing its memory.
+func (p *page) copyOf(src *page) {
+	p.text = append(p.text[:0], src.text...)
+	p.segments = append(p.segments[:0], src.segments...)
+	p.lines = append(p.lines[:0], src.lines...)
+	p.newlines = src.newlines
+}
+
+// size returns about how much memory the page needs.
+func (p *page) size() int {
+	const entryBytes = 8
+	return len(p.text) + entryBytes*(len(p.segments)+len(p.lines))
 }

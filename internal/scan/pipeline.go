@@ -31,7 +31,7 @@ var chunks = sync.Pool{New: func() any { return new(chunk) }}
 
 func (m *Matcher) process(c *chunk) {
 	c.page.clean(c.raw)
-	c.hits, c.matched = m.match(&c.page, 0, len(c.page.lines), c.hits[:0])
+	c.hits, c.matched = m.match(&c.page, 0, c.hits[:0])
 }
 
 // guard runs work, and keeps any panic in the chunk.

@@ -50,9 +50,10 @@ type note struct {
 	found int // where in found its last match may be
 }
 
-// match appends the hits of lines in [from, to) of a page, with Index counting
+// match appends the hits of a page's lines, starting at from, with Index counting
 // from 0 in the page. It stops early after maxHits, and returns the next line.
-func (m *Matcher) match(p *page, from, to int, hits []Hit) (_ []Hit, next int) {
+func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
+	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
 		s = &search{m: m, clock: 1, notes: make([]note, len(m.patterns))}

@@ -1,0 +1,65 @@
+package scan
+
+import "slices"
+
+// windowBytes is how much a Window holds besides its oldest page: about that
+// much text, unless the lines are very short.
+const windowBytes = 3 << 20
+
+// A Window keeps the latest lines of one scan, for a reader who learns only
+// later which of them matter. The zero value is ready.
+type Window struct {
+	pages []*keptPage // oldest first
+	size  int
+}
+
+type keptPage struct {
+	page
+	before position
+}
+
+// Add must be called with each block in turn. It costs a copy of the text.
+func (w *Window) Add(b *Block) {
+	if n := len(w.pages); n > 0 && w.pages[n-1].before == b.before {
+		return // the blocks of one page come one after another
+	}
+	kept := new(keptPage)
+	w.size += b.page.size()
+	for len(w.pages) > 1 && w.size-w.pages[0].size() >= windowBytes {
+		kept = w.pages[0]
+		w.size -= kept.size()
+		w.pages = slices.Delete(w.pages, 0, 1)
+	}
+	kept.copyOf(b.page)
+	kept.before = b.before
+	w.pages = append(w.pages, kept)
+}
+
+// Lines returns the lines with indexes from first to last, as far as the window
+// holds them. They stay valid, and may share memory: clone a text to keep it alone.
+func (w *Window) Lines(first, last int) []Line {
+	var lines []Line
+	for _, p := range w.pages {
+		from, to := max(first-p.before.index-1, 0), min(last-p.before.index, len(p.lines))
+		if from < to {
+			lines = p.appendLines(lines, from, to)
+		}
+	}
+	return lines
+}
+
+func (p *keptPage) appendLines(lines []Line, from, to int) []Line {
+	offset := p.start(p.firstSegment(from))
+	text := string(p.text[offset:p.start(p.firstSegment(to))])
+	segment := func(i int) string { return text[p.start(i)-offset : int(p.segments[i].end)-offset] }
+	lines = slices.Grow(lines, to-from)
+	for i := from; i < to; i++ {
+		shown := int(p.lines[i].segment)
+		l := Line{Index: p.before.index + i + 1, Number: p.before.number + int(p.lines[i].number), Text: segment(shown)}
+		for s := p.firstSegment(i); s < shown; s++ {
+			l.Hidden = append(l.Hidden, segment(s))
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
