@@ -88,7 +88,7 @@ type judgedTarget struct {
 func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address, job string) ([]judgedTarget, error) {
 	var downloaded progress
 	if urlScheme.MatchString(address) {
-		defer downloaded.show(p.Stderr, p.isTerminal(p.Stderr), progressDelay)()
+		defer downloaded.show(p.Stderr, p.isTerminal(p.Stderr))()
 	}
 	targets, err := p.openTargets(ctx, address, job, true)
 	if err != nil {

@@ -35,8 +35,8 @@ func (p Process) isTerminal(w io.Writer) bool {
 // A progress counts what has been downloaded.
 type progress struct{ files, bytes atomic.Int64 }
 
-// show keeps the user informed on w, from delay on, until stop is called.
-func (g *progress) show(w io.Writer, redraw bool, delay time.Duration) (stop func()) {
+// show keeps the user informed on w, from progressDelay on, until stop is called.
+func (g *progress) show(w io.Writer, redraw bool) (stop func()) {
 	quit, done := make(chan struct{}), make(chan struct{})
 	format, interval, erase := "ci-triage: %s\n", progressRepeat, ""
 	if redraw {
@@ -44,7 +44,7 @@ func (g *progress) show(w io.Writer, redraw bool, delay time.Duration) (stop fun
 	}
 	go func() {
 		defer close(done)
-		for wait, last := delay, ""; ; wait, last = interval, erase {
+		for wait, last := progressDelay, ""; ; wait, last = interval, erase {
 			select {
 			case <-time.After(wait):
 				fmt.Fprintf(w, format, g)

@@ -222,3 +222,36 @@ func TestGoogleCredentialsComeFromTheNamedFile(t *testing.T) {
 	equal(t, "token", must(must(googleTokens(t.Context(), file, false)).Token()).AccessToken, "for-composed")
 	equal(t, "with no file", must(googleTokens(t.Context(), "", false)), nil)
 }
+
+func TestTheMetadataServiceIsAskedOnlyOnRequest(t *testing.T) {
+	var asked atomic.Bool
+	metadata := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		asked.Store(true)
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	defer metadata.Close()
+	// The SDKs read the process's own environment, which must lead nowhere else.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") || strings.HasPrefix(name, "GOOGLE_") || name == "STORAGE_EMULATOR_HOST" {
+			t.Setenv(name, "")
+		}
+	}
+	home := t.TempDir()
+	for name, value := range map[string]string{
+		"HOME": home, "APPDATA": home, "AWS_CONFIG_FILE": filepath.Join(home, "none"), "AWS_SHARED_CREDENTIALS_FILE": filepath.Join(home, "none"),
+		"GCE_METADATA_HOST": metadata.Listener.Addr().String(), "AWS_EC2_METADATA_SERVICE_ENDPOINT": metadata.URL,
+	} {
+		t.Setenv(name, value)
+	}
+	for _, c := range []struct {
+		variable, value string
+		want            bool
+	}{{}, {"AWS_SHARED_CREDENTIALS_FILE", "none", false}, {workloadIdentityVariable, "true", true}} {
+		variables := map[string]string{c.variable: c.value}
+		asked.Store(false)
+		must(connect(t.Context(), "gs://logs-1", environment(variables)))
+		equal(t, "Google's, with "+c.variable, asked.Swap(false), c.want)
+		err := readAll(t, served(t, variables, func(http.ResponseWriter, *http.Request) {})["s3"])
+		equal(t, fmt.Sprintf("Amazon's, with %s (%v)", c.variable, err), asked.Load(), c.want)
+	}
+}

@@ -151,8 +151,10 @@ func awsSettings(ctx context.Context, getenv func(string) string, ambient bool) 
 	}
 	configured := cmp.Or(getenv("AWS_PROFILE"), getenv("AWS_SHARED_CREDENTIALS_FILE"), getenv("AWS_WEB_IDENTITY_TOKEN_FILE")) != ""
 	if home := cmp.Or(getenv("HOME"), getenv("USERPROFILE")); !configured && home != "" {
-		_, err := os.Stat(filepath.Join(home, ".aws", "credentials"))
-		configured = err == nil
+		profile, err := config.LoadSharedConfigProfile(ctx, "default", func(o *config.LoadSharedConfigOptions) {
+			o.ConfigFiles, o.CredentialsFiles = []string{}, []string{filepath.Join(home, ".aws", "credentials")}
+		})
+		configured = err == nil && profile.Credentials.HasKeys()
 	}
 	if !configured {
 		return aws.Config{Credentials: aws.AnonymousCredentials{}}, nil
