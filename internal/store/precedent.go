@@ -167,11 +167,12 @@ type Strike struct {
 }
 
 // Strikes returns the distinct authors of the pull requests on which a rule was
-// a cause, in runs that ended from since to until. The latest comes first.
+// a cause, in runs first recorded from since to until: by our clock, not the
+// job's. The latest comes first.
 func (s *Store) Strikes(ctx context.Context, scope Scope, rule string, since, until time.Time) ([]Strike, error) {
 	p := params{rule, millis(since), millis(until)}
-	query := `SELECT r.author, max(f.at) FROM findings f CROSS JOIN runs r
-		WHERE r.seq = f.run AND f.rule = $1 AND f.at BETWEEN $2 AND $3 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
+	query := `SELECT r.author, max(f.recorded) FROM findings f CROSS JOIN runs r
+		WHERE r.seq = f.run AND f.rule = $1 AND f.recorded BETWEEN $2 AND $3 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
 		AND ` + scope.holds(&p, "r.repo") + ` GROUP BY r.author ORDER BY 2 DESC, 1`
 	strikes, err := collect(s.read(ctx), func(k *Strike) []any { return []any{&k.Author, instant{&k.Last}} }, query, p...)
 	return strikes, wrap("counting the authors struck by "+rule, err)

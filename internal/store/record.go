@@ -156,8 +156,8 @@ func insertRun(tx session, r *storedRun) error {
 		return err
 	}
 	for rule, cause := range matchedRules(r.Verdict) {
-		err := tx.exec(`INSERT INTO findings (run, rule, cause, job, at) VALUES ($1, $2, $3, $4, $5)`,
-			r.seq, rule, cause, r.job, millis(r.At))
+		err := tx.exec(`INSERT INTO findings (run, rule, cause, job, at, recorded) VALUES ($1, $2, $3, $4, $5, $6)`,
+			r.seq, rule, cause, r.job, millis(r.At), millis(r.recorded))
 		if err != nil {
 			return err
 		}

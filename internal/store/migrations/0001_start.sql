@@ -63,9 +63,11 @@ CREATE TABLE findings (
     cause INTEGER NOT NULL, -- 1 for a cause, 0 if merely seen
     job BIGINT NOT NULL,
     at BIGINT NOT NULL,
+    recorded BIGINT NOT NULL,
     PRIMARY KEY (run, rule)
 ) {clustered};
 CREATE INDEX findings_by_rule ON findings (rule, at, cause, job, run);
+CREATE INDEX causes_by_arrival ON findings (rule, recorded, run) WHERE cause = 1;
 
 -- Tests that failed in a run whose job then passed on the same commit.
 CREATE TABLE flakes (run BIGINT NOT NULL, test TEXT NOT NULL, PRIMARY KEY (run, test)) {clustered};

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// A Query says which failed runs match. Exactly one field is set.
+type Query struct {
+	Rule        string // matched, as a cause or not
+	Fingerprint string
+	// Pattern is tried on what a verdict keeps: its cause, excerpt and evidence,
+	// and the names of its failures.
+	Pattern *regexp.Regexp
+}
+
+// Matches reports whether the query holds for a failed run's verdict.
+func (q Query) Matches(v *triage.Verdict) bool {
+	switch {
+	case q.Rule != "":
+		return slices.ContainsFunc(v.Findings, func(f triage.Finding) bool { return f.Rule == q.Rule })
+	case q.Fingerprint != "":
+		return Fingerprint(v) == q.Fingerprint
+	}
+	line := func(l run.Line) bool { return q.Pattern.MatchString(l.Text) }
+	return v.Cause != nil && line(*v.Cause) || slices.ContainsFunc(v.Excerpt, line) ||
+		slices.ContainsFunc(v.Findings, func(f triage.Finding) bool { return slices.ContainsFunc(f.Evidence, line) }) ||
+		slices.ContainsFunc(v.Failures, func(f triage.Failure) bool { return q.Pattern.MatchString(f.Name) })
+}
+
+// An Impact says how many of a job's runs match a query.
+type Impact struct {
+	JobTotal
+	Matches     int
+	First, Last time.Time // of the matching runs; zero if there are none
+}
+
+// Match counts n more matching runs, of which one has the time at.
+func (m *Impact) Match(n int, at time.Time) {
+	m.Matches += n
+	if !at.IsZero() && (m.First.IsZero() || at.Before(m.First)) {
+		m.First = at
+	}
+	if at.After(m.Last) {
+		m.Last = at
+	}
+}
+
+// Add counts another job's runs in.
+func (m *Impact) Add(other Impact) {
+	m.Runs += other.Runs
+	m.Failed += other.Failed
+	m.Match(other.Matches, other.First)
+	m.Match(0, other.Last)
+}
+
+// Search returns the impact of a query on every job, those with most matches first.
+func (s *Store) Search(ctx context.Context, q Query, since time.Time) ([]Impact, error) {
+	totals, err := s.JobTotals(ctx, since)
+	if err != nil {
+		return nil, err
+	}
+	impacts, byJob := make([]Impact, len(totals)), map[int64]*Impact{}
+	for i, total := range totals {
+		impacts[i].JobTotal, byJob[total.id] = total, &impacts[i]
+	}
+	err = s.eachMatch(ctx, q, startOfDay(since), func(job int64, at time.Time) {
+		if impact := byJob[job]; impact != nil { // else its first run came just now
+			impact.Match(1, at)
+		}
+	})
+	slices.SortStableFunc(impacts, func(a, b Impact) int { return cmp.Or(b.Matches-a.Matches, a.Runs-b.Runs) })
+	return impacts, wrap("searching history", err)
+}
+
+func (s *Store) eachMatch(ctx context.Context, q Query, since int64, visit func(job int64, at time.Time)) error {
+	query, args := `SELECT job, at, body FROM verdicts CROSS JOIN runs WHERE seq = run AND at >= $1`, []any{since}
+	switch {
+	case q.Rule != "":
+		query, args = `SELECT job, at, NULL FROM findings WHERE at >= $1 AND rule = $2`, append(args, q.Rule)
+	case q.Fingerprint != "":
+		query, args = `SELECT job, at, NULL FROM runs WHERE at >= $1 AND fingerprint <> '' AND fingerprint = $2`, append(args, q.Fingerprint)
+	}
+	return s.read(ctx).each(query, args, func(rows *sql.Rows) error {
+		var job int64
+		var at time.Time
+		var body []byte
+		if err := rows.Scan(&job, instant{&at}, &body); err != nil {
+			return err
+		}
+		if body != nil {
+			var verdict triage.Verdict
+			if err := json.Unmarshal(body, &verdict); err != nil || !q.Matches(&verdict) {
+				return err
+			}
+		}
+		visit(job, at)
+		return nil
+	})
+}
+
+// A Filter picks runs. Zero fields do not limit. Rule goes only with Since.
+type Filter struct {
+	Since       time.Time
+	Rule        string // matched, as a cause or not
+	Job         *Job
+	Fingerprint string
+	Class       rules.Class
+	Failed      bool
+	Rollback    *RollbackOutcome // the runs that it counts
+}
+
+// Runs returns a page of the runs that pass a filter, newest first.
+func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, error) {
+	p := params{startOfDay(f.Since), limit, offset}
+	const page = ` ORDER BY at DESC LIMIT $2 OFFSET $3`
+	if f.Rule != "" {
+		return s.runs(ctx, `SELECT run FROM findings WHERE at >= $1 AND rule = $4`+page, append(p, f.Rule)...)
+	}
+	where := `at >= $1`
+	if f.Job != nil {
+		where += ` AND job IN ` + f.Job.ids(&p)
+	}
+	if f.Fingerprint != "" {
+		where += ` AND fingerprint <> '' AND fingerprint = ` + p.add(f.Fingerprint)
+	}
+	if f.Class != "" {
+		where += ` AND class = ` + p.add(string(f.Class))
+	}
+	if f.Failed {
+		where += ` AND class <> 'none'`
+	}
+	if o := f.Rollback; o != nil {
+		where += ` AND leg <> '' AND (older, newer, phase, leg, class, rule) = ` +
+			list(&p, []string{o.Older, o.Newer, string(o.Phase), string(o.Leg), string(o.Class), o.Rule})
+	}
+	return s.runs(ctx, `SELECT seq FROM runs WHERE `+where+page, p...)
+}
