@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/triage"
 )
 
@@ -110,7 +111,7 @@ func Fingerprint(v *triage.Verdict) string {
 	if v == nil || v.Cause == nil || strings.TrimSpace(v.Cause.Text) == "" {
 		return ""
 	}
-	return storableName(v.Cause.Text)
+	return signature.Fingerprint(v.Cause.Text)
 }
 
 func jobID(tx session, r Run) (id int64, err error) {
