@@ -117,6 +117,7 @@ func (p *parser) release() {
 	}
 	p.held = nil
 	c.Output = string(p.failure.bytes) + string(p.printed.bytes)
+	c.Output = strings.ReplaceAll(c.Output, "#x1B[", "\x1b[") // as pytest spells ESC
 	c.FailureLines = len(p.failure.lines)
 	c.lines = slices.Concat(p.failure.lines, p.printed.lines)
 	c.Line = c.FileLine(1)

@@ -71,7 +71,7 @@ func Sniff(head []byte) bool {
 func Read(ctx context.Context, r io.Reader, visit func(*Case) error) (*Summary, error) {
 	in := scan.Open(r, nil)
 	p := &parser{
-		lex:     newLexer(cancelable{ctx, decode(in)}),
+		lex:     newLexer(scan.Cancelable(ctx, decode(in))),
 		summary: newSummary(),
 		visit:   visit,
 	}
@@ -92,24 +92,11 @@ func decode(in *scan.Input) io.Reader {
 	if !strings.HasPrefix(strings.TrimLeft(declaration, spaces), "<?xml") || len(words) == 0 || in.Transcoded() {
 		return in
 	}
-	encoding, err := htmlindex.Get(words[0])
-	if err != nil {
-		return in
-	}
-	if name, _ := htmlindex.Name(encoding); strings.HasPrefix(name, "utf-") || name == "replacement" || strings.Contains(strings.ToLower(words[0]), "ascii") {
+	// Files that claim to be ASCII, yet are not, turn out to be UTF-8.
+	name := strings.ToLower(words[0])
+	encoding, err := htmlindex.Get(name)
+	if err != nil || strings.Contains(name, "ascii") || strings.HasPrefix(name, "u") { // UTF, UCS, Unicode
 		return in
 	}
 	return encoding.NewDecoder().Reader(in)
-}
-
-type cancelable struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c cancelable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
 }

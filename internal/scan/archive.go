@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"strings"
@@ -15,7 +16,14 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 )
 
-var errEntryLimit = fmt.Errorf("the archive has more than %d entries, and the rest were skipped", run.MaxEntries)
+// maxDirectoryBytes bounds a zip's list of entries, which is read whole. It has
+// room for run.MaxEntries with names of 150 bytes.
+const maxDirectoryBytes = 20 << 20
+
+var (
+	errEntryLimit     = fmt.Errorf("the archive has more than %d entries, and the rest were skipped", run.MaxEntries)
+	errDirectoryLimit = fmt.Errorf("its list of entries is larger than %d MB", maxDirectoryBytes>>20)
+)
 
 // Walk calls visit with each regular file of a tar or zip archive, gzipped or
 // not, whose name want accepts. Names are slash-separated and relative. The
@@ -25,11 +33,12 @@ var errEntryLimit = fmt.Errorf("the archive has more than %d entries, and the re
 // one about the archive that is fit for a notice.
 func Walk(ctx context.Context, r io.Reader, budget *Budget, want func(name string) bool, visit func(name string, content *Input) error) error {
 	w := walker{ctx: ctx, budget: budget, want: want, visit: visit}
-	in := unpack(r, budget)
+	in, limit := unpack(Cancelable(ctx, r), budget)
+	defer in.packed.readAhead()()
 	if bytes.HasPrefix(in.head, []byte("PK\x03\x04")) || bytes.HasPrefix(in.head, []byte("PK\x05\x06")) {
 		return w.zip(in)
 	}
-	return w.tar(in)
+	return w.tar(in, limit)
 }
 
 type walker struct {
@@ -39,20 +48,24 @@ type walker struct {
 	visit  func(string, *Input) error
 }
 
-func (w walker) tar(in *Input) error {
+func (w walker) tar(in *Input, limit *limited) error {
 	archive := tar.NewReader(in)
 	for entries := 0; w.ctx.Err() == nil; entries++ {
 		header, err := archive.Next()
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil
+			// Only at its very end does gzip tell whether the data was sound.
+			_, err := io.Copy(io.Discard, in)
+			return err
 		case err != nil:
 			return fmt.Errorf("reading the archive: %w", err)
 		case entries == run.MaxEntries:
 			return errEntryLimit
 		}
 		if name := entryName(header.Name); header.FileInfo().Mode().IsRegular() && w.want(name) {
-			if err := w.visit(name, Open(archive, w.budget)); err != nil {
+			limit.budget = nil // the entry's bytes count once, as they are unpacked
+			err := w.visit(name, Open(archive, w.budget))
+			if limit.budget = w.budget; err != nil {
 				return err
 			}
 		}
@@ -74,25 +87,45 @@ func (w walker) zip(in *Input) error {
 	if err != nil {
 		return fmt.Errorf("storing the archive: %w", err)
 	}
-	archive, err := zip.NewReader(file, size)
+	directory := &meteredFile{file, maxDirectoryBytes}
+	archive, err := zip.NewReader(directory, size)
 	if err != nil {
 		return fmt.Errorf("reading the archive: %w", err)
 	}
+	directory.left = math.MaxInt64
 	for i, entry := range archive.File {
 		if i == run.MaxEntries {
 			return errEntryLimit
 		}
 		if name := entryName(entry.Name); entry.Mode().IsRegular() && w.want(name) {
-			content, err := entry.Open()
-			if err != nil {
-				return fmt.Errorf("reading %q in the archive: %w", name, err)
-			}
-			if err := errors.Join(w.visit(name, Open(content, w.budget)), content.Close()); err != nil {
+			if err := w.zipEntry(name, entry); err != nil {
 				return err
 			}
 		}
 	}
 	return w.ctx.Err()
+}
+
+func (w walker) zipEntry(name string, entry *zip.File) error {
+	content, err := entry.Open()
+	if err != nil { // the other entries may be readable
+		return w.visit(name, Open(failing{err}, nil))
+	}
+	defer content.Close()
+	return w.visit(name, Open(Cancelable(w.ctx, content), w.budget))
+}
+
+// A meteredFile fails once too much has been read from it.
+type meteredFile struct {
+	file io.ReaderAt
+	left int64
+}
+
+func (m *meteredFile) ReadAt(p []byte, offset int64) (int, error) {
+	if m.left -= int64(len(p)); m.left < 0 {
+		return 0, errDirectoryLimit
+	}
+	return m.file.ReadAt(p, offset)
 }
 
 // entryName makes a name fit for matching against globs.

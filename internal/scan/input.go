@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -34,9 +35,10 @@ type Budget struct{ spent atomic.Int64 }
 // An Input reads a file's content: gzip undone, whatever the file's name, and
 // UTF-16 turned into UTF-8. Its errors, other than io.EOF, are fit for a notice.
 type Input struct {
-	head []byte
-	r    io.Reader
-	wide bool
+	head   []byte
+	r      io.Reader
+	wide   bool    // it was UTF-16
+	packed *source // nil unless it was gzipped
 }
 
 // Open unpacks r, up to run.MaxFileBytes and what is left of budget, which may
@@ -45,10 +47,11 @@ func Open(r io.Reader, budget *Budget) *Input {
 	if in, ok := r.(*Input); ok {
 		return in
 	}
-	in := unpack(r, budget)
+	in, _ := unpack(r, budget)
 	if order, ok := utf16Order(in.head); ok {
+		packed := in.packed
 		in = peek(transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder()))
-		in.wide = true
+		in.wide, in.packed = true, packed
 	}
 	return in
 }
@@ -63,19 +66,24 @@ func (in *Input) Transcoded() bool { return in.wide }
 func (in *Input) Read(p []byte) (int, error) { return in.r.Read(p) }
 
 // unpack undoes gzip and applies the size limits.
-func unpack(r io.Reader, budget *Budget) *Input {
+func unpack(r io.Reader, budget *Budget) (*Input, *limited) {
 	in := peek(r)
+	var packed *source
 	for layers := 0; bytes.HasPrefix(in.head, []byte("\x1f\x8b\x08")); layers++ {
 		if layers == maxGzipLayers {
-			return peek(failing{errGzipLayers})
+			in = peek(failing{errGzipLayers})
+			break
 		}
-		if layers > 0 { // an inner layer can be a bomb that unpacks to nothing
-			in.r = &limited{r: in.r, left: run.MaxFileBytes}
+		if layers == 0 {
+			packed = &source{in}
+			in = peek(&gunzip{packed: packed})
+		} else { // an inner layer can be a bomb that unpacks to nothing
+			in = peek(&gunzip{packed: &limited{r: in, left: run.MaxFileBytes, budget: budget}})
 		}
-		in = peek(&gunzip{packed: in})
 	}
-	in.r = &limited{r: in.r, left: run.MaxFileBytes, budget: budget}
-	return in
+	limit := &limited{r: in.r, left: run.MaxFileBytes, budget: budget}
+	in.r, in.packed = limit, packed
+	return in, limit
 }
 
 func peek(r io.Reader) *Input {
@@ -90,10 +98,6 @@ func peek(r io.Reader) *Input {
 	}
 	return &Input{head: head, r: io.MultiReader(bytes.NewReader(head), r)}
 }
-
-type failing struct{ err error }
-
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
 // A limited reader fails once its own allowance or the budget is overdrawn.
 type limited struct {
@@ -123,7 +127,7 @@ type gunzip struct {
 
 func (g *gunzip) Read(p []byte) (n int, err error) {
 	if g.z == nil {
-		g.z, err = gzip.NewReader(g.packed)
+		g.z, err = gzip.NewReader(bufio.NewReaderSize(g.packed, packedBufferBytes))
 	}
 	if err == nil {
 		n, err = g.z.Read(p)

@@ -13,14 +13,17 @@ const ownChunks = 2
 
 // spareChunks has a slot for each further chunk in the process. One scan can so
 // keep every core busy, while many at once take little more memory.
-var spareChunks = make(chan struct{}, min(3*runtime.GOMAXPROCS(0), 16))
+var spareChunks = make(chan struct{}, min(3*runtime.GOMAXPROCS(0), 10))
 
 // A chunk is the unit of work: whole lines of input, and what became of them.
 type chunk struct {
-	raw     []byte
-	page    page
-	hits    []Hit
-	matched int // the lines before this one have been matched
+	raw []byte
+	// renumber says that the chunks before were all one line after all: a file
+	// that seemed to end its lines with \r began with a long progress bar.
+	renumber bool
+	page     page
+	hits     []Hit
+	matched  int // the lines before this one have been matched
 
 	slot  chan struct{} // the semaphore that admitted it
 	ready sync.WaitGroup
@@ -28,6 +31,12 @@ type chunk struct {
 }
 
 var chunks = sync.Pool{New: func() any { return new(chunk) }}
+
+func (c *chunk) read(s *splitter) {
+	wasCROnly := s.crOnly
+	c.raw = s.next(c.raw)
+	c.renumber = wasCROnly && !s.crOnly
+}
 
 func (m *Matcher) process(c *chunk) {
 	c.page.clean(c.raw)
@@ -65,7 +74,7 @@ func (m *Matcher) eachChunk(ctx context.Context, s *splitter, use func(*chunk) e
 			}
 			c := chunks.Get().(*chunk)
 			c.slot = slot
-			if c.guard(func() { c.raw = s.next(c.raw) }); c.crash != nil {
+			if c.guard(func() { c.read(s) }); c.crash != nil {
 				queue <- c
 				return
 			}

@@ -22,7 +22,9 @@ type Result struct {
 // The error is ctx's or visit's. Trouble with the input is not an error: what
 // could be read is visited, and Result.Cut says what went wrong.
 func (m *Matcher) Scan(ctx context.Context, r io.Reader, visit func(*Block) error) (Result, error) {
-	return m.scan(ctx, &splitter{r: Open(r, nil), size: chunkBytes}, visit)
+	in := Open(r, nil)
+	defer in.packed.readAhead()()
+	return m.scan(ctx, &splitter{r: Cancelable(ctx, in), size: chunkBytes}, visit)
 }
 
 // ScanString is Scan for text that is already in memory, such as a test's
@@ -37,7 +39,7 @@ func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) erro
 
 	// Most inputs fit in one chunk, and need no other goroutine.
 	c := chunks.Get().(*chunk)
-	c.raw = s.next(c.raw)
+	c.read(s)
 	m.process(c)
 	err := use(c)
 	chunks.Put(c)
@@ -54,6 +56,9 @@ func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) erro
 // hits to hold, it finds the rest as it goes.
 func (m *Matcher) deliver(c *chunk, b *Block, visit func(*Block) error) error {
 	b.page = &c.page
+	if c.renumber {
+		b.before.number = 0
+	}
 	for from := 0; from < len(c.page.lines); {
 		for i := range c.hits {
 			h := &c.hits[i]

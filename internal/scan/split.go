@@ -24,8 +24,8 @@ type splitter struct {
 	size int
 
 	rest   []byte // read, but not yet given out
-	sawLF  bool
-	crOnly bool // the file ends its lines with a bare \r
+	sawEnd bool
+	crOnly bool // the file has had no \n so far, and ends its lines with a bare \r
 	long   bool // some line was cut
 	bytes  int64
 	err    error // why reading stopped
@@ -52,12 +52,12 @@ func (s *splitter) next(buf []byte) []byte {
 	for size := s.size; ; size = min(2*size, MaxLineBytes+1) {
 		buf = s.fill(buf, size)
 		end := bytes.LastIndexByte(buf, '\n')
-		s.sawLF = s.sawLF || end >= 0
+		s.sawEnd = s.sawEnd || end >= 0
 		if end < 0 && s.err == nil && len(buf) <= MaxLineBytes {
 			continue
 		}
-		if !s.sawLF && bytes.IndexByte(buf, '\r') >= 0 {
-			s.crOnly, s.sawLF = true, true
+		if !s.sawEnd && bytes.IndexByte(buf, '\r') >= 0 {
+			s.crOnly, s.sawEnd = true, true
 			endLinesAtCR(buf)
 			end = bytes.LastIndexByte(buf, '\n')
 		}
@@ -88,7 +88,7 @@ func (s *splitter) fill(buf []byte, size int) []byte {
 		buf = buf[:len(buf)+n]
 	}
 	s.bytes += int64(len(buf) - from)
-	if s.crOnly {
+	if s.crOnly = s.crOnly && bytes.IndexByte(buf[from:], '\n') < 0; s.crOnly {
 		endLinesAtCR(buf[from:])
 	}
 	return buf

@@ -1,0 +1,202 @@
+package junit
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/citriage/ci-triage/internal/scan"
+)
+
+func read(t testing.TB, xml string) (cases []*Case, s *Summary) {
+	t.Helper()
+	s, err := Read(t.Context(), strings.NewReader(xml), func(c *Case) error {
+		cases = append(cases, c)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cases, s
+}
+
+// describe prints all that Read says of a file. A bar marks the failure's own lines.
+func describe(t testing.TB, xml string) string {
+	cases, s := read(t, xml)
+	var b strings.Builder
+	fmt.Fprintf(&b, "%d tests: %d failed, %d flaky, %d informing, %d skipped\n", s.Total, s.Failed, s.Flaky, s.Informing, s.Skipped)
+	if s.Cut != nil {
+		fmt.Fprintln(&b, "cut:", s.Cut)
+	}
+	mark := func(set bool, text string) string {
+		if set {
+			return text
+		}
+		return ""
+	}
+	for _, c := range cases {
+		fmt.Fprintf(&b, "%q %q %q at %d%s%s%s\n", c.Suite, c.Class, c.Name, c.Line,
+			mark(s.Flaked(c.ID), " flaked"), mark(c.Informing, " informing"), mark(c.Cut, " cut"))
+		n := 0
+		for line := range strings.Lines(c.Output) {
+			n++
+			fmt.Fprintf(&b, "%4d%1s %q\n", c.FileLine(n), mark(n <= c.FailureLines, "|"), scan.Clean(line))
+		}
+	}
+	return b.String()
+}
+
+func contents(t testing.TB, path string) string {
+	t.Helper()
+	b, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(b)
+}
+
+func fixtures(t testing.TB) []string {
+	paths, err := filepath.Glob("testdata/*.xml")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no fixtures", err)
+	}
+	return paths
+}
+
+// Each composed report in testdata has a .want file beside it, and must give
+// that in every form in which it might be saved.
+func TestFixtures(t *testing.T) {
+	for _, path := range fixtures(t) {
+		xml := strings.ReplaceAll(contents(t, path), "\r\n", "\n")
+		want := strings.ReplaceAll(contents(t, strings.TrimSuffix(path, "xml")+"want"), "\r\n", "\n")
+		encoded := func(e encoding.Encoding, name string) string {
+			text, err := encoding.HTMLEscapeUnsupported(e.NewEncoder()).String(`<?xml version="1.0" encoding='` + name + `'?>` + xml)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return text
+		}
+		var packed bytes.Buffer
+		z := gzip.NewWriter(&packed)
+		if _, err := z.Write([]byte(xml)); err != nil || z.Close() != nil {
+			t.Fatal(err)
+		}
+		for name, form := range map[string]string{
+			"as it is":          xml,
+			"byte-order mark":   "\uFEFF" + xml,
+			"CRLF":              strings.ReplaceAll(xml, "\n", "\r\n"),
+			"CR":                strings.ReplaceAll(xml, "\n", "\r"),
+			"gzip":              packed.String(),
+			"UTF-16":            encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16"),
+			"UTF-16, misnamed":  encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "ISO-8859-1"),
+			"UTF-8, misnamed":   encoded(unicode.UTF8, "UTF-16"),
+			"Windows code page": encoded(charmap.Windows1252, "windows-1252"),
+		} {
+			if got := describe(t, form); got != want {
+				t.Errorf("%s, %s: got\n%swant\n%s", path, name, got, want)
+				break
+			}
+			if !Sniff(scan.Open(strings.NewReader(form), nil).Head()) {
+				t.Errorf("%s, %s: not recognised", path, name)
+			}
+		}
+	}
+}
+
+func TestSniffRejectsOtherFiles(t *testing.T) {
+	for _, head := range []string{"", "+ cat junit.xml\n<testsuite>", "<html><body><testsuite>", "<nil> was printed", "<!-- <testsuite> -->"} {
+		if Sniff([]byte(head)) {
+			t.Errorf("%q is taken for JUnit", head)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	const failed = `<testcase name="a"><failure>x</failure></testcase>`
+	nested := func(depth int) string {
+		return strings.Repeat("<testsuite>", depth) + failed + strings.Repeat("</testsuite>", depth)
+	}
+	for _, c := range []struct {
+		name, xml string
+		failed    int
+		cut       error
+	}{
+		{"deepest", nested(maxDepth - 2), 1, nil},
+		{"too deep", failed + nested(maxDepth+1), 1, errDepth},
+		{"empty", "", 0, errNoSuites},
+		{"other XML", "<project><error>x</error></project>", 0, errNoSuites},
+		{"raw bytes", "<testcase name='a\x00'><failure>\x1b[1m\xff\x00</failure></testcase>", 1, nil},
+	} {
+		if _, s := read(t, c.xml); s.Failed != c.failed || !errors.Is(s.Cut, c.cut) {
+			t.Errorf("%s: %d failed, cut by %v", c.name, s.Failed, s.Cut)
+		}
+	}
+}
+
+func TestLongOutputKeepsBothEnds(t *testing.T) {
+	for filler, times := range map[string]int{"\n": 10 * keptLines, strings.Repeat("x", 99) + "\n": keptBytes / 20, "x": 7 * keptBytes} {
+		middle := strings.Repeat(filler, times)
+		cases, _ := read(t, "<testcase><failure>first\n"+middle+"\nlast</failure></testcase>")
+		c := cases[0]
+		if !c.Cut || len(c.Output) > 5*keptBytes || c.FailureLines > 3*keptLines ||
+			!strings.HasPrefix(c.Output, "first\n") || !strings.HasSuffix(c.Output, "\nlast\n") ||
+			c.FileLine(c.FailureLines) != strings.Count(middle, "\n")+3 {
+			t.Errorf("filler %.3q: cut %t, %d bytes, the last of %d lines at %d", filler, c.Cut, len(c.Output), c.FailureLines, c.FileLine(c.FailureLines))
+		}
+	}
+}
+
+func TestReadStops(t *testing.T) {
+	xml := strings.Repeat(`<testcase><failure>x</failure></testcase>`, 2)
+	enough, visits := errors.New("enough"), 0
+	if _, err := Read(t.Context(), strings.NewReader(xml), func(*Case) error { visits++; return enough }); !errors.Is(err, enough) || visits != 1 {
+		t.Errorf("%d visits, error %v", visits, err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Read(ctx, strings.NewReader(xml), nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: %v", err)
+	}
+}
+
+// Real reports are not part of the project. Some come with another reader's results.
+func TestRealReports(t *testing.T) {
+	const root = "../../../shared/data/junit"
+	if _, err := os.Stat(root); err != nil {
+		t.Skip("no real reports here")
+	}
+	err := filepath.WalkDir(root+"/", func(path string, _ fs.DirEntry, err error) error {
+		stem, ok := strings.CutSuffix(path, ".xml")
+		if !ok || strings.HasSuffix(stem, "non-junit") {
+			return err
+		}
+		xml := contents(t, path)
+		_, s := read(t, xml)
+		broken := regexp.MustCompile(`(?i)corrupt|/malformed\.`).MatchString(path)
+		if !Sniff([]byte(xml[:min(len(xml), 4096)])) || (s.Cut != nil) != broken {
+			t.Errorf("%s: not recognised, or wrongly cut by %v", path, s.Cut)
+		}
+		results, _ := os.ReadFile(stem + ".results")
+		count := func(result string) int { return bytes.Count(results, []byte("result='"+result)) }
+		got, want := [...]int{s.Total, s.Failed, s.Skipped}, [...]int{count(""), count("failure") + count("error"), count("skipped") + count("disabled")}
+		if want[0] > 0 && got != want {
+			t.Errorf("%s: total, failed and skipped are %v, want %v", path, got, want)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,248 @@
+package scan
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/citriage/ci-triage/internal/run"
+)
+
+func mustCompile(t testing.TB, patterns ...string) *Matcher {
+	t.Helper()
+	m, err := Compile(patterns)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func gzipped(text string) string {
+	var b bytes.Buffer
+	z := gzip.NewWriter(&b)
+	_, _ = io.WriteString(z, text) // a Buffer cannot fail
+	_ = z.Close()
+	return b.String()
+}
+
+// scanAll returns every hit as "number:text".
+func scanAll(t *testing.T, m *Matcher, r io.Reader) (hits []string, result Result) {
+	t.Helper()
+	result, err := m.Scan(t.Context(), r, func(b *Block) error {
+		for _, h := range b.Hits {
+			hits = append(hits, fmt.Sprintf("%d:%s", h.Number, h.Text))
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	}
+	return hits, result
+}
+
+func TestEveryFormOfALogGivesTheSameHits(t *testing.T) {
+	m := mustCompile(t, `^error: .*é$`)
+	for _, filler := range []int{0, 200_000} {
+		log := "start\n" + strings.Repeat("working\n", filler) + "error: café\n\nend\n"
+		utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
+			text, _ := unicode.UTF16(order, bom).NewEncoder().String(log)
+			return text
+		}
+		for name, form := range map[string]string{
+			"plain":            log,
+			"no last line end": strings.TrimSuffix(log, "\n"),
+			"CRLF":             strings.ReplaceAll(log, "\n", "\r\n"),
+			"CR":               strings.ReplaceAll(log, "\n", "\r"),
+			"progress":         strings.ReplaceAll(log, "error", "1%\r2%\rerror"),
+			"marks":            strings.ReplaceAll(log, "error", "\uFEFFerror"),
+			"long line":        strings.Repeat("x", 200_000) + log,
+			"junk like a mark": "\xff\xfe" + log,
+			"gzip":             gzipped(log),
+			"gzip twice":       gzipped(gzipped(log)),
+			"gzip in parts":    gzipped(log[:9]) + gzipped(log[9:]),
+			"UTF-16LE":         utf16(unicode.LittleEndian, unicode.UseBOM),
+			"UTF-16BE":         utf16(unicode.BigEndian, unicode.UseBOM),
+			"bare UTF-16LE":    utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+			"bare UTF-16BE":    gzipped(utf16(unicode.BigEndian, unicode.IgnoreBOM)),
+		} {
+			hits, result := scanAll(t, m, strings.NewReader(form))
+			if want := []string{fmt.Sprint(filler+2, ":error: café")}; !slices.Equal(hits, want) || result.Lines != filler+4 || result.Cut != nil {
+				t.Errorf("%s: got %q and %+v, want %q", name, hits, result, want)
+			}
+		}
+	}
+}
+
+func TestInputThatIsCut(t *testing.T) {
+	const log = "error: a\nerror: b\n"
+	both := []string{"1:error: a", "2:error: b"}
+	long := strings.Repeat("x", MaxLineBytes)
+	packed := gzipped(log)
+	nearlySpent := new(Budget)
+	nearlySpent.spent.Store(run.MaxRunBytes - 9)
+	text := strings.NewReader
+	for _, c := range []struct {
+		name string
+		r    io.Reader
+		hits []string
+		cut  string
+	}{
+		{"empty", text(""), nil, ""},
+		{"longest line", text(long + "\nerror: b"), both[1:], ""},
+		{"long line", text(long + long + "error: a\nerror: b"), both[1:], "longer than 1 MB"},
+		{"endless line", text(long + long + long), nil, "longer than 1 MB"},
+		{"endless progress", text("error: a\n" + strings.Repeat("50%\r", MaxLineBytes/2) + "error: b\n"), both, ""},
+		{"endless progress first", text(strings.Repeat("50%\r", MaxLineBytes/2+9) + log), both, ""},
+		{"short gzip", text(packed[:len(packed)-4]), both, "ends early"},
+		{"gzip header alone", text(packed[:5]), nil, "ends early"},
+		{"wrong checksum", text(packed[:len(packed)-8] + "12345678"), both, "checksum"},
+		{"gzip without end", text(gzipped(gzipped(gzipped(packed)))), nil, "times over"},
+		{"failed read", io.MultiReader(text(log), iotest.ErrReader(errors.New("reset"))), both, "reset"},
+		{"file limit", &limited{r: text(log), left: 9}, both[:1], "4 GB"},
+		{"run limit", Open(text(packed), nearlySpent), both[:1], "8 GB"},
+	} {
+		hits, result := scanAll(t, mustCompile(t, "error"), c.r)
+		if !slices.Equal(hits, c.hits) || (result.Cut == nil) != (c.cut == "") || !strings.Contains(fmt.Sprint(result.Cut), c.cut) {
+			t.Errorf("%s: got %.40q, cut by %v; want %q, cut by %q", c.name, hits, result.Cut, c.hits, c.cut)
+		}
+	}
+}
+
+func TestHitsHeldAreBounded(t *testing.T) {
+	const lines = 200_000
+	m := mustCompile(t, ``, `a`, `^a$`)
+	hits := 0
+	_, err := m.ScanString(t.Context(), strings.Repeat("a\n", lines), func(b *Block) error {
+		if len(b.Hits) > maxHits+3*batchLines {
+			t.Errorf("a block has %d hits", len(b.Hits))
+		}
+		for _, h := range b.Hits {
+			if h.Number != hits/3+1 || h.Pattern != hits%3 {
+				return fmt.Errorf("hit %d is %+v", hits, h)
+			}
+			hits++
+		}
+		return nil
+	})
+	if err != nil || hits != 3*lines {
+		t.Errorf("%d hits, error %v", hits, err)
+	}
+}
+
+// The pattern has more states than fit, so they are dropped while in use.
+func TestConcurrentScansOutgrowTheirStates(t *testing.T) {
+	m := mustCompile(t, `a[ab]{18}c`)
+	var scans sync.WaitGroup
+	for seed := range uint64(4) {
+		scans.Go(func() {
+			r := rand.New(rand.NewPCG(seed, 2))
+			var log strings.Builder
+			want := 0
+			for range 500 {
+				line := fmt.Sprintf("%064bc\n", r.Uint64())
+				want += int(line[64-19] - '0')
+				log.WriteString(strings.NewReplacer("1", "a", "0", "b").Replace(line))
+			}
+			if hits, _ := scanAll(t, m, strings.NewReader(log.String())); len(hits) != want {
+				t.Errorf("%d hits, want %d", len(hits), want)
+			}
+		})
+	}
+	scans.Wait()
+	if n := len(m.patterns[0].dfa().table.Load().rows); n > 70_000 {
+		t.Errorf("%d states are kept", n)
+	}
+}
+
+// repeating is an endless log, which panics after so many reads.
+type repeating struct{ reads int }
+
+func (r *repeating) Read(p []byte) (int, error) {
+	if r.reads--; r.reads == 0 {
+		panic("broken reader")
+	}
+	return copy(p, strings.Repeat("line\n", 10_000)), nil
+}
+
+func TestStoppingEarly(t *testing.T) {
+	m := mustCompile(t, "nothing")
+	enough := errors.New("enough")
+	after := func(blocks int, stop func() error) func(*Block) error {
+		return func(*Block) error {
+			if blocks--; blocks == 0 {
+				return stop()
+			}
+			return nil
+		}
+	}
+	if _, err := m.Scan(t.Context(), &repeating{}, after(3, func() error { return enough })); !errors.Is(err, enough) {
+		t.Errorf("after visit failed: %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := m.Scan(ctx, &repeating{}, after(3, func() error { cancel(); return nil })); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: %v", err)
+	}
+	defer func() {
+		if crash := recover(); crash != "broken reader" || len(spareChunks) > 0 {
+			t.Errorf("recovered %v, with %d chunks still out", crash, len(spareChunks))
+		}
+	}()
+	_, _ = m.Scan(t.Context(), &repeating{reads: 20}, after(0, nil))
+}
+
+func TestWindow(t *testing.T) {
+	const lines = 100_000
+	var log strings.Builder
+	padding := strings.Repeat(".", 80)
+	for i := 1; i <= lines; i++ {
+		fmt.Fprintf(&log, "wait\r%s%d\n", padding, i)
+	}
+	var w Window
+	everyLine := mustCompile(t, slices.Repeat([]string{"wait"}, 8)...) // several blocks to a page
+	if _, err := everyLine.ScanString(t.Context(), log.String(), func(b *Block) error { w.Add(b); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	held := w.Lines(-5, lines+5)
+	if len(held) < 25_000 || len(held) > 40_000 {
+		t.Fatalf("%d lines are held", len(held))
+	}
+	for i, l := range held {
+		n := lines - len(held) + 1 + i
+		if want := (Line{n, n, fmt.Sprint(padding, n), []string{"wait"}}); !reflect.DeepEqual(l, want) {
+			t.Fatalf("got %v, want %v", l, want)
+		}
+	}
+	if got := w.Lines(lines-1, lines-1); len(got) != 1 || got[0].Index != lines-1 {
+		t.Errorf("asked for one line, got %v", got)
+	}
+}
+
+func TestCaptures(t *testing.T) {
+	m := mustCompile(t, `(?P<name>\w+) (\w+)(?P<code> \d+)?`)
+	if got := m.Captures(0, "dns failed"); !maps.Equal(got, map[string]string{"name": "dns"}) {
+		t.Errorf("got %v", got)
+	}
+	if got := m.Captures(0, "dns"); got != nil {
+		t.Errorf("without a match, got %v", got)
+	}
+}
+
+func TestCompileNamesABadPattern(t *testing.T) {
+	if _, err := Compile([]string{"ok", "a(b"}); err == nil || !strings.Contains(err.Error(), `"a(b"`) {
+		t.Errorf("got %v", err)
+	}
+}
