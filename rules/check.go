@@ -157,7 +157,7 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 		return
 	}
 	if len(kinds) > 1 {
-		m.Key(kinds[1]).Errorf(`one condition has %s; make each an item of its own under "all" or "any"`, strictyaml.List(kinds, "and"))
+		m.Errorf(`one condition has %s; make each an item of its own under "all" or "any"`, strictyaml.List(kinds, "and"))
 		return
 	}
 	for _, mod := range modifiers {

@@ -115,7 +115,7 @@ type Example struct {
 	Step    string        `yaml:"step" doc:"The failed step's name."`
 	Started time.Time     `yaml:"started" hint:"date" doc:"When the run started."`
 	Log     string        `yaml:"log" hint:"text,input" doc:"The job's log."`
-	Files   []ExampleFile `yaml:"files,pairs" doc:"Other artifacts: each one's name and text."`
+	Files   []ExampleFile `yaml:"files,pairs" max:"100" doc:"Other artifacts: each one's name and text."`
 	Matches bool          `yaml:"matches" default:"true" hint:"match" doc:"False for a run that the rule must not explain."`
 
 	Position Position `yaml:",position"`

@@ -5,5 +5,6 @@ import "github.com/spf13/cobra"
 func (p Process) commands() []*cobra.Command {
 	var all []*cobra.Command
 	all = append(all, p.analyzeCommand())
+	all = append(all, p.rulesCommand())
 	return all
 }

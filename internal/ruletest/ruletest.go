@@ -47,12 +47,16 @@ func File(ctx context.Context, now time.Time, file rules.Source, base ...rules.S
 	if set == nil {
 		return &Report{Problems: problems}, nil
 	}
-	own := slices.DeleteFunc(slices.Clone(set.Rules), func(r *rules.Rule) bool {
-		return r.Pack != "" || r.Position.File != file.Name
-	})
-	report, err := Run(ctx, set, own)
+	report, err := Run(ctx, set, Own(set, file))
 	report.Problems = problems
 	return report, err
+}
+
+// Own returns those of a set's rules that come from one file.
+func Own(set *rules.Set, file rules.Source) []*rules.Rule {
+	return slices.DeleteFunc(slices.Clone(set.Rules), func(r *rules.Rule) bool {
+		return r.Pack != "" || r.Position.File != file.Name
+	})
 }
 
 // Run runs the examples of some of a set's rules. Each rule is judged alone, so

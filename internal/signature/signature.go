@@ -48,8 +48,15 @@ func Generalise(line string) string {
 			re.WriteString(p.pattern)
 		}
 	}
-	return re.String()
+	pattern := re.String()
+	if endsInCode.MatchString(pattern) && len(line) <= maxLineBytes {
+		return pattern + `\b`
+	}
+	return pattern
 }
+
+// endsInCode finds a pattern such as "exit code 1", which must not match 137.
+var endsInCode = regexp.MustCompile(` \d{1,3}$`)
 
 // Summarise returns the line with … in place of each variable part.
 func Summarise(line string) string {

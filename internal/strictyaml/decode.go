@@ -70,7 +70,7 @@ func (d *decoder) decodeList(v Value, out reflect.Value, f *field) {
 	}
 	switch {
 	case f.min != nil && len(items) < *f.min:
-		v.Errorf("%s has %d items and needs at least %d; add to it or remove it", f.subject(), len(items), *f.min)
+		v.Errorf("%s needs %d or more items; add to it or remove it", f.subject(), *f.min)
 	case f.max != nil && len(items) > *f.max:
 		items[*f.max].Errorf("%s has %d items, past the limit of %d; remove some", f.subject(), len(items), *f.max)
 		return
@@ -93,6 +93,10 @@ func (d *decoder) decodePairs(v Value, out reflect.Value, f *field) {
 		return
 	}
 	entries := d.entries(v)
+	if f.max != nil && len(entries) > *f.max {
+		v.Errorf("%s has %d items, past the limit of %d; remove some", f.subject(), len(entries), *f.max)
+		return
+	}
 	out.Set(reflect.MakeSlice(out.Type(), len(entries), len(entries)))
 	for i, e := range entries {
 		d.decode(e.key, out.Index(i).Field(0), &field{key: f.key})
@@ -115,7 +119,7 @@ func (d *decoder) decodeStruct(v Value, out reflect.Value, parent *field, check 
 		e := &m.entries[i]
 		if !slices.Contains(s.keys, e.name) {
 			// Reading on as if the key were right spares a second round of checking.
-			meant := s.unknownKey(*e, parent)
+			meant := d.unknownKey(*e, s, parent)
 			if meant == "" || m.Has(meant) {
 				continue
 			}
@@ -143,7 +147,7 @@ func (d *decoder) decodeStruct(v Value, out reflect.Value, parent *field, check 
 }
 
 // unknownKey reports a key and returns the one that was probably meant, or "".
-func (s *shape) unknownKey(e entry, parent *field) string {
+func (d *decoder) unknownKey(e entry, s *shape, parent *field) string {
 	meant := Nearest(e.name, s.keys)
 	for _, f := range s.fields {
 		if slices.Contains(f.hints, strings.ToLower(e.name)) {
@@ -154,7 +158,9 @@ func (s *shape) unknownKey(e entry, parent *field) string {
 	if parent.key != "" {
 		where = "under " + parent.subject()
 	}
-	switch {
+	switch home := d.homeOf(e.name, s); {
+	case meant == "" && home != "":
+		e.key.Errorf("unknown key %s %s; it belongs under %s", Quote(e.name), where, Quote(home))
 	case meant != "":
 		e.key.Errorf("unknown key %s %s; did you mean %s?", Quote(e.name), where, Quote(meant))
 	case e.value.node.Anchor != "":
@@ -163,6 +169,16 @@ func (s *shape) unknownKey(e entry, parent *field) string {
 		e.key.Errorf("unknown key %s %s; check its indentation, or use %s", Quote(e.name), where, List(s.keys, "or"))
 	}
 	return meant
+}
+
+// homeOf returns the key of s whose own mapping has a key, or "".
+func (d *decoder) homeOf(key string, s *shape) string {
+	for _, f := range s.fields {
+		if f.Type.Kind() == reflect.Struct && slices.Contains(d.form.shapeOf(f.Type).keys, key) {
+			return f.key
+		}
+	}
+	return ""
 }
 
 // entries returns a mapping's own keys, then those that it merges with "<<".

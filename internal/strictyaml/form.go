@@ -64,7 +64,7 @@ func Enum[T ~string](noun string, values ...T) Type {
 	for i, v := range values {
 		words[i] = string(v)
 	}
-	return Scalar(enumSchema(words), func(v Value) T { return T(v.Word(noun, words)) })
+	return Scalar(enumSchema(words), func(v Value) T { return T(v.word(noun, words)) })
 }
 
 // Check declares a function that sees each struct of a type once it is decoded.

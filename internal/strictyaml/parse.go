@@ -14,8 +14,8 @@ const (
 	// MaxBytes is the size of a file as saved.
 	MaxBytes = 4 << 20
 	// maxEntries counts list items and keys before parsing, since each costs the
-	// parser some 400 bytes. 10,000 rules with examples have about half as many.
-	maxEntries = 400_000
+	// parser some 500 bytes. 10,000 rules with two examples each have 200,000.
+	maxEntries = 300_000
 	// maxNesting leaves room for the deepest conditions, at two levels each.
 	maxNesting = 100
 	// With every alias replaced by its anchor's value:
@@ -51,7 +51,7 @@ func (r *report) parse(raw []byte) *yaml.Node {
 		}
 		fault := diagnose(text, err)
 		r.add(fault.line, fault.column, false, fault.message)
-		if fault.mended == "" || reparsed > maxReparsedBytes || r.stopped {
+		if fault.mended == "" || fault.mended == text || reparsed > maxReparsedBytes || r.stopped {
 			return nil
 		}
 		text = fault.mended
@@ -76,7 +76,8 @@ func countEntries(text string) int {
 
 // parseDocument returns the root of the one document that is not empty.
 func parseDocument(text string) (root *yaml.Node, err error) {
-	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(nestingLimit{}))
+	in := &meter{text: text}
+	loader, err := yaml.NewLoader(in, yaml.WithPlugin(in))
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +86,8 @@ func parseDocument(text string) (root *yaml.Node, err error) {
 		switch err := loader.Load(&doc); {
 		case errors.Is(err, io.EOF):
 			return root, nil
+		case in.tokens > maxFlowTokens:
+			return nil, &yaml.LoadError{Message: errLongFlow.Error(), Mark: yaml.Mark{Line: 1 + strings.Count(text[:in.read], "\n")}}
 		case err != nil:
 			return nil, err
 		case len(doc.Content) == 0 || isNull(doc.Content[0]):
@@ -95,18 +98,6 @@ func parseDocument(text string) (root *yaml.Node, err error) {
 		}
 	}
 }
-
-type nestingLimit struct{}
-
-func (nestingLimit) CheckDepth(depth int, _ *yaml.DepthContext) error {
-	if depth > maxNesting {
-		return errNesting
-	}
-	return nil
-}
-
-// CheckAlias allows all: loading into a node expands nothing.
-func (nestingLimit) CheckAlias(_, _ int) error { return nil }
 
 // checkExpansion walks the document as the decoder will, through its aliases,
 // and reports whether that stays within the limits.

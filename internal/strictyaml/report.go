@@ -44,14 +44,15 @@ func (r *report) add(line, column int, warning bool, message string) {
 	if !warning {
 		r.errors++
 	}
+	if r.errors > maxProblems && !r.stopped {
+		p.Message, r.stopped = "too many problems; mend those above and check again", true
+		r.problems = append(r.problems, p)
+	}
 	if r.stopped || r.seen[p] || warning && len(r.problems) >= maxProblems {
 		return
 	}
 	if r.seen == nil {
 		r.seen = map[Problem]bool{}
-	}
-	if len(r.problems) >= maxProblems && r.errors > maxProblems {
-		p.Message, r.stopped = "too many problems; mend those above and check again", true
 	}
 	r.seen[p] = true
 	r.problems = append(r.problems, p)

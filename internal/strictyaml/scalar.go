@@ -46,13 +46,13 @@ func (v Value) decodeScalar(out reflect.Value, f *field) {
 	switch out.Kind() {
 	case reflect.String:
 		if len(f.enum) > 0 {
-			out.SetString(v.Word(f.key, f.enum))
+			out.SetString(v.word(f.key, f.enum))
 			return
 		}
 		v.WarnIfCut()
 		out.SetString(v.Text())
 	case reflect.Bool:
-		b, ok := v.Bool()
+		b, ok := v.bool()
 		if !ok {
 			v.Errorf("%s cannot be %s; use true or false", f.subject(), Quote(v.Text()))
 		}
@@ -82,8 +82,8 @@ func (v Value) WarnIfCut() {
 	}
 }
 
-// Bool returns the truth that a scalar spells, in any of YAML's ways.
-func (v Value) Bool() (value, ok bool) {
+// bool returns the truth that a scalar spells, in any of YAML's ways.
+func (v Value) bool() (value, ok bool) {
 	switch strings.ToLower(strings.TrimSpace(v.Text())) {
 	case "true", "yes", "y", "on":
 		return true, true
@@ -93,17 +93,13 @@ func (v Value) Bool() (value, ok bool) {
 	return false, false
 }
 
-// Word returns which of words a scalar is, in any letter case. If it is none,
-// Word reports that and returns "".
-func (v Value) Word(noun string, words []string) string {
+// word returns which of words a scalar is, in any letter case. If it is none,
+// word reports that and returns "".
+func (v Value) word(noun string, words []string) string {
 	text := strings.TrimSpace(v.Text())
 	if i := slices.IndexFunc(words, func(w string) bool { return strings.EqualFold(w, text) }); i >= 0 {
 		return words[i]
 	}
-	if near := Nearest(text, words); near != "" {
-		v.Errorf("%s cannot be %s; did you mean %s? The choices are %s", noun, Quote(text), Quote(near), List(words, "and"))
-	} else {
-		v.Errorf("%s cannot be %s; use %s", noun, Quote(text), List(words, "or"))
-	}
+	v.Errorf("%s cannot be %s; %s", noun, Quote(text), Suggest(text, words))
 	return ""
 }

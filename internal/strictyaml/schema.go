@@ -37,8 +37,8 @@ type Schema struct {
 // TextSchema allows any scalar, since the decoder takes each as the text it was written as.
 func TextSchema() Schema { return Schema{Type: []string{"string", "number", "boolean"}} }
 
-// BoolSchema allows what Value.Bool does.
-func BoolSchema() Schema {
+// boolSchema allows what Value.bool does.
+func boolSchema() Schema {
 	return Schema{AnyOf: []Schema{{Type: []string{"boolean"}}, anyCase("true", "yes", "y", "on", "false", "no", "n", "off")}}
 }
 
@@ -116,7 +116,7 @@ func (f *Form) valueSchema(t reflect.Type, fd field, defs map[string]Schema) Sch
 	case len(fd.enum) > 0:
 		return enumSchema(fd.enum)
 	case kind == reflect.Bool:
-		return BoolSchema()
+		return boolSchema()
 	case kind == reflect.Int:
 		return Schema{Type: []string{"integer"}, Minimum: fd.min, Maximum: fd.max}
 	}

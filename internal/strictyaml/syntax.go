@@ -12,6 +12,9 @@ import (
 
 const secondDocument = `a second document starts here, and a file holds one; delete this "---" and join the two`
 
+// maxDiagnosedLine is the length past which a line is not taken to be typed by hand.
+const maxDiagnosedLine = 16 << 10
+
 // A fault is a syntax error in the author's terms.
 type fault struct {
 	line, column int
@@ -24,6 +27,8 @@ type fault struct {
 // keyAndValue splits a line of a block mapping or list before its value.
 var keyAndValue = regexp.MustCompile(`^( *(?:- +)*\w+: +| *(?:- +)+)(\S.*?)\s*$`)
 
+var aliasValue = regexp.MustCompile(`^\*[\w-]+(?:\s|$)`)
+
 // diagnose turns the parser's error into a cause and a remedy.
 func diagnose(text string, err error) fault {
 	var e *yaml.LoadError
@@ -32,7 +37,7 @@ func diagnose(text string, err error) fault {
 	}
 	f := fault{line: e.Mark.Line, column: e.Mark.Column, message: e.Message}
 	switch {
-	case e.Message == secondDocument:
+	case e.Message == secondDocument, e.Message == errLongFlow.Error():
 		return f
 	case strings.Contains(e.Message, errNesting.Error()):
 		f.message = errNesting.Error()
@@ -40,10 +45,10 @@ func diagnose(text string, err error) fault {
 	}
 
 	at, opened := lineAt(text, e.Mark.Line), lineAt(text, e.ContextMark.Line)
-	if strings.Contains(e.Message, "escape") || strings.Contains(e.Message, "hexdecimal") || strings.Contains(e.Message, "hexadecimal") {
+	if strings.Contains(e.Message, "escape") || strings.Contains(e.Message, "decimal number") {
 		f.message = `in double quotes YAML takes a backslash as its own escape; put the value in single quotes, as in '\d+', or double each backslash`
-		if mended := loneBackslash.ReplaceAllStringFunc(at.text, doubleBackslash); mended != at.text {
-			f.mended = at.replace(mended)
+		if len(at.text) <= maxDiagnosedLine {
+			f.mended = at.replace(loneBackslash.ReplaceAllStringFunc(at.text, doubleBackslash))
 		}
 		return f
 	}
@@ -58,7 +63,7 @@ func diagnose(text string, err error) fault {
 		return f
 	}
 	for _, l := range []line{opened, at} {
-		if quoted, ok := needsQuotes(l, e.Message); ok {
+		if quoted, ok := needsQuotes(l); ok {
 			return quoted
 		}
 	}
@@ -92,9 +97,12 @@ func doubleBackslash(escape string) string {
 
 // needsQuotes recognises a line that fails by itself because YAML takes part
 // of its value for syntax.
-func needsQuotes(l line, parserMessage string) (fault, bool) {
-	parts := keyAndValue.FindStringSubmatch(l.text[:min(len(l.text), maxReparsedBytes)])
-	if parts == nil || len(l.text) > maxReparsedBytes {
+func needsQuotes(l line) (fault, bool) {
+	if len(l.text) > maxDiagnosedLine {
+		return fault{}, false
+	}
+	parts := keyAndValue.FindStringSubmatch(l.text)
+	if parts == nil {
 		return fault{}, false
 	}
 	key, value := parts[1], parts[2]
@@ -116,7 +124,7 @@ func needsQuotes(l line, parserMessage string) (fault, bool) {
 			return f, true
 		}
 		f.message = "the value goes on after its closing quote; put all of it in single quotes"
-	case first == '*' && strings.Contains(parserMessage, "unknown anchor"),
+	case aliasValue.MatchString(value),
 		first == '{' && !strings.HasPrefix(value, "{{"),
 		first == '[' && (last == ']' && strings.Count(value, "[") == 1 || !strings.Contains(value, "]")):
 		return fault{}, false // an alias or a collection was meant
@@ -127,9 +135,7 @@ func needsQuotes(l line, parserMessage string) (fault, bool) {
 	default:
 		return fault{}, false
 	}
-	if mended := key + "'" + strings.ReplaceAll(value, "'", "''") + "'"; mended != l.text {
-		f.mended = l.replace(mended)
-	}
+	f.mended = l.replace(key + "'" + strings.ReplaceAll(value, "'", "''") + "'")
 	return f, true
 }
 

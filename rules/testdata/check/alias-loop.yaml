@@ -1,0 +1,3 @@
+rules:
+  - match: &loop
+      not: *loop

@@ -1,0 +1,2 @@
+packs:
+retest: false

@@ -1,0 +1,4 @@
+rules:
+  - id: a
+    title: caf�
+    owner: [31mred

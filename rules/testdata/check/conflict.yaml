@@ -1,0 +1,6 @@
+labels: true
+<<<<<<< HEAD
+comment: never
+=======
+comment: known
+>>>>>>> other

@@ -1,0 +1,2 @@
+packs: [prow, openshift
+labels: true

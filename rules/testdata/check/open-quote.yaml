@@ -1,0 +1,4 @@
+rules:
+  - id: a
+    title: 'never closed
+    class: code

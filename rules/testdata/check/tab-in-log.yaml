@@ -1,0 +1,5 @@
+rules:
+  - id: a
+    examples:
+      - log: |
+	  text
