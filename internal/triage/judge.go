@@ -2,8 +2,14 @@ package triage
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"sync"
 
+	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -13,20 +19,104 @@ type Masker interface {
 }
 
 // A Judge evaluates one set of rules. It is safe for concurrent use.
-type Judge struct{}
+type Judge struct {
+	masker Masker
+	rules  []*rule
 
-// Compile prepares a set of rules. With a nil masker, text is quoted as it is.
-func Compile(_ *rules.Set, _ Masker) (*Judge, error) { return &Judge{}, nil }
+	lines    patternTable // looked for in every line of every file that is read
+	outputs  patternTable // looked for only in the output of failures
+	slots    []*node      // the conditions that are tallied as files stream by
+	leavesOf [][]*node    // by pattern in lines
+
+	markers *outline.Markers
+	signs   signs
+	names   names
+	clues   *cause.Clues
+}
+
+// An analysis is the judging of one run.
+type analysis struct {
+	*Judge
+	run     *run.Run
+	budget  scan.Budget
+	focus   *rule    // the rule to explain, whose files are read in any case
+	nearest *nearest // set only when explaining
+
+	mu      sync.Mutex // guards the next group while files are read
+	totals  *totals
+	read    []string
+	notices []notice
+
+	logs       []*jobLog
+	reports    []*report
+	history    []historyEntry
+	failures   []*failure
+	situation  situation
+	applicable []*rule
+	pending    source             // conditions that read this or a later source are still open
+	holdings   map[*rule]*holding // the rules that hold
+}
 
 // Analyze judges a run. What cannot be read becomes a notice in the verdict, so
 // the only error is the context's.
 func (j *Judge) Analyze(ctx context.Context, r *run.Run) (*Verdict, error) {
-	return &Verdict{Schema: Schema, Job: r.Job, URL: r.URL, Class: rules.Unknown}, ctx.Err()
+	return j.newAnalysis(r).judge(ctx)
 }
 
-// Explain judges a run and shows how the rule with the given id fared, or with
-// an empty id, every rule that held or nearly held. An unknown id is an error.
-func (j *Judge) Explain(ctx context.Context, r *run.Run, _ string) (*Explanation, error) {
-	v, err := j.Analyze(ctx, r)
-	return &Explanation{Verdict: v}, err
+func (j *Judge) newAnalysis(r *run.Run) *analysis {
+	return &analysis{Judge: j, run: r, totals: j.newTotals()}
+}
+
+// judge never lets a fault of ours pass for a verdict on the job.
+func (a *analysis) judge(ctx context.Context) (*Verdict, error) {
+	var v *Verdict
+	err := guard(func() (err error) {
+		v, err = a.steps(ctx)
+		return err
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		v = a.newVerdict()
+		v.Class, v.Reason = rules.Unknown, "ci-triage itself failed"
+		v.Notices = []string{a.quoteName(err.Error())}
+		a.holdings = nil
+	}
+	return v, nil
+}
+
+// steps is the whole of an analysis, in order.
+func (a *analysis) steps(ctx context.Context) (*Verdict, error) {
+	if err := a.readOwn(ctx); err != nil {
+		return nil, err
+	}
+	if err := a.findFailures(ctx); err != nil {
+		return nil, err
+	}
+	a.situation = a.situate()
+	for _, r := range a.rules {
+		if a.whyNotApplicable(r) == "" {
+			a.applicable = append(a.applicable, r)
+		}
+	}
+	for a.pending = namedFiles; a.pending < allRead; a.pending++ {
+		if err := a.readNamed(ctx); err != nil {
+			return nil, err
+		}
+	}
+	a.decide()
+	return a.verdict(ctx)
+}
+
+var errPanic = errors.New("internal error")
+
+// guard turns a panic into an error.
+func guard(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", errPanic, p)
+		}
+	}()
+	return f()
 }

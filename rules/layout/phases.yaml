@@ -32,7 +32,7 @@ layout:
       lines: 'Cluster did not complete aborted upgrade'
     - phase: test
       lines:
-        - 'All pools completed upgrade'
+        - 'Completed (?:aborted )?upgrade to |All pools completed upgrade'
         - 'msg="?Install complete!'
         - '^Running Suite: '
         - '^started: \(?\d+/\d+/\d+\)? "'
@@ -55,7 +55,7 @@ layout:
       turned:
         - 'Instructing the cluster to return to '
         - 'operators, beginning controlled rollback'
-      finished: 'All pools completed upgrade'
+      finished: 'Completed (?:aborted )?upgrade to |All pools completed upgrade'
       towards: '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+)'
       history:
         - artifacts/*/*/artifacts/clusterversion.json

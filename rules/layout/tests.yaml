@@ -87,7 +87,7 @@ layout:
       end: '^(?:FAILURES!|ERRORS!|There (?:was 1|were \d+) (?:skipped|risky|incomplete|warning))'
 
     - tool: minitest
-      failed: '^(?:\s+\d+\) )?(?:Failure|Error):$'
+      failed: '^(?:\s+\d+\) (?:Failure|Error)|Failure):$'
       end: '^(?:\d+ (?:runs|tests), \d+ assertions|(?:bin/)?rails test \S+:\d+)'
 
     - tool: ExUnit

@@ -1,0 +1,110 @@
+// Package cause reads a failure's output as a person would. It says what kind
+// of line each is, and picks the line to read first and the excerpt to quote.
+package cause
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// maxClueBytes is how much of a line decides its kind. The rest of a long line
+// is payload, in which any word may occur.
+const maxClueBytes = 500
+
+// Kinds is the set of things that a line is.
+type Kinds uint16
+
+// The kinds of line, as rules.ClueKind describes them.
+const (
+	Crash Kinds = 1 << iota
+	Diagnosis
+	Error
+	Hint
+	Echo
+	Harmless
+	Assertion
+	Retry
+	Recovery
+	Command
+	Trace
+	Cleanup
+	Blank
+)
+
+var kindOfClue = map[rules.ClueKind]Kinds{
+	rules.ClueCrash: Crash, rules.ClueDiagnosis: Diagnosis, rules.ClueError: Error, rules.ClueHint: Hint,
+	rules.ClueEcho: Echo, rules.ClueHarmless: Harmless, rules.ClueAssertion: Assertion, rules.ClueRetry: Retry,
+	rules.ClueRecovery: Recovery, rules.ClueCommand: Command, rules.ClueTrace: Trace, rules.ClueCleanup: Cleanup,
+}
+
+// Has reports whether a line is of any of some kinds.
+func (k Kinds) Has(some Kinds) bool { return k&some != 0 }
+
+// Clues tells the kinds of lines. It is safe for concurrent use.
+type Clues struct {
+	matcher *scan.Matcher
+	kinds   []Kinds // by pattern
+}
+
+// CompileClues prepares a layout's clues.
+func CompileClues(clues []rules.Clue) (*Clues, error) {
+	c := new(Clues)
+	var patterns []string
+	for _, clue := range clues {
+		for _, p := range clue.Lines {
+			patterns = append(patterns, string(p))
+			c.kinds = append(c.kinds, kindOfClue[clue.Kind])
+		}
+	}
+	var err error
+	if c.matcher, err = scan.Compile(patterns); err != nil {
+		return nil, fmt.Errorf("compiling the layout's clues: %w", err)
+	}
+	return c, nil
+}
+
+// Classify returns the kinds of each line. The only error is the context's.
+func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error) {
+	kinds := make([]Kinds, len(lines))
+	var text strings.Builder
+	for i, l := range lines {
+		if strings.TrimSpace(l.Text) == "" {
+			kinds[i] = Blank
+		}
+		text.WriteString(l.Text[:min(len(l.Text), maxClueBytes)])
+		text.WriteByte('\n')
+	}
+	_, err := c.matcher.ScanString(ctx, text.String(), func(b *scan.Block) error {
+		for _, h := range b.Hits {
+			if h.Number <= len(kinds) {
+				kinds[h.Number-1] |= c.kinds[h.Pattern]
+			}
+		}
+		return nil
+	})
+	return kinds, err
+}
+
+// CleanupStart returns the position at which the tidying up after a failure
+// begins, or len(kinds). Scripts also tidy up before they work, so a sign of it
+// counts only within gap lines of an error, and if no success follows.
+func CleanupStart(kinds []Kinds, gap int) int {
+	start, sinceError := len(kinds), gap+1
+	for i, k := range kinds {
+		switch {
+		case k.Has(Recovery):
+			start, sinceError = len(kinds), gap+1
+		case k.Has(Cleanup) && sinceError <= gap:
+			start = min(start, i)
+		case k.Has(Crash|Diagnosis|Error|Echo) && !k.Has(Harmless|Command|Retry):
+			sinceError = 0
+		case !k.Has(Blank | Trace):
+			sinceError++
+		}
+	}
+	return start
+}

@@ -1,0 +1,62 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/citriage/ci-triage/internal/scan"
+)
+
+// mergeListed gives each line of a closing list to the test that it names,
+// and makes a test of each line that names none.
+func mergeListed(found, listed []*foundTest) []*foundTest {
+	paired := map[*foundTest]bool{}
+	for _, l := range listed {
+		i := slices.IndexFunc(found, func(t *foundTest) bool { return t.Name == l.Name })
+		if i < 0 {
+			i = slices.IndexFunc(found, func(t *foundTest) bool { return !paired[t] && SameName(t.Name, l.Name) })
+		}
+		if i < 0 {
+			paired[l] = true
+			found = append(found, l)
+			continue
+		}
+		t := found[i]
+		paired[t] = true
+		if len(l.Name) > len(t.Name) {
+			t.Name = l.Name
+		}
+		at, there := slices.BinarySearchFunc(t.Output, l.At.Index, func(l scan.Line, index int) int { return cmp.Compare(l.Index, index) })
+		if !there {
+			t.Output = slices.Insert(t.Output, at, l.At)
+		}
+	}
+	return found
+}
+
+// SameName reports whether two names could be one test's or step's. Tools
+// qualify and punctuate a name differently from place to place, so it is enough
+// that the words of one run unbroken through the other.
+func SameName(a, b string) bool {
+	if a == b {
+		return a != ""
+	}
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	a, b = words(a), words(b)
+	return a != " " && strings.Contains(b, a)
+}
+
+// words returns a name's words, with a space before and after each.
+func words(name string) string {
+	var b strings.Builder
+	b.WriteByte(' ')
+	for w := range strings.FieldsFuncSeq(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		b.WriteString(w)
+		b.WriteByte(' ')
+	}
+	return b.String()
+}

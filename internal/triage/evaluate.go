@@ -1,0 +1,263 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/rules"
+)
+
+// A truth says whether a condition holds. It is maybe where the answer lies in
+// input that has not been, or could not be, read.
+type truth int
+
+const (
+	no truth = iota
+	maybe
+	yes
+)
+
+// An anchor says how a condition bears on the failure of which it is asked.
+type anchor int
+
+const (
+	onLine   anchor = 1 << iota // a regex or contains hit its output
+	onOutput                    // an output condition did
+	onName                      // its name was hit
+	onStep                      // the name of the failed step was
+	onStatus                    // the job's status text was
+)
+
+// An outcome is how a condition fared for one failure.
+type outcome struct {
+	truth    truth
+	anchor   anchor
+	evidence []place // a line for each leaf that held
+	cause    *place  // the first of them that is in the failure's output
+}
+
+func (o *outcome) join(other outcome) {
+	o.anchor |= other.anchor
+	o.evidence = append(o.evidence, other.evidence...)
+	o.cause = cmp.Or(o.cause, other.cause)
+}
+
+func anchored(how anchor, at place) outcome {
+	return outcome{truth: yes, anchor: how, evidence: []place{at}, cause: &at}
+}
+
+// evaluate asks a condition of one failure.
+func (a *analysis) evaluate(n *node, f *failure) outcome {
+	switch n.op {
+	case opLine:
+		return a.evaluateLine(n, f)
+	case opOutput:
+		return evaluateOutput(n, f)
+	case opTest, opStep:
+		return evaluateName(n, f)
+	case opStatus:
+		return a.evaluateStatus(n, f)
+	case opNot:
+		return outcome{truth: yes - a.evaluate(n.children[0], f).truth}
+	case opChain:
+		return a.evaluateChain(n, f)
+	case opAny:
+		return a.evaluateAny(n.children, f)
+	default:
+		return a.evaluateAll(n.children, f)
+	}
+}
+
+func (a *analysis) evaluateAll(children []*node, f *failure) outcome {
+	all := outcome{truth: yes}
+	for _, c := range children {
+		o := a.evaluate(c, f)
+		if o.truth == no {
+			return outcome{}
+		}
+		all.truth = min(all.truth, o.truth)
+		all.join(o)
+	}
+	return all
+}
+
+func (a *analysis) evaluateAny(children []*node, f *failure) outcome {
+	var some outcome
+	for _, c := range children {
+		o := a.evaluate(c, f)
+		some.truth = max(some.truth, o.truth)
+		if o.truth == yes {
+			some.join(o)
+		}
+	}
+	return some
+}
+
+// open reports whether a leaf may have hits that have not been seen.
+func (a *analysis) open(leaf *node) bool {
+	total := a.totals.slots[leaf.slot]
+	return total.cut || total.skipped || leaf.source() >= a.pending
+}
+
+func (a *analysis) evaluateLine(n *node, f *failure) outcome {
+	total := a.totals.slots[n.slot]
+	switch {
+	case total.count < n.minCount() && a.open(n):
+		return outcome{truth: maybe}
+	case total.count < n.minCount():
+		return outcome{}
+	}
+	at, ok := causeIn(n, f)
+	switch {
+	case !ok:
+		return outcome{truth: yes, evidence: total.places}
+	case f.kind == FailedTest && !f.event && n.expression().MatchString(f.name):
+		return anchored(onLine|onName, at)
+	}
+	return anchored(onLine, at)
+}
+
+// causeIn returns a leaf's hit that explains a failure. For a fault of the code
+// that is the first, which the others follow from; otherwise it is the last,
+// which nothing recovered from.
+func causeIn(leaf *node, f *failure) (place, bool) {
+	first := leaf.rule.Class == rules.Code && !leaf.rule.excuses()
+	for _, p := range f.passages {
+		if at, ok := p.early(leaf); ok && first && p.elsewhere == nil {
+			return at, true
+		}
+		kept := p.hitsOf(leaf).kept
+		for i := range kept {
+			if !first {
+				i = len(kept) - 1 - i
+			}
+			if whyNotCause(leaf, f, p, kept[i].at) == "" {
+				return p.place(kept[i], leaf), true
+			}
+		}
+	}
+	return place{}, false
+}
+
+func evaluateOutput(n *node, f *failure) outcome {
+	for _, p := range f.passages {
+		if h := p.hitsOf(n); h.count >= n.minCount() {
+			if at, ok := causeIn(n, f); ok {
+				return anchored(onOutput, at)
+			}
+			return outcome{truth: yes, evidence: []place{p.place(h.kept[0], n)}}
+		}
+	}
+	if f.unread || slices.ContainsFunc(f.passages, func(p *passage) bool { return p.cut }) {
+		return outcome{truth: maybe}
+	}
+	return outcome{}
+}
+
+func evaluateName(n *node, f *failure) outcome {
+	named, how := f, onStep
+	switch {
+	case n.op == opTest && f.kind == FailedTest:
+		how = onName
+	case n.op == opTest:
+		return outcome{}
+	case f.kind == FailedTest:
+		named, how = f.step, 0
+	}
+	if named == nil || named.kind == FailedJob {
+		return outcome{}
+	}
+	for _, name := range []string{named.name, named.alias} {
+		if name != "" && n.expression().MatchString(name) {
+			at := named.at
+			at.text, at.leaf = name, n
+			return outcome{truth: yes, anchor: how, evidence: []place{at}}
+		}
+	}
+	return outcome{}
+}
+
+func (a *analysis) evaluateStatus(n *node, f *failure) outcome {
+	lines := a.statusHits(n)
+	if len(lines) < n.minCount() {
+		return outcome{}
+	}
+	at := place{text: lines[0], leaf: n}
+	if f.kind == FailedTest {
+		return outcome{truth: yes, evidence: []place{at}}
+	}
+	return anchored(onStatus, at)
+}
+
+func (a *analysis) statusHits(n *node) (lines []string) {
+	for line := range strings.Lines(a.run.Status) {
+		if line = strings.TrimRight(line, "\r\n"); n.expression().MatchString(line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// evaluateChain asks that the children hold, and that their lines fall together.
+func (a *analysis) evaluateChain(n *node, f *failure) outcome {
+	truth := a.evaluateAll(n.children, f).truth
+	total := a.totals.slots[n.slot]
+	switch {
+	case truth == no, total.count == 0 && !slices.ContainsFunc(n.lineLeaves(), a.open):
+		return outcome{}
+	case truth == maybe, total.count == 0:
+		return outcome{truth: maybe}
+	}
+	o := outcome{truth: yes, evidence: slices.Clone(total.places)}
+	for _, p := range f.passages {
+		if found, ok := chainIn(n, f, p); ok {
+			o = found
+			break
+		}
+	}
+	for _, c := range n.children {
+		if len(c.lineLeaves()) == 0 {
+			o.join(a.evaluate(c, f))
+		}
+	}
+	return o
+}
+
+// chainIn finds where a chain is complete in a passage, with a line that
+// explains the failure. As causeIn does, it takes the first or the last.
+func chainIn(n *node, f *failure, p *passage) (found outcome, ok bool) {
+	type step struct {
+		hit
+		leaf     *node
+		position int
+	}
+	var steps []step
+	for position, child := range n.chained() {
+		for _, leaf := range child.lineLeaves() {
+			for _, h := range p.hitsOf(leaf).kept {
+				steps = append(steps, step{h, leaf, position})
+			}
+		}
+	}
+	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.at, y.at) })
+	state := newChainState(n)
+	for i, s := range steps {
+		o := outcome{truth: yes, anchor: onLine}
+		for _, held := range state.advance(s.position, &heldLine{index: p.lines[s.at].Index, number: i}) {
+			h := steps[held.number]
+			at := p.place(h.hit, h.leaf)
+			o.evidence = append(o.evidence, at)
+			if o.cause == nil && whyNotCause(h.leaf, f, p, h.at) == "" {
+				o.cause = &at
+			}
+		}
+		if o.cause != nil {
+			found, ok = o, true
+			if n.rule.Class == rules.Code {
+				break
+			}
+		}
+	}
+	return found, ok
+}

@@ -1,0 +1,61 @@
+# Lines that say whether a rule's hit, on or near them, can be the cause.
+version: 1
+layout:
+  clues:
+    - kind: assertion
+      lines:
+        - '(?:^|[\s(\[])(?:[Ee]xpected|[Aa]ctual|[Ww]ant(?:ed)?|Received|[Ee]xpecting)(?: \w+)? *[:=]'
+        - '\b[Ee]xpected\b.*\b(?:got|but|to (?:be|equal|eq|match|contain|have|include|throw))\b|\bgot\b.*\b(?:want|wanted|expected)\b|\bwant\b.*\bgot\b'
+        - 'Assertion(?:Failed)?Error|ComparisonFailure|[Aa]ssertion (?:.* )?failed'
+        - '\bassert(?:_\w+|[A-Z]\w+)?!?[ (.]|\bexpect\('
+        - '^\s*(?:left|right): '
+        - '^\s*[-+] {2,}\S'
+
+    - kind: retry
+      lines:
+        - '(?i)\bretrying\b'
+        - '(?i)\b(?:will|going to) (?:be )?(?:retry|retried|try again)\b'
+        - '(?i)\btrying again\b'
+        - '(?i)\bbefore (?:the )?(?:next )?(?:retry|attempt)\b'
+        - '(?i)\bretry in \d'
+        - '(?i)\b[1-9]\d* (?:tries|try|retries|attempts?) (?:remaining|left)\b'
+        - '^Ign:\d+ '
+
+    - kind: recovery
+      lines:
+        - '^\s*Successfully (?:installed|built|tagged|pulled|downloaded|fetched) '
+        - '(?i)\b(?:retry|attempt(?: #?\d+)?|download|fetch|pull|connection) (?:succeeded|successful|established)\b'
+        - '(?i)\bsucceeded (?:on|after) (?:retry|attempt|\d+ (?:attempts|retries|tries))'
+        - '^(?:Status: )?Downloaded newer image for '
+        - '^added \d+ packages'
+        - '\bBUILD SUCCESS'
+        - '^=+ \d+ passed(?:, \d+ (?:skipped|deselected|xfailed|warnings?))* in '
+        - '^\s+Finished .*target\(s\) in '
+        - 'Completed (?:aborted )?upgrade to |msg="?Install complete!'
+
+    - kind: command
+      lines:
+        - '^\++ [\w./\[:'']'
+        - '^\$ \S'
+        - '^(?:##)?\[command\]'
+        - '^##\[(?:group|endgroup|debug)\]'
+
+    - kind: trace
+      lines:
+        - '^\s+at \S.*(?:\)|:\d+|\]|\{)$'
+        - '^\s+\.\.\. \d+ (?:more|common frames omitted)'
+        - '^\s+File ".*", line \d+'
+        - '^\s+(?:from|#) \S+:\d+:in '
+        - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
+        - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
+        - '^goroutine \d+ \['
+        - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error)\s*$'
+        - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems'
+        - 'Run with --(?:stacktrace|info|scan)|Get more help at'
+        - 'A complete log of this run|This is probably not a problem with npm'
+
+    - kind: cleanup
+      lines:
+        - '^\++ (?:clean_?up|tear_?down|kind (?:export logs|delete cluster)|docker[ -]compose (?:.* )?(?:down|logs))\b'
+        - '^(?:Exporting logs for cluster|Deleting cluster) "'
+        - '(?i)^\W*(?:cleaning up|tearing down|running cleanup)\b'
