@@ -94,8 +94,8 @@ func (a *analysis) evaluateAny(children []*node, f *failure) outcome {
 	return some
 }
 
-// open reports whether a leaf may have hits that have not been seen.
-func (a *analysis) open(leaf *node) bool {
+// unsettled reports whether a leaf may have hits that have not been seen.
+func (a *analysis) unsettled(leaf *node) bool {
 	total := a.totals.slots[leaf.slot]
 	return total.cut || total.skipped || leaf.source() >= a.pending
 }
@@ -103,7 +103,7 @@ func (a *analysis) open(leaf *node) bool {
 func (a *analysis) evaluateLine(n *node, f *failure) outcome {
 	total := a.totals.slots[n.slot]
 	switch {
-	case total.count < n.minCount() && a.open(n):
+	case total.count < n.minCount() && a.unsettled(n):
 		return outcome{truth: maybe}
 	case total.count < n.minCount():
 		return outcome{}
@@ -204,7 +204,7 @@ func (a *analysis) evaluateChain(n *node, f *failure) outcome {
 	truth := a.evaluateAll(n.children, f).truth
 	total := a.totals.slots[n.slot]
 	switch {
-	case truth == no, total.count == 0 && !slices.ContainsFunc(n.lineLeaves(), a.open):
+	case truth == no, total.count == 0 && !slices.ContainsFunc(n.lineLeaves(), a.unsettled):
 		return outcome{}
 	case truth == maybe, total.count == 0:
 		return outcome{truth: maybe}

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -43,7 +44,13 @@ func newReportRoom() *reportRoom {
 	return room
 }
 
-// readReport returns nil if the report cannot be opened.
+// isOtherXML reports whether a file was only swept up by the globs for reports,
+// as a coverage file is. One that is named for JUnit is taken to be broken.
+func isOtherXML(name string, head []byte) bool {
+	return bytes.Contains(head, []byte(">")) && !junit.Sniff(head) && !strings.Contains(strings.ToLower(path.Base(name)), "junit")
+}
+
+// readReport returns nil if the file cannot be opened, or is no report.
 func (a *analysis) readReport(ctx context.Context, name string, rank int, room *reportRoom) (*report, error) {
 	// A report's files conditions read its XML, later, like any other file's.
 	t := a.newTally(fileName{name: name, own: true})
@@ -57,9 +64,13 @@ func (a *analysis) readReport(ctx context.Context, name string, rank int, room *
 	}
 	defer content.Close()
 
+	in := scan.Open(content, &a.budget)
+	if isOtherXML(name, in.Head()) {
+		return nil, nil
+	}
 	r := &report{name: name, signs: sightings{}}
 	var cases []junit.Case
-	summary, err := junit.Read(ctx, scan.Open(content, &a.budget), func(c *junit.Case) error {
+	summary, err := junit.Read(ctx, in, func(c *junit.Case) error {
 		switch {
 		case c.Informing && len(r.forgiven) < outline.MaxTests:
 			r.forgiven = append(r.forgiven, c.Name)
