@@ -17,7 +17,7 @@ import (
 
 var analyzeFormats = []string{"text", "markdown", "json"}
 
-type analyzeOptions struct{ job, rules, format string }
+type analyzeOptions struct{ job, rules, format, database string }
 
 func (p Process) analyzeCommand() *cobra.Command {
 	var o analyzeOptions
@@ -48,6 +48,7 @@ run could not be fetched.`,
 	flags.StringVar(&o.job, "job", "", "the job's `NAME`, which some rules depend on; of an Actions run, the job to judge")
 	flags.StringVar(&o.rules, "rules", "", "a rule `FILE` to layer over the built-in packs")
 	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the verdict: text, markdown or json")
+	flags.StringVar(&o.database, "database", "", "also record the run in the history at this `FILE` or postgres:// URL")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(analyzeFormats, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }
@@ -75,6 +76,9 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 	}
 	if unavailable != nil {
 		return fmt.Errorf("the verdict is incomplete, try again: %s", report.Printable(unavailable.Error()))
+	}
+	if o.database != "" {
+		return p.record(ctx, o.database, address, judged)
 	}
 	return nil
 }

@@ -6,5 +6,6 @@ func (p Process) commands() []*cobra.Command {
 	var all []*cobra.Command
 	all = append(all, p.analyzeCommand())
 	all = append(all, p.rulesCommand())
+	all = append(all, p.searchCommand(), p.dashboardCommand())
 	return all
 }

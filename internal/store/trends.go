@@ -85,6 +85,14 @@ func (s *Store) LatestFinding(ctx context.Context, rule string) (triage.Finding,
 // A Job is what runs are counted by.
 type Job struct{ Repository, Workflow, Name string }
 
+// String names the job within its repository, as GitHub does.
+func (j Job) String() string {
+	if j.Workflow != "" && j.Name != "" {
+		return j.Workflow + " / " + j.Name
+	}
+	return cmp.Or(j.Name, j.Workflow, "(no name)")
+}
+
 // A JobTotal counts a job's runs. They include the passes of its whole workflow.
 type JobTotal struct {
 	Job

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/citriage/ci-triage/internal/store"
+)
+
+const defaultDatabase = "ci-triage.db"
+
+// openStore opens a database. One that is refused is the user's to mend.
+func (p Process) openStore(ctx context.Context, dsn string, opts store.Options) (*store.Store, error) {
+	opts.Now = p.Now
+	s, err := store.Open(ctx, dsn, opts)
+	if errors.Is(err, store.ErrRefused) {
+		return nil, inputError{err}
+	}
+	return s, err
+}
+
+// record adds the runs that were judged at an address to history.
+func (p Process) record(ctx context.Context, dsn, address string, judged []judgedTarget) error {
+	history, err := p.openStore(ctx, dsn, store.Options{})
+	if err != nil {
+		return err
+	}
+	for _, j := range judged {
+		r := store.Run{
+			ID: j.id, Repository: j.refs.Repo, Job: j.Job, Pull: j.refs.Pull, Author: j.refs.Author,
+			Branch: j.refs.BaseRef, Commit: cmp.Or(j.refs.HeadSHA, j.refs.BaseSHA), URL: j.URL,
+			Started: j.Started, Finished: j.Finished, Result: j.Result, Verdict: j.verdict,
+		}
+		if r.ID == "" {
+			r.ID = localID(address, j)
+		}
+		if r.Job == "" && address == "-" {
+			r.Job = stdinName
+		} else if r.Job == "" {
+			r.Job = filepath.Base(address)
+		}
+		err = errors.Join(err, history.Record(ctx, r))
+	}
+	return errors.Join(err, history.Close())
+}
+
+// localID names a run that has no address of its own, so that judging it again
+// replaces its record, while a new log at the same path adds one.
+func localID(path string, j judgedTarget) string {
+	hash := sha256.New()
+	if info, err := os.Stat(path); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+		absolute, _ := filepath.Abs(path)
+		fmt.Fprint(hash, absolute, cmp.Or(j.Started, j.Finished, info.ModTime()).UTC())
+	} else { // a pipe is known only by what came through it
+		fmt.Fprint(hash, j.Job, j.verdict.Excerpt, j.verdict.Failures)
+	}
+	return fmt.Sprintf("local-%x", hash.Sum(nil)[:8])
+}
+
+// historyOptions are the flags of the commands that report on history.
+type historyOptions struct {
+	database, format string
+	days             int
+}
+
+func (o *historyOptions) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.database, "database", defaultDatabase, "the history to read: a `FILE` or a postgres:// URL")
+	flags.IntVar(&o.days, "days", 0, "count only the last `N` days, today included (default: all of history)")
+	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the result: text or json")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// since checks the options, and returns the start of the period that they name.
+func (o historyOptions) since(now time.Time) (time.Time, error) {
+	const maxDays = 36500
+	switch {
+	case o.format != "text" && o.format != "json":
+		return time.Time{}, badInput("--format %q is not one of text, json", o.format)
+	case o.days < 0 || o.days > maxDays:
+		return time.Time{}, badInput("--days %d is not from 1 to %d", o.days, maxDays)
+	case o.days == 0:
+		return time.Time{}, nil
+	}
+	return now.UTC().AddDate(0, 0, 1-o.days).Truncate(store.Day), nil
+}

@@ -1,0 +1,102 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/citriage/ci-triage/internal/report"
+	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// classes are those of failures, the most serious first.
+var classes = []rules.Class{rules.Code, rules.Product, rules.Unknown, rules.Flake, rules.Infra}
+
+var classNames = map[rules.Class]string{
+	rules.Code: "Code", rules.Product: "Product", rules.Unknown: "Unexplained",
+	rules.Flake: "Flake", rules.Infra: "Infrastructure", rules.None: "Passed",
+}
+
+var legNames = map[triage.Leg]string{
+	triage.LegBefore: "before rollback", triage.LegDuring: "during rollback",
+	triage.LegAfter: "after rollback", triage.LegUnknown: "leg unknown",
+}
+
+var functions = func() template.FuncMap {
+	all := template.FuncMap{
+		"className": func(c rules.Class) string { return cmp.Or(classNames[c], string(c)) },
+		"classes":   func() []rules.Class { return classes },
+		"legName":   func(l triage.Leg) string { return cmp.Or(legNames[l], string(l)) },
+		"periods":   func() []int { return []int{7, 30, 90} },
+		"date":      func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
+		"when":      func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") },
+		"status":    http.StatusText,
+		"text":      report.Printable,
+		"count":     count,
+		"plural":    plural,
+		"percent":   report.Percent,
+		"web":       web,
+		"jobOf":     jobOf,
+		"jobName":   jobName,
+		"why":       why,
+		"excerpt":   excerpt,
+	}
+	maps.Copy(all, visit{}.functions())
+	return all
+}()
+
+// count writes a number with commas between its thousands.
+func count(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", count(n/1000), n%1000)
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return count(n) + " " + noun
+}
+
+// web returns an address if it is a web page's, and else "".
+func web(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http") {
+		return address
+	}
+	return ""
+}
+
+func jobOf(r store.Run) store.Job {
+	return store.Job{Repository: r.Repository, Workflow: r.Workflow, Name: r.Job}
+}
+
+func jobName(job store.Job) string { return report.Printable(job.String()) }
+
+// A reason is why a run failed, in a line.
+type reason struct {
+	Text   string
+	Quoted bool // from the log
+}
+
+func why(v *triage.Verdict) reason {
+	if v == nil {
+		return reason{}
+	}
+	if lead, ok := v.Lead(); ok {
+		return reason{Text: lead.Title}
+	}
+	if v.Cause != nil {
+		return reason{Text: strings.TrimSpace(v.Cause.Text), Quoted: true}
+	}
+	return reason{Text: cmp.Or(append(v.Notices[:len(v.Notices):len(v.Notices)], "No cause line was found")...)}
+}
