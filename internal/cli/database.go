@@ -67,24 +67,22 @@ func localID(path string, j judgedTarget) string {
 
 // historyOptions are the flags of the commands that report on history.
 type historyOptions struct {
-	database, format string
-	days             int
+	database string
+	days     int
+	format   textOrJSON
 }
 
 func (o *historyOptions) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.database, "database", defaultDatabase, "the history to read: a `FILE` or a postgres:// URL")
 	flags.IntVar(&o.days, "days", 0, "count only the last `N` days, today included (default: all of history)")
-	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the result: text or json")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)))
+	o.format.register(cmd)
 }
 
 // since checks the options, and returns the start of the period that they name.
 func (o historyOptions) since(now time.Time) (time.Time, error) {
 	const maxDays = 36500
 	switch {
-	case o.format != "text" && o.format != "json":
-		return time.Time{}, badInput("--format %q is not one of text, json", o.format)
 	case o.days < 0 || o.days > maxDays:
 		return time.Time{}, badInput("--days %d is not from 1 to %d", o.days, maxDays)
 	case o.days == 0:

@@ -45,6 +45,7 @@ func (p Process) rulesCommand() *cobra.Command {
 		p.rulesExplainCommand(),
 		p.rulesDraftCommand(),
 		p.rulesBacktestCommand(),
+		p.rulesReportCommand(),
 		p.rulesListCommand(),
 		p.rulesSchemaCommand(),
 	)

@@ -92,7 +92,7 @@ unexplained failures. FILE is a rule file to layer over the built-in packs.`,
 		},
 	}
 	o.register(cmd)
-	cmd.Flags().StringVar(&o.rules, "rules", "", "the rule `FILE`, as serve was given it")
+	cmd.Flags().StringVar(&o.rules, "rules", "", rulesFlagUsage)
 	cmd.Flags().IntVar(&o.groups, "groups", defaultReportGroups, "show the `N` largest groups of unexplained failures")
 	return cmd
 }
@@ -105,6 +105,7 @@ func (p Process) reportOnRules(ctx context.Context, o rulesReportOptions) error 
 	if o.groups < 1 || o.groups > maxReportGroups {
 		return badInput("--groups %d is not from 1 to %d", o.groups, maxReportGroups)
 	}
+	o.rules = p.namedOrOwn(o.rules)
 	set, err := p.loadRules(o.rules)
 	if err != nil {
 		return err
@@ -124,11 +125,10 @@ func (p Process) reportOnRules(ctx context.Context, o rulesReportOptions) error 
 	if err != nil {
 		return err
 	}
-	if o.format == "json" {
-		return p.printJSON(r)
+	if o.format.json {
+		return printJSON(p.Stdout, r)
 	}
-	_, err = fmt.Fprint(p.Stdout, r)
-	return err
+	return r.page().print(p.Stdout)
 }
 
 func (r *rulesReport) addRuns(ctx context.Context, history *store.Store, since time.Time) error {

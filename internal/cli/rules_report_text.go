@@ -5,35 +5,42 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
 )
 
-// String returns the report as a person reads it.
-func (r rulesReport) String() string {
+// listWidth is where a list of ids is wrapped.
+const listWidth = 96
+
+// page returns the report as a person reads it, with the longest and least
+// urgent list first, where it scrolls out of sight.
+func (r rulesReport) page() *page {
+	out := new(page)
 	if r.Runs == 0 {
-		return "History has no runs in this period, so it says nothing of the rules.\n"
+		out.line("History has no runs in this period, so it says nothing of the rules.")
+		return out
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "From %s, of which %d failed.\n", counted(r.Runs, "run"), r.Failed)
+	out.line("From %s, of which %d failed.", counted(r.Runs, "run"), r.Failed)
 	section := func(heading string, lines []string) {
-		fmt.Fprintf(&text, "\n%s\n", heading)
+		out.line("")
+		out.line("%s", heading)
 		if len(lines) == 0 {
 			lines = []string{"none"}
 		}
 		for _, line := range lines {
-			fmt.Fprintln(&text, strings.TrimRight("  "+report.Printable(line), " "))
+			out.line("%s", strings.TrimRight("  "+line, " "))
 		}
 	}
 
-	var idle, unpaid, corrected, groups []string
+	var builtIn, own, unpaid, corrected, groups []string
 	for _, rule := range r.NeverFired {
-		if !rule.BuiltIn {
-			idle = append(idle, rule.Rule)
+		switch last := len(builtIn) - 1; {
+		case !rule.BuiltIn:
+			own = append(own, rule.Rule)
+		case last >= 0 && len(builtIn[last])+len(rule.Rule) < listWidth:
+			builtIn[last] += " " + rule.Rule
+		default:
+			builtIn = append(builtIn, rule.Rule)
 		}
-	}
-	if builtIn := len(r.NeverFired) - len(idle); builtIn > 0 {
-		idle = append(idle, counted(builtIn, "built-in rule")+", which --format json names")
 	}
 	for _, rule := range r.NotPaying {
 		unpaid = append(unpaid, fmt.Sprintf("%s: %d of the last %d passed", rule.Rule, rule.Passed, rule.Retests))
@@ -45,11 +52,12 @@ func (r rulesReport) String() string {
 	for _, g := range r.Unexplained {
 		groups = append(append(groups, ""), g.lines()...)
 	}
-	section("Rules that never fired", idle)
+	section("Built-in rules that never fired", builtIn)
+	section("Your rules that never fired", own)
 	section(fmt.Sprintf("Rules whose retests pass less than %d%% of the time", retest.PayoffPercent), unpaid)
 	section("Verdicts that maintainers corrected", corrected)
 	section("Largest groups of unexplained failures", groups)
-	return text.String()
+	return out
 }
 
 func (g unexplainedGroup) lines() []string {

@@ -121,8 +121,8 @@ func (p Process) search(ctx context.Context, jobs []string, o searchOptions) err
 	if err != nil {
 		return err
 	}
-	if o.format == "json" {
-		return p.printJSON(found)
+	if o.format.json {
+		return printJSON(p.Stdout, found)
 	}
 	return found.print(p.Stdout)
 }
