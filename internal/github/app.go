@@ -3,14 +3,19 @@ package github
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/golang-jwt/jwt/v4"
 	gogithub "github.com/google/go-github/v50/github"
 )
+
+const tokenLife = time.Hour // of an installation's token
 
 // An app signs in as a GitHub App. It looks up its installations itself:
 // behind Prow's hook, the one in a webhook is that of Prow's App.
@@ -28,7 +33,7 @@ func newApp(opts Options, endpoints http.RoundTripper) (*app, error) {
 	if _, err := signer(opts.AppKey).Sign(jwt.RegisteredClaims{}); err != nil {
 		return nil, err
 	}
-	a := &app{opts: opts, endpoints: endpoints, ids: map[string]int64{}, accounts: map[int64]*account{}}
+	a := &app{opts: opts, endpoints: expiring{endpoints}, ids: map[string]int64{}, accounts: map[int64]*account{}}
 	a.self = newAccount(a.transport(), opts.Now)
 	return a, nil
 }
@@ -78,20 +83,42 @@ func (a *app) installation(id int64) *account {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.accounts[id] == nil {
-		account := newAccount(ghinstallation.NewFromAppsTransport(a.transport(), id), a.opts.Now)
-		account.revoked = func() { a.forget(id) }
-		a.accounts[id] = account
+		signed := &renewable{}
+		renew := func() { signed.Store(ghinstallation.NewFromAppsTransport(a.transport(), id)) }
+		renew()
+		a.accounts[id] = newAccount(signed, a.opts.Now)
+		a.accounts[id].revoked = func() {
+			renew()
+			a.forget(id)
+		}
 	}
 	return a.accounts[id]
 }
 
+// forget has the installation's repositories looked up again, since an App
+// that is installed anew gets another id.
 func (a *app) forget(id int64) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	delete(a.accounts, id)
-	for repo, its := range a.ids {
-		if its == id {
-			delete(a.ids, repo)
-		}
-	}
+	maps.DeleteFunc(a.ids, func(_ string, its int64) bool { return its == id })
+}
+
+// renewable lets an installation's transport be replaced, which is the only
+// way to drop its token early.
+type renewable struct {
+	atomic.Pointer[ghinstallation.Transport]
+}
+
+func (r *renewable) RoundTrip(req *http.Request) (*http.Response, error) {
+	return r.Load().RoundTrip(req)
+}
+
+// expiring tells ghproxy that the request's token is short-lived. It keeps a
+// cache on disk for each token, and would otherwise never discard ours.
+type expiring struct{ next http.RoundTripper }
+
+func (e expiring) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	req.Header.Set("X-Prow-Token-Expires-At", time.Now().Add(tokenLife).UTC().Format(time.RFC3339))
+	return e.next.RoundTrip(req)
 }

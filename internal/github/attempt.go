@@ -40,9 +40,7 @@ func SortJobs(jobs []Job, listed func(name string) bool) Attempt {
 			a.Failed = append(a.Failed, job)
 		case job.Conclusion == "cancelled":
 			a.Cancelled = append(a.Cancelled, job)
-		case listed != nil && listed(job.Name):
-			gates = append(gates, job)
-		case job.looksLikeGate():
+		case listed != nil && listed(job.Name), job.looksLikeGate():
 			gates = append(gates, job)
 		default: // the set of conclusions is open, and a new one is not excused
 			a.Failed = append(a.Failed, job)
@@ -72,11 +70,12 @@ func (j Job) TimedOut() bool {
 }
 
 // gateStep matches the names of steps that do nothing but look at other jobs.
-var gateStep = regexp.MustCompile(`(?i)\balls-green\b|\b(needed|required|dependent|upstream|previous|other|all|any) jobs?\b`)
+var gateStep = regexp.MustCompile(`(?i)\balls-green\b|\b(needed|required|dependent|upstream) jobs\b|` +
+	`\bjobs? (status|statuses|results?|(have |has )?(failed|passed|succeeded))\b`)
 
 // looksLikeGate goes by names and brevity: the API does not show what a job needs.
 func (j Job) looksLikeGate() bool {
-	if j.took() > maxGateTime {
+	if j.took() > maxGateTime || j.matrix() != j.Name {
 		return false
 	}
 	// A job of a reusable workflow is named "caller / job".

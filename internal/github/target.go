@@ -23,8 +23,9 @@ type Target struct {
 	JobID   int64 // 0 for a whole run
 }
 
+// In the older form /jobs/N, the number is not the job's id.
 var targetPath = regexp.MustCompile(`^/([^/]+/[^/]+)/actions/runs/([1-9]\d{0,17})` +
-	`(?:/attempts/([1-9]\d{0,3}))?(?:/jobs?/([1-9]\d{0,17}))?(?:/workflow|/usage)?/?$`)
+	`(?:/attempts/([1-9]\d{0,3}))?(?:/job/([1-9]\d{0,17})|/jobs/\d+|/workflow|/usage)?/?$`)
 
 // ParseTarget reads the address of an Actions run or job, on any host, and
 // reports whether it is one.
