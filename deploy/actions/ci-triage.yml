@@ -1,0 +1,81 @@
+# Copy this file to .github/workflows/ci-triage.yml on the default branch, and
+# name your workflows below. It gets a write token even for pull requests from
+# forks, so never add a step that checks out or runs a pull request's code.
+name: CI triage
+
+on:
+  workflow_run:
+    workflows: [CI] # the `name:` of each workflow to triage
+    types: [completed]
+  issue_comment:
+    types: [created]
+  # Nothing else can time a delayed retest, and the end of a rerun is not
+  # always announced.
+  schedule:
+    - cron: "7,22,37,52 * * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  # The event does not name a fork's pull request, and a concurrency group has
+  # to be known before its job starts. Hence two jobs.
+  find:
+    if: >-
+      github.event_name != 'issue_comment' ||
+      (github.event.issue.pull_request && github.event.comment.user.type != 'Bot' &&
+      (contains(github.event.comment.body, '/triage') || contains(github.event.comment.body, '/ci-triage')))
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      actions: read
+      checks: read
+      contents: read
+      pull-requests: read
+      statuses: read
+    outputs:
+      pulls: ${{ steps.find.outputs.pulls }}
+    steps:
+      - id: find
+        uses: citriage/ci-triage@main # better, pin a release or a commit
+        with:
+          find: true
+          login: ${{ vars.CI_TRIAGE_APP_SLUG && format('{0}[bot]', vars.CI_TRIAGE_APP_SLUG) }}
+
+  triage:
+    needs: find
+    if: needs.find.outputs.pulls != '[]'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      max-parallel: 4
+      matrix:
+        pull: ${{ fromJSON(needs.find.outputs.pulls) }}
+    # One writer for each pull request. GitHub keeps only the newest waiting
+    # job, which loses nothing: each job starts from the pull request's current
+    # state, and answers the commands that are still unanswered.
+    concurrency:
+      group: ci-triage-${{ matrix.pull }}
+      cancel-in-progress: false
+    permissions:
+      actions: write # logs, artifacts and reruns
+      checks: read # annotations, which alone show a timeout or a lost runner
+      contents: read # .github/ci-triage.yaml and OWNERS
+      issues: write # only to create the labels; drop it once they exist
+      pull-requests: write # the comment, labels and reactions
+      statuses: read
+    steps:
+      # Optional: act as a GitHub App. Set the variables CI_TRIAGE_APP_ID and
+      # CI_TRIAGE_APP_SLUG, and the secret CI_TRIAGE_APP_KEY.
+      - id: app
+        if: vars.CI_TRIAGE_APP_ID != ''
+        uses: actions/create-github-app-token@v3
+        with:
+          app-id: ${{ vars.CI_TRIAGE_APP_ID }}
+          private-key: ${{ secrets.CI_TRIAGE_APP_KEY }}
+      - uses: citriage/ci-triage@main
+        with:
+          pull: ${{ matrix.pull }}
+          token: ${{ steps.app.outputs.token || github.token }}
+          login: ${{ steps.app.outputs.app-slug && format('{0}[bot]', steps.app.outputs.app-slug) }}
