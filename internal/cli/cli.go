@@ -45,10 +45,12 @@ func (p Process) Run(ctx context.Context, args []string) int {
 	root := &cobra.Command{
 		Use:           "ci-triage",
 		Short:         "Say why a CI job failed, and retest it when that is worth it",
+		Version:       versionLine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(p.commands()...)
+	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetArgs(args)
 	root.SetIn(p.Stdin)
 	root.SetOut(p.Stdout)

@@ -7,5 +7,6 @@ func (p Process) commands() []*cobra.Command {
 	all = append(all, p.analyzeCommand())
 	all = append(all, p.rulesCommand())
 	all = append(all, p.searchCommand(), p.dashboardCommand())
+	all = append(all, p.versionCommand())
 	return all
 }

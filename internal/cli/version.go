@@ -12,14 +12,14 @@ import (
 // version is set by the linker in a release.
 var version string
 
-// currentVersion returns the release, or else the version that the go command
+// versionLine names the release, or else the version that the go command
 // recorded: the module's with go install, and the commit's in a checkout.
-func currentVersion() string {
+func versionLine() string {
 	recorded := ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		recorded = info.Main.Version
 	}
-	return cmp.Or(version, recorded, "(devel)")
+	return fmt.Sprintf("ci-triage %s (%s, %s/%s)", cmp.Or(version, recorded, "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 func (p Process) versionCommand() *cobra.Command {
@@ -29,7 +29,7 @@ func (p Process) versionCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Fprintf(p.Stdout, "ci-triage %s (%s, %s/%s)\n", currentVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintln(p.Stdout, versionLine())
 			return err
 		},
 	}
