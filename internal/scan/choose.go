@@ -70,15 +70,23 @@ func reach(steps iter.Seq2[int, *choice]) int {
 
 // multiply returns every way to take one literal from each step.
 func multiply(steps []*choice) []literal {
-	product := []literal{{}}
+	if len(steps) == 1 {
+		return slices.Clone(steps[0].literals)
+	}
+	count := 1
 	for _, s := range steps {
-		next := make([]literal, 0, len(product)*len(s.literals))
-		for _, a := range product {
-			for _, b := range s.literals {
-				next = append(next, literal{a.text + b.text, a.fold + b.fold})
-			}
+		count *= len(s.literals)
+	}
+	product := make([]literal, count)
+	text, fold := make([]byte, 0, 128), make([]byte, 0, 128)
+	for i := range product {
+		text, fold = text[:0], fold[:0]
+		digits := i
+		for _, s := range steps {
+			l := s.literals[digits%len(s.literals)]
+			text, fold, digits = append(text, l.text...), append(fold, l.fold...), digits/len(s.literals)
 		}
-		product = next
+		product[i] = literal{string(text), string(fold)}
 	}
 	return product
 }

@@ -2,6 +2,8 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -35,8 +37,12 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 	start := len(p.text) // of the open segment
 	raw = skipTimestamp(raw)
 	for !ended {
-		n := plainPrefix(raw)
-		p.text, raw = append(p.text, raw[:n]...), raw[n:]
+		if len(raw) > 0 && raw[0] != '\x1b' { // codes often come in runs
+			p.text = slices.Grow(p.text, len(raw))
+			end := len(p.text)
+			n := copyPlain(p.text[end:end+len(raw)], raw)
+			p.text, raw = p.text[:end+n], raw[n:]
+		}
 		if len(raw) == 0 {
 			break
 		}
@@ -44,8 +50,10 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		switch c := raw[0]; {
 		case c == '\n':
 			ended = true
+		case c == '\r' && len(raw) > 1 && raw[1] == '\n':
+			n, ended = 2, true
 		case c == '\r':
-			overwrite = len(raw) > 1 && raw[1] != '\n' && raw[1] != '\r'
+			overwrite = len(raw) > 1 && raw[1] != '\r'
 		case c == '\x1b':
 			n, overwrite = escape(raw[1:])
 			n++
@@ -142,10 +150,11 @@ func skipTimestamp(raw []byte) []byte {
 
 func cutTimestamp(raw []byte) []byte {
 	const form = "0000-00-00T00:00:00.0000000"
-	for i := range len(form) {
-		if raw[i] != form[i] && (form[i] != '0' || !isDigit(raw[i])) {
-			return raw
-		}
+	// Each mask leaves out the low half of the digits.
+	word := binary.LittleEndian.Uint64
+	if word(raw)&0xfff0f0fff0f0f0f0 != word([]byte(form)) || word(raw[8:])&0xf0f0fff0f0fff0f0 != word([]byte(form[8:])) ||
+		raw[16] != ':' || !isDigit(raw[17]) || !isDigit(raw[18]) || word(raw[19:])&0xf0f0f0f0f0f0f0ff != word([]byte(form[19:])) {
+		return raw
 	}
 	n := len(form)
 	for n < len(raw) && n < len(form)+2 && isDigit(raw[n]) {

@@ -78,7 +78,7 @@ func FuzzClean(f *testing.F) {
 	})
 }
 
-func TestPlainPrefix(t *testing.T) {
+func TestCopyPlain(t *testing.T) {
 	for c := range 256 {
 		for at := range 70 {
 			b := []byte(strings.Repeat("~\t a", 20))[:at+1+c%7]
@@ -87,8 +87,11 @@ func TestPlainPrefix(t *testing.T) {
 			if isPlain(byte(c)) {
 				want = len(b)
 			}
-			if got, portable := plainPrefix(b), plainPrefixPortable(b); got != want || portable != want {
-				t.Fatalf("%q: got %d, and portably %d; want %d", b, got, portable, want)
+			for _, copyPlain := range []func(dst, src []byte) int{copyPlain, copyPlainPortable} {
+				dst := make([]byte, len(b)+1)
+				if n := copyPlain(dst[:len(b)], b); string(dst[:n]) != string(b[:want]) || dst[len(b)] != 0 {
+					t.Fatalf("%q: copied %d bytes, and left %q", b, n, dst)
+				}
 			}
 		}
 	}

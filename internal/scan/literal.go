@@ -90,7 +90,7 @@ func (o *outline) add(re *syntax.Regexp) {
 }
 
 func (o *outline) addRunes(runes []rune, foldCase bool) {
-	var text, fold []byte
+	text, fold := make([]byte, 0, 128), make([]byte, 0, 128)
 	for _, r := range runes {
 		switch {
 		case !foldCase || unicode.SimpleFold(r) == r:
@@ -112,21 +112,21 @@ func (o *outline) addRunes(runes []rune, foldCase bool) {
 }
 
 func (o *outline) addClass(ranges []rune) {
-	var literals []literal
+	runes := make([]rune, 0, maxClassRunes+1)
 	for i := 0; i < len(ranges); i += 2 {
-		for r := ranges[i]; r <= ranges[i+1]; r++ {
-			if len(literals) == maxClassRunes {
-				o.gap()
-				return
-			}
+		for r := ranges[i]; r <= ranges[i+1] && len(runes) <= maxClassRunes; r++ {
 			if r >= ' ' || r == '\t' { // no other control survives cleaning
-				literals = append(literals, exactly(string(r)))
+				runes = append(runes, r)
 			}
 		}
 	}
-	if len(literals) == 0 {
+	if len(runes) == 0 || len(runes) > maxClassRunes {
 		o.gap()
 		return
+	}
+	literals := make([]literal, len(runes))
+	for i, r := range runes {
+		literals[i] = exactly(string(r))
 	}
 	o.step(literals...)
 }

@@ -17,12 +17,8 @@ import (
 	"sync"
 )
 
-const (
-	// maxGroup is how many patterns share a DFA. More would multiply its states.
-	maxGroup = 48
-	// maxChance is the likeliest that literals may be, and still spare enough lines.
-	maxChance = 0.035
-)
+// maxGroup is how many patterns share a DFA. More would multiply its states.
+const maxGroup = 48
 
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
@@ -51,23 +47,18 @@ func Compile(patterns []string) (*Matcher, error) {
 		byLiteral          = map[literal]*needle{}
 		anchored, floating []int
 	)
-	for i, source := range patterns {
-		re, err := syntax.Parse(source, syntax.Perl)
-		if err != nil {
-			return nil, fmt.Errorf("compiling pattern %q: %w", source, err)
-		}
+	for i, p := range makePlans(patterns) {
+		source := patterns[i]
 		m.patterns[i] = pattern{source, m.lazyDFA([]int{i}), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}
-
-		required := requiredLiterals(re)
 		switch {
-		case decidedEarly(re) && (required == nil || required.shortest < minMedium):
+		case p.err != nil:
+			return nil, fmt.Errorf("compiling pattern %q: %w", source, p.err)
+		case p.anchored:
 			anchored = append(anchored, i)
-			continue
-		case required == nil || required.chance > maxChance:
+		case p.literals == nil:
 			floating = append(floating, i)
-			continue
 		}
-		for _, l := range required.literals {
+		for _, l := range p.literals {
 			n := byLiteral[l]
 			if n == nil {
 				n = newNeedle(l)
@@ -75,7 +66,7 @@ func Compile(patterns []string) (*Matcher, error) {
 			}
 			n.patterns = append(n.patterns, i)
 		}
-		if slices.ContainsFunc(required.literals, func(l literal) bool { return strings.Trim(l.fold, "\x00") != "" }) {
+		if slices.ContainsFunc(p.literals, func(l literal) bool { return strings.Trim(l.fold, "\x00") != "" }) {
 			m.folding = append(m.folding, i)
 		}
 	}
@@ -86,23 +77,6 @@ func Compile(patterns []string) (*Matcher, error) {
 		}
 	}
 	return m, nil
-}
-
-// decidedEarly reports whether re is tied to the start of a line, and does not
-// at once skip ahead with .* or the like.
-func decidedEarly(re *syntax.Regexp) bool {
-	switch re.Op {
-	case syntax.OpBeginText:
-		return true
-	case syntax.OpCapture:
-		return decidedEarly(re.Sub[0])
-	case syntax.OpConcat:
-		second := re.Sub[1]
-		return decidedEarly(re.Sub[0]) && (len(second.Sub) != 1 || second.Sub[0].Op != syntax.OpAnyCharNotNL)
-	case syntax.OpAlternate:
-		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !decidedEarly(sub) })
-	}
-	return false
 }
 
 func (m *Matcher) lazyDFA(patterns []int) func() *dfa {

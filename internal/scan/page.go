@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"slices"
 )
 
 // margin surrounds a page's text, so that every segment follows a \n and the
@@ -31,8 +30,20 @@ type line struct {
 
 // reset empties the page, and makes room for size bytes of text.
 func (p *page) reset(size int) {
-	text := append(slices.Grow(p.text[:0], size+2*len(margin)+1), margin...)
+	text := append(withRoom(p.text, size+2*len(margin)+1), margin...)
 	*p = page{text: text, segments: p.segments[:0], lines: p.lines[:0]}
+}
+
+// withRoom returns an empty buffer for size bytes. Past a small size it makes room
+// for any usual chunk, so that a reused buffer does not grow again and again.
+func withRoom(buf []byte, size int) []byte {
+	if size <= cap(buf) {
+		return buf[:0]
+	}
+	if size > chunkBytes/4 {
+		size = max(size, chunkBytes+4*len(margin))
+	}
+	return make([]byte, 0, size)
 }
 
 func (p *page) endSegment() {
@@ -73,7 +84,7 @@ func (p *page) segment(i int) []byte {
 
 // copyOf makes the page equal to another, reusing its memory.
 func (p *page) copyOf(src *page) {
-	p.text = append(p.text[:0], src.text...)
+	p.text = append(withRoom(p.text, len(src.text)), src.text...)
 	p.segments = append(p.segments[:0], src.segments...)
 	p.lines = append(p.lines[:0], src.lines...)
 	p.newlines = src.newlines

@@ -2,8 +2,11 @@ package scan
 
 import "encoding/binary"
 
-// plainPrefixPortable returns how many bytes at the start of b are plain.
-func plainPrefixPortable(b []byte) int {
+// copyPlainPortable copies the plain bytes at the start of src, and counts them.
+// It may change any of dst, which must be as long as src.
+func copyPlainPortable(dst, src []byte) int { return copy(dst, src[:plainPrefix(src)]) }
+
+func plainPrefix(b []byte) int {
 	const ones = 0x0101010101010101
 	n := 0
 	for {

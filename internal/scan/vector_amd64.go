@@ -4,20 +4,10 @@ package scan
 
 import "golang.org/x/sys/cpu"
 
-// plainPrefix returns how many bytes at the start of b are plain.
-func plainPrefix(b []byte) int {
-	n, found := plainVectors(b)
-	if found {
-		return n
-	}
-	return n + plainPrefixPortable(b[n:])
-}
-
-// plainVectors looks at b 32 bytes at a time, with the SSE2 that every amd64
-// has. It stops at a byte that is not plain, or when fewer than 32 are left.
+// copyPlain is copyPlainPortable in SSE2, which every amd64 has.
 //
 //go:noescape
-func plainVectors(b []byte) (n int, found bool)
+func copyPlain(dst, src []byte) int
 
 func (f *nibbleFilter) mark(text []byte, marks []uint32) {
 	if cpu.X86.HasAVX2 {

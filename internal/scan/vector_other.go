@@ -2,6 +2,6 @@
 
 package scan
 
-func plainPrefix(b []byte) int { return plainPrefixPortable(b) }
+func copyPlain(dst, src []byte) int { return copyPlainPortable(dst, src) }
 
 func (f *nibbleFilter) mark(text []byte, marks []uint32) { f.markPortable(text, marks) }
