@@ -91,14 +91,14 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 
 // CleanupStart returns the position at which the tidying up after a failure
 // begins, or len(kinds). Scripts also tidy up before they work, so a sign of it
-// counts only within gap lines of an error, and if no success follows.
-func CleanupStart(kinds []Kinds, gap int) int {
-	start, sinceError := len(kinds), gap+1
+// counts only soon after an error, and if no success follows.
+func CleanupStart(kinds []Kinds) int {
+	start, sinceError := len(kinds), cleanupGap+1
 	for i, k := range kinds {
 		switch {
 		case k.Has(Recovery):
-			start, sinceError = len(kinds), gap+1
-		case k.Has(Cleanup) && sinceError <= gap:
+			start, sinceError = len(kinds), cleanupGap+1
+		case k.Has(Cleanup) && sinceError <= cleanupGap:
 			start = min(start, i)
 		case k.Has(Crash|Diagnosis|Error|Echo) && !k.Has(Harmless|Command|Retry):
 			sinceError = 0

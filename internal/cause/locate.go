@@ -1,35 +1,208 @@
 package cause
 
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
 // A Line is a line of a failure's output.
 type Line struct {
 	Index, Number int // as in scan.Line
 	Text          string
 	Kinds         Kinds
-	InTest        bool // it is the failed test's own
+	Part          Part
+}
+
+// A Part says whose output a line is.
+type Part int
+
+// The parts of a scene.
+const (
+	OfStep      Part = iota // the failed step's
+	OfTest                  // the failed test's own, within that step
+	OfOtherStep             // another failed step's: fit to quote, but not the cause
+)
+
+// A line's weight is its strength, plus or minus what its surroundings say.
+// The unit is the gap between one strength and the next.
+const (
+	weightDiagnosis = 4.0
+	weightError     = 3.0
+	weightHint      = 1.75
+	weightPlain     = 1.0
+	weightEcho      = 0.5
+
+	bonusInTest    = 3.0  // what a failed test printed outranks all around it
+	bonusRestated  = 0.5  // tools repeat the error that stopped them
+	penaltyOutlive = 1.5  // the step retried it, recovered from it, or had already failed
+	penaltyRoutine = 0.75 // the same words come all through the output
+	// penaltyDistance is the cost of each tenfold distance from the step's end.
+	penaltyDistance = 0.6
+)
+
+const (
+	// routineCount is how often a line's words come before they are routine.
+	routineCount = 6
+	// minRestated is how many letters two lines must share not to do so by chance.
+	minRestated = 20
+	// reportGap is the most lines between two errors of one report.
+	reportGap = 12
+	// cleanupGap is how soon after an error the tidying up for it begins.
+	cleanupGap = 5
+)
+
+// strength says how much a line tells by itself.
+func strength(k Kinds) float64 {
+	switch {
+	case k.Has(Blank):
+		return 0
+	case k.Has(Echo | Command | Trace | Harmless):
+		return weightEcho
+	case k.Has(Crash | Diagnosis):
+		return weightDiagnosis
+	case k.Has(Error):
+		return weightError
+	case k.Has(Hint):
+		return weightHint
+	}
+	return weightPlain
+}
+
+// weigh returns how likely each line is to be the cause of its step's failure.
+func weigh(lines []Line) []float64 {
+	own := ownLines(lines)
+	return append(weighStep(own), weighStep(lines[len(own):])...)
+}
+
+// ownLines returns the lines of the failure itself. Those of other steps follow them.
+func ownLines(lines []Line) []Line {
+	if i := slices.IndexFunc(lines, func(l Line) bool { return l.Part == OfOtherStep }); i >= 0 {
+		return lines[:i]
+	}
+	return lines
+}
+
+func kindsOf(lines []Line) []Kinds {
+	kinds := make([]Kinds, len(lines))
+	for i, l := range lines {
+		kinds[i] = l.Kinds
+	}
+	return kinds
+}
+
+func weighStep(lines []Line) []float64 {
+	shapes := make([]string, len(lines))
+	count := map[string]int{}
+	for i, l := range lines {
+		if strength(l.Kinds) > weightPlain {
+			shapes[i] = shape(l.Text)
+			count[shapes[i]]++
+		}
+	}
+	end := CleanupStart(kindsOf(lines))
+	weights := make([]float64, len(lines))
+	distance, recovered := 0, false
+	for i := len(lines) - 1; i >= 0; i-- {
+		l := lines[i]
+		w := strength(l.Kinds)
+		if w == 0 {
+			weights[i] = math.Inf(-1)
+			continue
+		}
+		switch n := count[shapes[i]]; {
+		case n >= routineCount && w < weightDiagnosis:
+			w -= penaltyRoutine
+		case n > 1 && n < routineCount && w >= weightError:
+			w += bonusRestated
+		}
+		if l.Part == OfTest {
+			w += bonusInTest
+		} else if i >= end || l.Kinds.Has(Retry) || recovered && w < weightDiagnosis {
+			w -= penaltyOutlive
+		}
+		if l.Part != OfTest {
+			w -= penaltyDistance * math.Log10(1+float64(distance)/reportGap)
+		}
+		weights[i] = w
+		recovered = recovered || i < end && l.Kinds.Has(Recovery)
+		if i < end && !l.Kinds.Has(Trace|Echo) {
+			distance++
+		}
+	}
+	return weights
+}
+
+// shape returns a line's letters, so that lines that differ only in numbers and
+// punctuation are alike.
+func shape(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, text[:min(len(text), maxClueBytes)])
 }
 
 // Locate returns the position of the line to read first, or -1 if all are blank.
+// It takes the weightiest line, then goes back to the first error of that
+// line's report, since later ones tend to follow from it.
 func Locate(lines []Line) int {
-	for _, want := range []Kinds{Crash | Diagnosis, Error} {
-		for i, l := range lines {
-			if l.Kinds.Has(want) && !l.Kinds.Has(Harmless|Echo|Command) {
-				return i
-			}
+	best := heaviest(weighStep(ownLines(lines)))
+	if best < 0 {
+		return -1
+	}
+	return firstOfReport(lines, firstTelling(lines, best))
+}
+
+// heaviest returns the position of the first greatest weight, or -1.
+func heaviest(weights []float64) int {
+	best, most := -1, math.Inf(-1)
+	for i, w := range weights {
+		if w > most {
+			best, most = i, w
 		}
 	}
-	for i := len(lines) - 1; i >= 0; i-- {
-		if !lines[i].Kinds.Has(Blank) {
+	return best
+}
+
+// firstTelling returns where an error was first told, if it is a restatement.
+func firstTelling(lines []Line, at int) int {
+	if strength(lines[at].Kinds) < weightError {
+		return at
+	}
+	words := shape(lines[at].Text)
+	for i, l := range lines[:at] {
+		if strength(l.Kinds) >= weightError && l.Part == lines[at].Part && !l.Kinds.Has(Retry) && restates(words, shape(l.Text)) {
 			return i
 		}
 	}
-	return -1
+	return at
 }
 
-// Excerpt returns the positions of the lines to quote, in order, around a cause.
-func Excerpt(lines []Line, cause int) []int {
-	var at []int
-	for i := max(0, cause-5); i < min(len(lines), cause+15); i++ {
-		at = append(at, i)
+// restates reports whether one line's words repeat another's, perhaps without
+// the label before them.
+func restates(later, earlier string) bool {
+	return later == earlier || len(later) >= minRestated && strings.HasSuffix(earlier, later)
+}
+
+// firstOfReport goes back over errors that are as strong and close together.
+func firstOfReport(lines []Line, at int) int {
+	want := strength(lines[at].Kinds)
+	if want < weightError {
+		return at
+	}
+	for i, gap := at-1, 0; i >= 0 && gap <= reportGap; i-- {
+		l := lines[i]
+		switch {
+		case l.Part != lines[at].Part, l.Kinds.Has(Recovery | Retry):
+			return at
+		case strength(l.Kinds) >= want:
+			at, gap = i, 0
+		case !l.Kinds.Has(Blank | Trace):
+			gap++
+		}
 	}
 	return at
 }

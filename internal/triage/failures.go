@@ -134,7 +134,7 @@ func (r *report) step(steps []*failure) *failure {
 }
 
 func (t reportedTest) failure(file string) *failure {
-	f := &failure{name: t.name, alias: t.name, kind: FailedTest, passages: []*passage{{file: file, lines: t.output, cut: t.cut}}}
+	f := &failure{name: t.name, alias: t.name, kind: FailedTest, passages: []*passage{{file: file, lines: t.output, message: t.message, cut: t.cut}}}
 	if t.class != "" && !strings.Contains(t.name, t.class) {
 		f.alias = t.class + "." + t.name
 	}

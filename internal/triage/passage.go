@@ -22,6 +22,9 @@ type passage struct {
 	log      *jobLog
 	from, to int
 	cut      bool // lines are not all of the output
+	// For a test in a report: how many lines after its name are the failure's
+	// own, before what the test printed.
+	message int
 
 	byLine, byOutput map[int]*hits // by pattern, in Judge.lines and Judge.outputs
 	kinds            []cause.Kinds // by position in lines
@@ -109,6 +112,14 @@ func (p *passage) hitsOf(leaf *node) hits {
 func (p *passage) place(h hit, leaf *node) place {
 	l := p.lines[h.at]
 	return place{p.file, l.Index, l.Number, h.text, leaf}
+}
+
+// position returns where a place is among the passage's lines, or -1.
+func (p *passage) position(at place) int {
+	if at.file != p.file {
+		return -1
+	}
+	return slices.IndexFunc(p.lines, func(l scan.Line) bool { return l.Index == at.index })
 }
 
 // early returns a leaf's hit in the part of a long step that was not kept.

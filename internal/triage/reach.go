@@ -18,8 +18,6 @@ const (
 const (
 	// retryGap is how soon after an error a retry is announced.
 	retryGap = 2
-	// cleanupGap is how soon after an error the tidying up for it begins.
-	cleanupGap = 5
 	// ownErrorGap is how many lines after a hit may be part of the same report.
 	ownErrorGap = 3
 )
@@ -35,7 +33,7 @@ type reach struct {
 }
 
 func measureReach(kinds []cause.Kinds) reach {
-	r := reach{end: cause.CleanupStart(kinds, cleanupGap)}
+	r := reach{end: cause.CleanupStart(kinds)}
 	said := 0
 	for i, k := range slices.Backward(kinds[:r.end]) {
 		if r.recovered == 0 && k.Has(cause.Recovery) {

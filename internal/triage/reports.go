@@ -28,11 +28,12 @@ type report struct {
 }
 
 type reportedTest struct {
-	id     junit.ID
-	name   string
-	class  string
-	output []scan.Line
-	cut    bool
+	id      junit.ID
+	name    string
+	class   string
+	output  []scan.Line
+	message int // as in passage
+	cut     bool
 }
 
 // A reportRoom is what is left of maxReportBytes.
@@ -112,7 +113,7 @@ func (r *report) add(c *junit.Case, output []scan.Line) {
 	i := slices.IndexFunc(r.failed, func(t reportedTest) bool { return t.id == c.ID })
 	if i < 0 {
 		i = len(r.failed)
-		r.failed = append(r.failed, reportedTest{id: c.ID, name: c.Name, class: c.Class})
+		r.failed = append(r.failed, reportedTest{id: c.ID, name: c.Name, class: c.Class, message: c.FailureLines})
 	}
 	t := &r.failed[i]
 	t.output, t.cut = append(t.output, output...), t.cut || c.Cut

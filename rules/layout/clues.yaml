@@ -1,4 +1,5 @@
-# What kinds of line say about a failure.
+# How strongly a line points at the cause of a failure. A line takes its
+# strongest kind, unless it is also harmless or an echo.
 version: 1
 layout:
   clues:
@@ -6,11 +7,132 @@ layout:
       lines:
         - '^(?:panic|fatal error): '
         - '^FAIL\s+\S+ \[(?:build|setup) failed\]'
+        - 'Segmentation fault|Aborted \(core dumped\)|Bus error|Illegal instruction'
+        - '^signal: (?:killed|segmentation|abort)|^Killed$|: line \d+: +\d+ Killed'
+        - '(?:ERROR|WARNING): \w+Sanitizer: |^WARNING: DATA RACE'
+        - 'Fatal Python error|^INTERNALERROR>|The forked VM terminated|JavaScript heap out of memory'
+        - 'Process did not finish before \S+ timeout'
+
     - kind: diagnosis
       lines:
-        - '^\S+\.\w+:\d+:\d+: '
-        - 'AssertionError'
+        # Compilers and type checkers: a place, then an error.
+        - '\S:\d+(?::\d+)?:? (?:- )?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b'
+        - '\(\d+(?:,\d+)*\) ?: (?:fatal )?error\b'
+        - '\berror (?:[A-Z]{1,5}\d{3,5}:|\[\w+\]:)|\berror\[E\d+\]'
+        - '^(?:##\[error\]|vet: )?\S+\.go:\d+:\d+: '
+        - '(?:\[(?:ERROR|error)\]|Error:|^e:|❌|⨯) +(?:file://)?\S+\.\w+: ?[\[(]?\d+'
+        - '^(?:ERROR|Error) in \S|Module not found: '
+        - '\bundefined reference to |^Undefined symbols for |\bld: (?:cannot find|library not found)'
+        - '^CMake Error|^configure: error: |meson\.build:\d+'
+        - '(?:Parse|Fatal) error: '
+        - '^\*\* \(\w[\w.]*\) '
+        - '^! (?:LaTeX Error|Undefined control sequence|Package \w+ Error)'
+        # Linters and formatters.
+        - '^\s+\d+:\d+\s+(?:error|✖)\s'
+        - '\S:\d+:\d+: [EFWCBN]\d{3,4}\b'
+        - '\S:\d+:\d+: [CEFW]: '
+        - '\S:\d+(?::\d+)?:? (?:MD|SC)\d{3}'
+        - '\^-+\^? SC\d{4}'
+        - '^ERROR: \S+?(?:\[\d+, \d+\]|:\d+:\d+)'
+        - '^\s*\d+ \| ERROR +\|'
+        - '^(?:[Ww]ould reformat:? |Diff in \S+)'
+        - '^\s*\d+\. \[L\d+\] +\S+ +http|^\s*\[(?:✖|[45]\d\d)\] +http'
+        - '(?:Internally linking to|[Ee]xternal link) \S+.* (?:does not exist|failed)'
+        # Failed checks.
+        - '^#\s+Failed test\b'
+        - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?failed'
+        - '^E {3,}\S'
+        - '^\s*Failure/Error: '
+        - '^\s+Error: {2,}\S'
+        - '^\s*expect\(.*\)\.\w+'
+        - '\b[Ee]xpected\b.*\b(?:but (?:got|was|found|received)|got\b|to (?:be|equal|eq|match|contain|have|include|throw|eventually)\b)'
+        - '^\s*\[FAILED\] |^fail \[\S+:\d+\]: '
+        - 'thread ''.*'' (?:\(\d+\) )?panicked at '
+        - '\*\*\* FAILED \*\*\*|\.\.\. FAILED$'
+        - '^Failure \(test_|^── (?:\d+\. )?(?:Failure|Error)\b'
+        # Package managers that name what they lack.
+        - 'Could not find a version that satisfies|No matching (?:distribution|version) found'
+        - 'Could not (?:find|resolve|transfer) (?:artifact|dependencies|gem|compatible versions)|could not find compatible versions'
+        - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
+        - '^E: (?:Unable to|Package|Failed to|Version)'
+        - '^CONFLICT \('
+
     - kind: error
-      lines: '(?i)\b(?:error|fatal)\b'
+      lines:
+        - '(?:^|[\s\]):|>])(?:[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL)(?:\[[\w-]+\]| \w+)? ?[:!] *\S'
+        - '^\W{0,8}(?:ERROR|FATAL|ERRO|FATA)\b.*\w'
+        - '\[(?:ERROR|error|FATAL|fatal)\] *\S'
+        - '^\s*error \S'
+        - '(?:level|severity)"?[=:]"?(?:error|fatal)'
+        - '^F\d{4} \d\d:'
+        - '(?:^\s*|: |\] |" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
+        - '^Exception in thread |^Caused by: |Uncaught |Unhandled (?:exception|rejection)|Caught exception'
+        - '\(\w+Error\)$'
+        - '^npm (?:ERR!|error) \S|ERR_PNPM_'
+        - '^Error in .* :|^(?:Error|Failure):$'
+        - '^\W{0,8}(?:\w+\W+)?(?:FAIL|FAILED|FAILURE)\b\W+\w'
+        - '\w.* FAILED$'
+        - '^\s*not ok \d+'
+        - '^\s*(?:✗|✘|✖|✕|×|❌|\[✖\]) *\S'
+        - '^\s+\S+_test\.go:\d+: '
+        - ': (?:command not found|not found|No such file or directory|Permission denied|unbound variable|syntax error)'
+        - 'is not recognized as (?:an internal|the name)'
+        - '\*\*\* (?:No rule to make target|No targets|missing separator)'
+        - '^\s*(?:Could not|Couldn''t|Cannot|Can''t|Unable to|Failed to) \w'
+        - '^Execution failed for task|^Warning, treated as error'
+        - '\bfailed on line \d|\bfailed with (?:error|reason)|^Reason: '
+        - '(?i)\b(?:broken|dead) links?\b|\blink.* (?:is broken|failed)'
+        - '\.{3,} ?(?:Failed|ERROR|\*failed\*)'
+        - '^\s*\[-\] .* \d+m?s\b|\[FAIL\]$'
+        - ' at \S+ line \d+\.$'
+        - '\bat line \d+,? column \d+'
+        - '^No output has been received|^The job exceeded the maximum'
+
+    - kind: hint
+      lines:
+        - '(?i)\b(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception)\b'
+        - '(?i)\b(?:cannot|can''t|could not|couldn''t|unable to|not (?:found|installed|supported|allowed|permitted|exist|match))\b'
+        - '(?i)\b(?:invalid|illegal|unexpected|undefined|unknown|unrecognized|unsupported|missing|mismatch|conflicts?|violations?)\b'
+        - '(?i)\b(?:denied|refused|forbidden|unauthorized|timed out|no such|out of (?:date|memory)|too (?:long|many|large))\b'
+        - '^\s*\S+\.\w+:\d+(?::\d+)?:? \S'
+        - '^(?:\[warn\]|WARNING:) \S+\.\w+\b'
+        - '^No \w+ (?:found|specified)'
+        - '^diff --git |^--- (?:a/|Expected)'
+
     - kind: echo
-      lines: 'exit(?:ed with)? (?:code|status)'
+      lines:
+        - '(?i)\bexit(?:ed)?(?: with)?(?: a)?(?: non-zero)?(?: exit| error)? (?:code|status|value):? ?\(?-?\d+\)?\W*$'
+        - '(?:" |failed and )exited with \d+|^Done\. Your build|^Your build has been stopped|returned (?:a )?non-zero (?:exit status|code)'
+        - 'make(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|recipe for target .* failed|^ninja: build stopped'
+        - '^(?:FAIL|FAILED|FAILURES!|ERRORS!|Failures:|Failed tests:|Tests in error:)\s*$|^FAIL\s+\S+\s+[\d.]+s$'
+        - '^FAILED \((?:failures|errors)=|^FAIL! -- |^test result: FAILED'
+        - 'BUILD FAIL(?:ED|URE)|^FAILURE: Build|\*\* (?:TEST|BUILD) FAILED \*\*|^Finished: FAILURE|marked build as failure|^Build FAILED'
+        - ' FAILURE \[ *[\d.:]+ ?(?:s|min)\]|COMPILATION ERROR|There (?:are|were) (?:test failures|failing tests)|Compilation fail(?:ed|ure)(?::? *$|;)'
+        - '^> Task \S+ FAILED$'
+        - 'Tests run: \d+, Failures: |^Test(?:s| Suites): +\d+ failed|\d+ tests? completed, \d+ failed|^=+ .*\d+ (?:failed|errors?)\b.* in \d'
+        # Counts of what failed.
+        - '(?i)^\W*(?:error\W+)?(?:\d+|one|two|three) (?:errors?|problems?|failing|failed)\b'
+        - '(?i)\b(?:found|encountered|with) \d+ (?:error|problem|violation|failure|issue)s?\b|\d+ errors? generated'
+        - '(?i)\b(?:\d+|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|tasks?|checks?|specs?|targets?)(?: have| has)? failed\b'
+        - '(?i)^\W*(?:failed|failures?|errors?)\W+\d+(?: (?:tests?|files?)\b|\W*$)'
+        - '\d+ (?:examples|tests|specs|runs|assertions), \d+ fail'
+        - '(?i)^\W*(?:\w+\W+)?(?:build|tests?|job|command) failed\W*$'
+        - '^error Command failed|^info Visit '
+        - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
+        - '^npm ERR! +(?:This is|If |Make sure|not with|Tell the|You can get|Or if|There is likely|Please include|/)'
+        - '^error: (?:aborting due to|[Cc]ould not compile|build failed|test (?:run )?failed|process didn''t exit)'
+        - 'ld returned \d+ exit status|linker command failed'
+        - '^(?:rake|rails) aborted!|^Execution halted|^Traceback \(most recent call last\)|Configuring incomplete'
+        - 'InvocationError|^ERROR: +\S+: commands failed'
+        - 'wrapped process failed|failed to execute wrapped command|Error executing test process|Some steps failed|\] Step .* failed after |Reporting job state'
+        - '^Test Suite Failed|^ERROR: Job failed|^##\[error\]The operation was canceled'
+
+    - kind: harmless
+      lines:
+        - '^\s*(?:✓|✔|√|ok \d|ok\s|PASS\b|--- PASS|--- SKIP|=== (?:RUN|CONT|PAUSE|NAME))'
+        - '(?:\bPASSED|\bSKIPPED|\bXFAIL)\b|\.\.\. ?(?:ok|Passed|skipped.*)$| passed \(\d'
+        - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
+        - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
+        - '^\s*(?:Compiling|Downloading|Downloaded|Installing|Checking|checking|Collecting|Fetching|Parsing|Unpacking|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
+        - '^npm (?:WARN|warn) |^debconf: |^dpkg-preconfigure: '
+        - ' -W(?:no-)?error\b.* -\w'

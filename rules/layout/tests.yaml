@@ -90,6 +90,11 @@ layout:
       failed: '^(?:\s+\d+\) (?:Failure|Error)|Failure):$'
       end: '^(?:\d+ (?:runs|tests), \d+ assertions|(?:bin/)?rails test \S+:\d+)'
 
+    - tool: minitest under Rails
+      heading: '^# Running:$'
+      failed: '^Error:$'
+      end: '^(?:\d+ runs, \d+ assertions)'
+
     - tool: ExUnit
       failed: '^\s+\d+\) (?P<name>(?:doc)?test .+ \([A-Z][\w.]+\))$'
       end: '^Finished in \d'
