@@ -22,7 +22,7 @@ const (
 	maxArtifactBytes = 512 << 20 // all together, as stored
 	maxArtifacts     = 20
 	// maxUnnamedBytes is the most that one artifact may weigh for a pattern
-	// that starts with "**", and so does not single it out.
+	// that would look into an artifact of any name.
 	maxUnnamedBytes = 32 << 20
 )
 
@@ -81,7 +81,7 @@ func (a *artifacts) globIn(ctx context.Context, upload artifact, pattern string)
 	match := func(name string) bool { return doublestar.MatchUnvalidated(pattern, name) }
 	// A pattern that takes everything gets the entries, and not the archive as well.
 	wantsZip := match(upload.dir()+".zip") && !match(upload.dir()+"/any")
-	named := wantsZip || !strings.HasPrefix(strings.TrimPrefix(pattern, artifactsDir), "**")
+	named := wantsZip || match(upload.dir()) && !match(artifactsDir+"any") || !reaches(pattern, artifactsDir+"any")
 	if !wantsZip && !match(upload.dir()) && !reaches(pattern, upload.dir()) ||
 		!named && (upload.expired || upload.size > maxUnnamedBytes) {
 		return nil, nil

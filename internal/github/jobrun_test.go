@@ -127,7 +127,7 @@ func TestUnreadableArtifactsAreReported(t *testing.T) {
 	} {
 		w := simpleWorld(t)
 		job := w.open(t, w.pull.Run("CI", githubtest.Failed("unit", "").With(artifact, githubtest.Zip("good", "a", "text"))), "unit")
-		found, err := job.Files.Glob(t.Context(), "artifacts/*/*")
+		found, err := job.Files.Glob(t.Context(), "artifacts/{bad,good}/*")
 		equal(t, "the rest", found, []string{"artifacts/good/a"})
 		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, run.ErrUnavailable) {
 			t.Errorf("got %v, want %q", err, want)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	gogithub "github.com/google/go-github/v50/github"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/citriage/ci-triage/internal/run"
 )
@@ -95,8 +95,8 @@ func (r *Repo) readYAML(ctx context.Context, path, ref string, out any) error {
 	if err != nil {
 		return err
 	}
-	if err := yaml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), out); err != nil {
-		return fmt.Errorf("reading %s: %s", path, yaml.FormatError(err, false, false))
+	if err := yaml.Unmarshal(text, out); err != nil {
+		return fmt.Errorf("reading %s: %w", path, err)
 	}
 	return nil
 }
@@ -112,16 +112,14 @@ func (o ownerRoles) all() logins { return slices.Concat(o.Approvers, o.Reviewers
 // logins are in normal form. As in Prow, they may be written as a list or as a set.
 type logins []string
 
-func (l *logins) UnmarshalYAML(unmarshal func(any) error) error {
+func (l *logins) UnmarshalYAML(node *yaml.Node) error {
 	var names []string
-	if err := unmarshal(&names); err != nil {
-		var set map[string]struct{}
-		if unmarshal(&set) != nil {
-			return err
+	if node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(node.Content, 2) {
+			names = append(names, pair[0].Value)
 		}
-		for name := range set {
-			names = append(names, name)
-		}
+	} else if err := node.Decode(&names); err != nil {
+		return err
 	}
 	for _, name := range names {
 		*l = append(*l, normalLogin(name))
