@@ -2,6 +2,7 @@
 rule_files: [alerts.yaml]
 tests:
   - name: a healthy server raises nothing
+    interval: 1m
     input_series:
       - {series: 'up{job="ci-triage", instance="a"}', values: 1x60}
       - {series: 'up{job="ci-triage", instance="b"}', values: 0x60}
@@ -18,6 +19,7 @@ tests:
       - {expr: ALERTS, eval_time: 40m, exp_samples: []}
 
   - name: each fault raises its alert
+    interval: 1m
     input_series:
       - {series: 'up{job="ci-triage"}', values: 0x60}
       - {series: ci_triage_database_up, values: 0x60}
