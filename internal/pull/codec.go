@@ -99,7 +99,7 @@ func (s *State) forgetWhatTheAPIKnows() {
 		slim.Verdict, slim.Waiting = nil, time.Time{}
 		s.Jobs[i] = &slim
 	}
-	s.Retests = slices.DeleteFunc(slices.Clone(s.Retests), func(r Retest) bool { return r.Head != s.Head })
+	s.Retests = slices.DeleteFunc(slices.Clone(s.Retests), func(r Retest) bool { return r.Head != s.Head || r.Outcome == Intended })
 	for i := range s.Retests {
 		s.Retests[i].At = time.Time{}
 	}

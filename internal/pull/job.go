@@ -16,6 +16,9 @@ type Job struct {
 	Standing Standing  `json:"standing"`
 	Run      string    `json:"run"`
 	URL      string    `json:"url,omitempty"`
+	// Record is the run's id in history. It differs from Run for an Actions job,
+	// whose one execution reappears in each later attempt that does not rerun it.
+	Record   string    `json:"record,omitempty"`
 	Finished time.Time `json:"finished,omitzero"`
 	Optional bool      `json:"optional,omitempty"`
 	Gate     bool      `json:"gate,omitempty"`
@@ -34,8 +37,8 @@ type Job struct {
 	// reach. While it is set, the run is judged again from time to time.
 	Waiting time.Time `json:"waiting,omitzero"`
 	Mark    *Mark     `json:"mark,omitempty"`
-	// HeldBy is the rule whose outage held this run's retest.
-	HeldBy string `json:"held_by,omitempty"`
+	// Held says that an outage has held this run's retest.
+	Held bool `json:"held,omitempty"`
 }
 
 // Standing says what has become of a job since it failed.
@@ -54,7 +57,6 @@ const (
 type ProwRun struct {
 	StatusID    int64  `json:"status_id,omitempty"`
 	Context     string `json:"context"`
-	Description string `json:"description,omitempty"`
 	TestName    string `json:"test_name,omitempty"` // for /test NAME; empty if there is no safe one
 }
 
@@ -65,6 +67,7 @@ type ActionsRun struct {
 	Attempt    Attempt   `json:"attempt"`
 	JobID      int64     `json:"job_id"`
 	Started    time.Time `json:"started,omitzero"`
+	Ended time.Time `json:"ended,omitzero"` // like Started, by the runner's clock
 	MergeQueue bool      `json:"merge_queue,omitempty"`
 }
 

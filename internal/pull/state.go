@@ -10,7 +10,7 @@ import (
 
 // Bounds on what one pull request's state remembers.
 const (
-	maxRetests  = 200
+	maxRetests  = 1000
 	maxAnswered = 100
 )
 
@@ -20,8 +20,8 @@ type State struct {
 	Head    string `json:"head,omitempty"`
 	// Jobs are those that failed on Head, at any time, in the order noticed.
 	Jobs []*Job `json:"jobs,omitempty"`
-	// Examined lists the workflow attempts whose jobs have been looked at.
-	Examined []Attempt `json:"examined,omitempty"`
+	// Examined holds, by ActionsRun.Workflow, the latest attempt that Jobs reflects in full.
+	Examined map[string]Attempt `json:"examined,omitempty"`
 	// Retests outlive Head, so that pushing an old commit again refills no budget.
 	Retests  []Retest `json:"retests,omitempty"`
 	PausedBy string   `json:"paused_by,omitempty"`
@@ -39,6 +39,9 @@ type Attempt struct {
 	Run    int64 `json:"run"`
 	Number int   `json:"number"`
 }
+
+// Before reports whether a began before b, of the same workflow.
+func (a Attempt) Before(b Attempt) bool { return a.Run < b.Run || a.Run == b.Run && a.Number < b.Number }
 
 // Comment is what is known of our comment.
 type Comment struct {
@@ -68,6 +71,7 @@ type Retest struct {
 	// Call is shared by the jobs that one request reruns. Calls are what the
 	// budget of a commit counts.
 	Call    string    `json:"call"`
+	Ordinal int `json:"ordinal"` // among the job's retests on this head, from 1
 	At      time.Time `json:"at,omitzero"`
 	By      string    `json:"by,omitempty"` // who asked; empty if it was automatic
 	Outcome Outcome   `json:"outcome"`
@@ -108,6 +112,17 @@ func (s *State) Put(job *Job) {
 	s.Jobs = append(s.Jobs, job)
 }
 
+// Drop forgets the jobs that are as described.
+func (s *State) Drop(described func(*Job) bool) { s.Jobs = slices.DeleteFunc(s.Jobs, described) }
+
+// SetExamined notes that Jobs reflects an attempt in full.
+func (s *State) SetExamined(workflow string, a Attempt) {
+	if s.Examined == nil {
+		s.Examined = map[string]Attempt{}
+	}
+	s.Examined[workflow] = a
+}
+
 // Shown returns the jobs that get a row: not ignored ones, nor a gate that
 // failed because another job did.
 func (s *State) Shown() []*Job {
@@ -128,8 +143,15 @@ func (s *State) RetestOf(job *Job) *Retest {
 	return nil
 }
 
-// Enter adds a retest to the ledger.
-func (s *State) Enter(r Retest) { s.Retests = appendBounded(s.Retests, r, maxRetests) }
+// Enter writes a retest of a job's failed run in the ledger, over any earlier entry for it.
+func (s *State) Enter(job *Job, r Retest) {
+	r.Head, r.Job, r.Run = s.Head, job.Key, job.Run
+	if old := s.RetestOf(job); old != nil {
+		*old = r
+		return
+	}
+	s.Retests = appendBounded(s.Retests, r, maxRetests)
+}
 
 // MarkAnswered notes that the commands of a comment are done.
 func (s *State) MarkAnswered(comment int64) {

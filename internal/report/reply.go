@@ -10,6 +10,12 @@ import (
 	"github.com/citriage/ci-triage/internal/triage"
 )
 
+// Answers that never vary.
+const (
+	Closed   = "This pull request is closed, so there is nothing to triage. Reopen it first."
+	MoreJobs = "More jobs failed: name one to hear about it."
+)
+
 // Reply joins the answers to one comment's commands, as many as fit.
 func Reply(comment int64, answers []string) string {
 	const leftOut = "\nThe rest does not fit in a comment: ask about one job at a time.\n"

@@ -37,10 +37,14 @@ func (s Situation) call(group []*pull.Job, decisions map[string]Decision) (Call,
 	others := slices.DeleteFunc(slices.Clone(s.State.Jobs), func(j *pull.Job) bool {
 		return j.Standing != pull.Failing || j.Gate || !sameAttempt(j, ready[0]) || slices.Contains(ready, j)
 	})
-	if len(others) == 0 {
+	var chosen *pull.Job
+	switch {
+	case s.rerunUnderWay(ready[0], decisions):
+	case len(others) == 0:
 		return Call{Jobs: ready, AllFailed: true}, true
+	default:
+		chosen = s.single(ready, others, decisions)
 	}
-	chosen := s.single(ready, others, decisions)
 	for _, job := range ready {
 		if job != chosen && decisions[job.Key].Reason == Now {
 			decisions[job.Key] = Decision{Reason: TakesTurn}
@@ -49,12 +53,16 @@ func (s Situation) call(group []*pull.Job, decisions map[string]Decision) (Call,
 	return Call{Jobs: []*pull.Job{chosen}}, chosen != nil
 }
 
+// rerunUnderWay reports whether job's attempt has had its one rerun.
+func (s Situation) rerunUnderWay(job *pull.Job, decisions map[string]Decision) bool {
+	return slices.ContainsFunc(s.State.Jobs, func(j *pull.Job) bool {
+		return sameAttempt(j, job) && (j.Standing == pull.Running || decisions[j.Key].Reason == Done)
+	})
+}
+
 // single picks the one job to rerun when others of its attempt must not be. It
 // returns nil if there is none, or if waiting lets one request carry them all.
 func (s Situation) single(ready, others []*pull.Job, decisions map[string]Decision) *pull.Job {
-	if slices.ContainsFunc(others, func(j *pull.Job) bool { return decisions[j.Key].Reason == Done }) {
-		return nil
-	}
 	if i := slices.IndexFunc(ready, func(j *pull.Job) bool { return s.Requests[j.Key].Maintainer }); i >= 0 {
 		return ready[i]
 	}
@@ -69,7 +77,7 @@ func (s Situation) single(ready, others []*pull.Job, decisions map[string]Decisi
 	for _, job := range ready {
 		// GitHub reruns a job's dependants with it, and does not say which they
 		// are. Any job that started after this one ended may be one.
-		if i := slices.IndexFunc(others, func(j *pull.Job) bool { return j.Actions.Started.After(job.Finished) }); i >= 0 {
+		if i := slices.IndexFunc(others, func(j *pull.Job) bool { return j.Actions.Started.After(job.Actions.Ended) }); i >= 0 {
 			decisions[job.Key] = Decision{Reason: Entangled, Blocker: others[i].Name}
 		} else if chosen == nil || decisions[job.Key].By != "" && decisions[chosen.Key].By == "" {
 			chosen = job

@@ -34,3 +34,12 @@ func (f fileSystem) Glob(ctx context.Context, pattern string) ([]string, error) 
 func (f fileSystem) Open(_ context.Context, name string) (io.ReadCloser, error) {
 	return f.root.Open(name)
 }
+
+// Unreachable returns artifacts of which none can be listed, and for which opening gives err.
+func Unreachable(err error) Files { return unreachable{err} }
+
+type unreachable struct{ err error }
+
+func (unreachable) Glob(context.Context, string) ([]string, error) { return nil, nil }
+
+func (u unreachable) Open(context.Context, string) (io.ReadCloser, error) { return nil, u.err }

@@ -1,0 +1,58 @@
+package rulebook
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// maxCompiled bounds the memory of compiled rule sets. Repositories with no
+// file of their own, or with the same one, share an entry.
+const maxCompiled = 16
+
+// A cache keeps the outcome of compiling the most recently used stacks of files.
+type cache struct {
+	masker triage.Masker
+
+	mu      sync.Mutex
+	entries []*entry // the latest used comes last
+}
+
+type entry struct {
+	sources []rules.Source
+	compile func() (Edition, error) // runs once
+}
+
+func (c *cache) edition(sources []rules.Source) (Edition, error) {
+	return c.entry(sources).compile()
+}
+
+func (c *cache) entry(sources []rules.Source) *entry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := &entry{sources, sync.OnceValues(func() (Edition, error) { return compile(sources, c.masker) })}
+	if i := slices.IndexFunc(c.entries, func(e *entry) bool { return slices.EqualFunc(e.sources, sources, sameSource) }); i >= 0 {
+		e = c.entries[i]
+		c.entries = slices.Delete(c.entries, i, i+1)
+	} else if len(c.entries) == maxCompiled {
+		c.entries = slices.Delete(c.entries, 0, 1)
+	}
+	c.entries = append(c.entries, e)
+	return e
+}
+
+func sameSource(a, b rules.Source) bool {
+	return a.Name == b.Name && a.Repository == b.Repository && bytes.Equal(a.Text, b.Text)
+}
+
+func compile(sources []rules.Source, masker triage.Masker) (Edition, error) {
+	set, err := rules.Load(sources...)
+	if err != nil {
+		return Edition{}, err
+	}
+	judge, err := triage.Compile(set, masker)
+	return Edition{Judge: judge, Policy: set.Policy}, err
+}

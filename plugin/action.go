@@ -1,0 +1,168 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/report"
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/rules"
+)
+
+const (
+	// An Action waits this long in all for late logs and rate limits. Longer
+	// waits, as for a delayed retest, are left to the scheduled run.
+	actionPatience = 75 * time.Second
+	maxActionTries = 5
+	// maxActionWrites stands in for the hourly cap, which needs a database.
+	maxActionWrites = 100
+	// A scheduled run looks at the pull requests updated within scheduleWindow.
+	scheduleWindow    = 24 * time.Hour
+	maxScheduledPulls = 30
+)
+
+// An Action is the bot with no database, for one run of a workflow. It rebuilds
+// what it knows from the API and from its own comment.
+type Action struct {
+	*bot
+	writes int
+}
+
+// An Outcome is what an Action made of one pull request.
+type Outcome struct {
+	// Class is the most serious among the failing jobs, or [rules.None].
+	Class      rules.Class
+	Retested   bool   // in this run
+	CommentURL string // empty if there is no comment
+	Summary    string // the table as Markdown, whether or not it was posted
+}
+
+// NewAction checks the options and loads the rules. A fault in them is a [ConfigError].
+func NewAction(o Options) (*Action, error) {
+	a := &Action{}
+	var err error
+	if a.bot, err = newBot(o, github.Options{FallbackLogin: github.ActionsLogin, BeforeWrite: a.spendWrite}); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *Action) spendWrite(context.Context, string) error {
+	if a.writes++; a.writes > maxActionWrites {
+		return fmt.Errorf("one run may make only %d writes", maxActionWrites)
+	}
+	return nil
+}
+
+// Pulls returns the pull requests that an event concerns.
+func (a *Action) Pulls(ctx context.Context, e handlers.Event) ([]int, error) {
+	if !a.concerns(e) {
+		return nil, nil
+	}
+	return a.pullsOf(ctx, e, nil)
+}
+
+// Unsettled returns a repository's recent pull requests that a scheduled run
+// should reconcile: those with a failure, or a rerun whose end may never have
+// been announced.
+func (a *Action) Unsettled(ctx context.Context, name string) ([]int, error) {
+	repo := a.github.Repo(name)
+	recent, err := repo.RecentPulls(ctx, a.now().Add(-scheduleWindow), maxScheduledPulls)
+	if err != nil {
+		return nil, err
+	}
+	var numbers []int
+	for _, p := range recent {
+		runs, err := repo.WorkflowRuns(ctx, p.HeadSHA)
+		if err != nil {
+			return nil, err
+		}
+		unsettled := slices.ContainsFunc(runs, func(w github.WorkflowRun) bool { return w.TestsHead() && (mayHaveFailed(w) || w.Attempt > 1) })
+		if !unsettled && len(a.opts.Buckets) > 0 {
+			statuses, err := repo.StatusHistory(ctx, p.HeadSHA)
+			if err != nil {
+				return nil, err
+			}
+			unsettled = slices.ContainsFunc(statuses, func(s github.Status) bool { return s.State == "failure" || s.State == "error" })
+		}
+		if unsettled {
+			numbers = append(numbers, p.Number)
+		}
+	}
+	return numbers, nil
+}
+
+// Reconcile updates one pull request of e.Repo, and carries out the event's
+// commands. The event may be empty otherwise. The caller keeps other runs away
+// from the pull request meanwhile.
+func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (Outcome, error) {
+	memory, start, retested := &inComment{}, a.now(), false
+	for failures := 0; ; {
+		p := a.newPass(e.Repo, number, e, start, memory)
+		p.thorough, p.stateless = true, true
+		err := p.reconcile(ctx)
+		retested = retested || p.retestedSince(start)
+		again, asked := postponed(err)
+		switch {
+		case err == nil && slices.ContainsFunc(p.state.Jobs, func(j *pull.Job) bool { return j.Standing == pull.Failing && j.Verdict == nil && !j.Ignored }):
+			again = p.wake // for its artifacts
+			e.Comment = nil
+		case errors.Is(err, run.ErrUnavailable) && !asked && failures+1 < maxActionTries:
+			failures++
+			again = a.now().Add(time.Duration(failures) * time.Second)
+		}
+		if again.IsZero() || again.Sub(start) > actionPatience {
+			return p.outcome(retested), err
+		}
+		select {
+		case <-time.After(again.Sub(a.now())):
+		case <-ctx.Done():
+			return p.outcome(retested), ctx.Err()
+		}
+	}
+}
+
+func (p *pass) retestedSince(t time.Time) bool {
+	return p.state != nil && slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Sent && !r.At.Before(t) })
+}
+
+func (p *pass) outcome(retested bool) Outcome {
+	o := Outcome{Class: rules.None, Retested: retested, Summary: p.body}
+	if p.state == nil || !p.pull.Open {
+		return o
+	}
+	o.CommentURL = p.state.Comment.URL
+	for _, job := range p.state.Failed("") {
+		o.Class = rules.Worse(o.Class, job.Class())
+	}
+	return o
+}
+
+// inComment is an Action's memory of a pull request. It is read from the
+// comment once, and goes back there as part of the table.
+type inComment struct{ state *pull.State }
+
+func (m *inComment) load(ctx context.Context, p *pass) (*pull.State, error) {
+	ours, err := p.ourComments(ctx)
+	if err != nil || m.state != nil {
+		return m.state, err
+	}
+	m.state = &pull.State{}
+	if comment, ok := summary(ours); ok {
+		packed, _ := report.PackedState(comment.Body)
+		if m.state, err = pull.Unpack(packed); err != nil {
+			p.log.WithError(err).Warn("The state in the comment cannot be read, so nothing is retested until a push or a resume.")
+			m.state = &pull.State{Lost: true}
+		}
+	}
+	return m.state, nil
+}
+
+// save has nothing to do: whether a run has been retested shows in the API.
+func (*inComment) save(context.Context, *pull.State) error { return nil }

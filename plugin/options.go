@@ -1,0 +1,89 @@
+package plugin
+
+import (
+	"time"
+
+	"github.com/sirupsen/logrus"
+)
+
+// Defaults of Options and ServerOptions.
+const (
+	DefaultDatabase         = "ci-triage.db"
+	DefaultWorkers          = 16
+	DefaultMaxWritesPerHour = 1000
+	DefaultRetention        = 90 * 24 * time.Hour
+	DefaultPollInterval     = 5 * time.Minute
+	DefaultBackfill         = 20
+	DefaultSweepInterval    = 10 * time.Minute
+)
+
+// Options are what the server and the Action both need.
+type Options struct {
+	GitHub GitHub
+	// DryRun logs what would be written to GitHub, and writes nothing.
+	DryRun bool
+	// RulesFile is the operator's rule file, if any. It is read again when it changes.
+	RulesFile string
+
+	// Buckets are the only places that Prow runs are read from: gs://NAME or
+	// s3://NAME, with an optional prefix. With none, Prow's statuses are ignored.
+	Buckets []string
+	// DefaultRepo is the repository, as owner/name, whose paths in a bucket omit it.
+	DefaultRepo string
+	// Getenv gives the buckets' endpoints and credentials. Nil means os.Getenv.
+	Getenv func(string) string
+
+	// Secrets returns more text to mask wherever a log is quoted. It may be nil.
+	Secrets func() []string
+	Log     logrus.FieldLogger // nil means logrus's standard logger
+	Now     func() time.Time   // nil means time.Now
+}
+
+// GitHub says where GitHub is and how to sign in: with Token, or with AppID and
+// AppKey. The functions are called at each use, so a secret can be rotated.
+type GitHub struct {
+	// Endpoints are tried in order, such as ghproxy and then GitHub's own. Empty means github.com's.
+	Endpoints []string
+	Token     func() string
+	AppID     int64
+	AppKey    func() []byte // PEM
+	// Login is the account that Token writes as. If it is empty, GitHub is asked.
+	Login string
+	// Timeout is how long GitHub may stay silent in a call. Zero means 30 seconds.
+	Timeout time.Duration
+}
+
+// ServerOptions configure a [Server]. A zero number takes its default.
+type ServerOptions struct {
+	Options
+
+	// Database is the path of a SQLite file, or a postgres:// URL.
+	Database  string
+	Retention time.Duration // of history
+	// Workers is how many events are worked on at once. One repository gets half at most.
+	Workers int
+	// MaxWritesPerHour caps the writes to each repository, across replicas.
+	MaxWritesPerHour int
+	// HistoryGroups lists repositories that may see each other's history.
+	HistoryGroups [][]string
+
+	// Watch lists the addresses of Prow jobs whose buckets are polled for new runs.
+	Watch        []string
+	PollInterval time.Duration
+	Backfill     int // how many of a watched job's latest runs are looked at
+	// TrackingRepo, as owner/name, gets one issue for each watched job. It may be empty.
+	TrackingRepo string
+
+	// SweepInterval is the time between searches for missed events. A negative one turns them off.
+	SweepInterval time.Duration
+	// SweepRepos lists repositories and organisations to sweep besides an App's
+	// installations and those from which an event has come.
+	SweepRepos []string
+}
+
+// A ConfigError says that options, or the files that they name, are at fault.
+type ConfigError struct{ Err error }
+
+func (e ConfigError) Error() string { return e.Err.Error() }
+
+func (e ConfigError) Unwrap() error { return e.Err }

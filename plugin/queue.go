@@ -1,0 +1,154 @@
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sirupsen/logrus"
+
+	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/store"
+)
+
+const (
+	taskTimeout = 30 * time.Minute
+	// leaseRetry is how soon work tries again for a pull request that is in other hands.
+	leaseRetry = 300 * time.Millisecond
+	// maxRefusedTries gives an operator some minutes to mend a token or a permission.
+	maxRefusedTries = 40
+)
+
+// A task is a piece of queued work. It is stored as JSON, and outlives upgrades.
+// With neither Pull nor Track, it is to follow up Event.
+type task struct {
+	Event handlers.Event `json:"event"`
+	// Pull is a pull request of Event.Repo to reconcile, for a timer or the sweep.
+	Pull     int  `json:"pull,omitempty"`
+	Thorough bool `json:"thorough,omitempty"`
+	// Track is the address of a watched job whose tracking issue is to be updated.
+	Track string `json:"track,omitempty"`
+}
+
+// Handle stores an event that concerns the bot, for Run to work on. It makes a
+// Server a [handlers.Sink].
+func (s *Server) Handle(ctx context.Context, e handlers.Event) error {
+	if !s.concerns(e) {
+		return nil
+	}
+	if err := s.enqueue(ctx, task{Event: e}, "", time.Time{}); err != nil {
+		return err
+	}
+	s.metrics.events.WithLabelValues(e.Kind()).Inc()
+	return nil
+}
+
+// enqueue stores a task for a time. One with a key is dropped if its like is already waiting.
+func (s *Server) enqueue(ctx context.Context, t task, key string, at time.Time) error {
+	payload, err := json.Marshal(t)
+	if err != nil {
+		return fmt.Errorf("encoding a task: %w", err)
+	}
+	return s.store.Enqueue(ctx, store.Task{Payload: payload, Group: strings.ToLower(t.Event.Repo), Key: key, At: at})
+}
+
+// work does a task, and tells the queue whether and when to hand it out again.
+func (s *Server) work(ctx context.Context, queued store.Task) error {
+	ctx, cancel := context.WithTimeout(ctx, taskTimeout)
+	defer cancel()
+	var t task
+	err := json.Unmarshal(queued.Payload, &t)
+	if err == nil {
+		err = s.do(ctx, t, queued.Enqueued)
+	}
+	log := s.log.WithError(err).WithFields(logrus.Fields{"repo": t.Event.Repo, "delivery": t.Event.Delivery, "attempt": queued.Attempt})
+	outcome := "failed"
+	switch at, wait := postponed(err); {
+	case err == nil:
+		outcome = "done"
+	case errors.Is(err, store.ErrBusy):
+		outcome, err = "postponed", store.Snooze(s.now().Add(leaseRetry))
+	case wait:
+		log.Info("Postponed work.")
+		outcome, err = "postponed", store.Snooze(at)
+	case errors.Is(err, github.ErrNotFound), errors.Is(err, github.ErrRefused) && queued.Attempt >= maxRefusedTries:
+		log.Error("Dropped work that GitHub does not allow.")
+		outcome, err = "dropped", nil
+	default:
+		log.Warn("Work failed, and will be tried again.")
+	}
+	s.metrics.tasks.WithLabelValues(outcome).Inc()
+	return err
+}
+
+func (s *Server) do(ctx context.Context, t task, received time.Time) error {
+	switch {
+	case t.Track != "":
+		return s.track(ctx, t.Track)
+	case t.Pull != 0:
+		return s.reconcile(ctx, t, t.Pull, received)
+	}
+	numbers, err := s.pullsOf(ctx, t.Event, s.store)
+	if err != nil {
+		return err
+	}
+	if err := s.recordEvent(ctx, t.Event, numbers, received); err != nil {
+		return err
+	}
+	for _, number := range numbers {
+		if err := s.reconcile(ctx, t, number, received); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reconcile runs a pass under the pull request's lease. News that comes
+// meanwhile is a task of its own, which waits its turn.
+func (s *Server) reconcile(ctx context.Context, t task, number int, received time.Time) error {
+	repo := t.Event.Repo
+	key := s.documentKey(fmt.Sprintf("pull/%s/%d", strings.ToLower(repo), number))
+	return s.store.WithLease(ctx, key, func(ctx context.Context, lease *store.Lease) error {
+		p := s.newPass(repo, number, t.Event, received, leased{lease})
+		p.thorough = t.Thorough
+		if t.Pull != 0 { // a timer's task was queued long before it was due
+			p.received = s.now()
+		}
+		if err := p.reconcile(ctx); err != nil || p.wake.IsZero() {
+			return err
+		}
+		return s.enqueue(ctx, task{Event: handlers.Event{Repo: repo}, Pull: number}, key, p.wake)
+	})
+}
+
+// documentKey keeps what a dry run remembers apart, since none of it was written.
+func (s *Server) documentKey(name string) string {
+	if s.opts.DryRun {
+		return "dry-run/" + name
+	}
+	return name
+}
+
+// leased is the server's memory of a pull request: its lease's document.
+type leased struct{ lease *store.Lease }
+
+func (l leased) load(ctx context.Context, _ *pass) (*pull.State, error) {
+	data, err := l.lease.Load(ctx)
+	if err != nil || data == nil {
+		return &pull.State{}, err
+	}
+	return pull.Decode(data)
+}
+
+func (l leased) save(ctx context.Context, s *pull.State) error {
+	data, err := s.Encode()
+	if err != nil {
+		return err
+	}
+	return l.lease.Save(ctx, data)
+}

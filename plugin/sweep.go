@@ -1,0 +1,90 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/github"
+)
+
+const (
+	// sweepWindow is how long after a pull request's last update its jobs may
+	// still end. A job's end does not count as an update.
+	sweepWindow = 6 * time.Hour
+	// activeWindow is how long a repository is swept after its last recorded run.
+	activeWindow = 7 * 24 * time.Hour
+	maxSwept     = 100 // pull requests of one repository, in one sweep
+	// sweepCost is the calls that reconciling a quiet pull request takes.
+	sweepCost = 4
+)
+
+// sweep queues a look at recently updated pull requests, which catches the
+// results whose events never came. It spends only from the upper half of a
+// rate limit, and leaves the rest to events.
+func (s *Server) sweep(ctx context.Context) error {
+	repos, err := s.sweptRepos(ctx)
+	problems := []error{err}
+	// When the budget runs short, it is not always the same ones that go without.
+	rand.Shuffle(len(repos), func(i, j int) { repos[i], repos[j] = repos[j], repos[i] })
+	promised := map[string]int{} // calls, by owner: an App has a budget for each
+	for _, name := range repos {
+		owner, _, _ := strings.Cut(strings.ToLower(name), "/")
+		if s.opts.GitHub.AppID == 0 {
+			owner = ""
+		}
+		queued, err := s.sweepRepo(ctx, s.github.Repo(name), promised[owner])
+		promised[owner] += queued * sweepCost
+		if !denied(err) { // history also knows repositories that are not ours
+			problems = append(problems, err)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (s *Server) sweepRepo(ctx context.Context, repo *github.Repo, promised int) (queued int, err error) {
+	budget, err := repo.Budget(ctx)
+	if err != nil {
+		return 0, err
+	}
+	limit := maxSwept
+	if budget.Limit > 0 {
+		limit = min(limit, (budget.Remaining-budget.Limit/2-promised)/sweepCost)
+	}
+	if limit <= 0 {
+		return 0, nil
+	}
+	pulls, err := repo.RecentPulls(ctx, s.now().Add(-sweepWindow), limit)
+	if err != nil {
+		return 0, err
+	}
+	for _, p := range pulls {
+		t := task{Event: handlers.Event{Repo: repo.Name()}, Pull: p.Number, Thorough: true}
+		if err := s.enqueue(ctx, t, fmt.Sprintf("sweep/%s/%d", repo.Name(), p.Number), time.Time{}); err != nil {
+			return 0, err
+		}
+	}
+	return len(pulls), nil
+}
+
+// sweptRepos returns what it could find, along with any error.
+func (s *Server) sweptRepos(ctx context.Context) ([]string, error) {
+	installed, installedErr := s.github.InstalledRepos(ctx)
+	active, activeErr := s.store.Repositories(ctx, s.now().Add(-activeWindow))
+	repos, problems := slices.Concat(installed, active), []error{installedErr, activeErr}
+	for _, name := range s.config.SweepRepos {
+		if strings.Contains(name, "/") {
+			repos = append(repos, name)
+			continue
+		}
+		ofOrg, err := s.github.OrgRepos(ctx, name)
+		repos, problems = append(repos, ofOrg...), append(problems, err)
+	}
+	slices.SortFunc(repos, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	return slices.CompactFunc(repos, strings.EqualFold), errors.Join(problems...)
+}
