@@ -12,6 +12,7 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -100,17 +101,33 @@ func (a *Action) Unsettled(ctx context.Context, name string) ([]int, error) {
 
 // Reconcile updates one pull request of e.Repo, and carries out the event's
 // commands. The event may be empty otherwise. The caller keeps other runs away
-// from the pull request meanwhile.
+// from the pull request meanwhile. A concurrency group does so by cancelling
+// all but one waiting run, so commands left unanswered are carried out too.
 func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (Outcome, error) {
-	memory, start, retested := &inComment{}, a.now(), false
+	missed, err := a.missedCommands(ctx, e.Repo, number)
+	if err != nil {
+		a.log.WithError(err).Warn("Could not look for unanswered commands.")
+	}
+	missed = slices.DeleteFunc(missed, func(m handlers.Event) bool { return e.Comment != nil && m.Comment.ID >= e.Comment.ID })
+	var outcome Outcome
+	memory, start := &inComment{}, a.now()
+	for _, e := range append(missed, e) {
+		if outcome, err = a.persist(ctx, e, number, memory, start); err != nil {
+			break
+		}
+	}
+	return outcome, err
+}
+
+// persist runs passes until one leaves nothing that is worth a short wait.
+func (a *Action) persist(ctx context.Context, e handlers.Event, number int, memory *inComment, start time.Time) (Outcome, error) {
 	for failures := 0; ; {
 		p := a.newPass(e.Repo, number, e, start, memory)
 		p.thorough, p.stateless = true, true
 		err := p.reconcile(ctx)
-		retested = retested || p.retestedSince(start)
 		again, asked := postponed(err)
 		switch {
-		case err == nil && slices.ContainsFunc(p.state.Jobs, func(j *pull.Job) bool { return j.Standing == pull.Failing && j.Verdict == nil && !j.Ignored }):
+		case err == nil && slices.ContainsFunc(p.state.Failed(""), func(j *pull.Job) bool { return j.Verdict == nil }):
 			again = p.wake // for its artifacts
 			e.Comment = nil
 		case errors.Is(err, run.ErrUnavailable) && !asked && failures+1 < maxActionTries:
@@ -118,28 +135,27 @@ func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (O
 			again = a.now().Add(time.Duration(failures) * time.Second)
 		}
 		if again.IsZero() || again.Sub(start) > actionPatience {
-			return p.outcome(retested), err
+			return p.outcome(start), err
 		}
 		select {
 		case <-time.After(again.Sub(a.now())):
 		case <-ctx.Done():
-			return p.outcome(retested), ctx.Err()
+			return p.outcome(start), ctx.Err()
 		}
 	}
 }
 
-func (p *pass) retestedSince(t time.Time) bool {
-	return p.state != nil && slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Sent && !r.At.Before(t) })
-}
-
-func (p *pass) outcome(retested bool) Outcome {
-	o := Outcome{Class: rules.None, Retested: retested, Summary: p.body}
+func (p *pass) outcome(start time.Time) Outcome {
+	o := Outcome{Class: rules.None, Summary: p.body}
 	if p.state == nil || !p.pull.Open {
 		return o
 	}
+	o.Retested = slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Sent && !r.At.Before(start) })
 	o.CommentURL = p.state.Comment.URL
 	for _, job := range p.state.Failed("") {
-		o.Class = rules.Worse(o.Class, job.Class())
+		if triage.Gravity(job.Class()) > triage.Gravity(o.Class) {
+			o.Class = job.Class()
+		}
 	}
 	return o
 }

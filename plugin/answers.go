@@ -37,7 +37,7 @@ func (p *pass) answer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(ours, func(c github.Comment) bool { return strings.HasPrefix(c.Body, report.ReplyMarker(asked)) }) {
+	if !replied(ours, asked) {
 		answers, err := p.answers(ctx, ours)
 		if err != nil {
 			return err

@@ -44,7 +44,7 @@ func newBot(opts Options, client github.Options) (*bot, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	b := &bot{opts: opts, masker: secret.NewMasker(opts.ownSecrets), metrics: newMetrics(), history: noHistory{}, log: opts.Log, now: opts.Now}
+	b := &bot{opts: opts, masker: secret.NewMasker(opts.AllSecrets), metrics: newMetrics(), history: noHistory{}, log: opts.Log, now: opts.Now}
 
 	g := opts.GitHub
 	client.Endpoints, client.Token, client.AppID, client.AppKey, client.Login, client.Stall = g.Endpoints, g.Token, g.AppID, g.AppKey, g.Login, g.Timeout
@@ -59,8 +59,12 @@ func newBot(opts Options, client github.Options) (*bot, error) {
 	return b, nil
 }
 
-func (o Options) ownSecrets() []string {
-	own := []string{o.Getenv("AWS_SECRET_ACCESS_KEY"), o.Getenv("AWS_SESSION_TOKEN")}
+// AllSecrets lists the credentials that the options lead to, for masking them in a log.
+func (o Options) AllSecrets() []string {
+	var own []string
+	if o.Getenv != nil {
+		own = append(own, o.Getenv("AWS_SECRET_ACCESS_KEY"), o.Getenv("AWS_SESSION_TOKEN"))
+	}
 	if o.GitHub.Token != nil {
 		own = append(own, o.GitHub.Token())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/command"
@@ -11,6 +12,12 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
+)
+
+// Of the commands whose events were lost, the latest maxMissed within missedWindow are carried out.
+const (
+	missedWindow = time.Hour
+	maxMissed    = 5
 )
 
 // An errand is what one comment asks of a pass.
@@ -35,6 +42,25 @@ func (b *bot) commandsIn(c *handlers.Comment) []command.Command {
 		_, slip := c.Meant()
 		return c.Verb == command.Unknown && c.Prefix == command.Short && len(b.opts.Buckets) > 0 && !slip
 	})
+}
+
+// missedCommands returns, as events, a pull request's recent commands that have
+// had neither a reaction nor a reply. An edited comment is not a new one.
+func (b *bot) missedCommands(ctx context.Context, repo string, number int) ([]handlers.Event, error) {
+	comments, err := b.github.Repo(repo).Comments(ctx, number)
+	var missed []handlers.Event
+	for _, c := range comments {
+		told := &handlers.Comment{ID: c.ID, Pull: number, Author: c.Author, Body: c.Body}
+		fresh := b.now().Sub(c.Created) < missedWindow && c.Updated.Equal(c.Created) && c.Reactions == 0
+		if fresh && len(b.commandsIn(told)) > 0 && !replied(comments, c.ID) {
+			missed = append(missed, handlers.Event{Repo: repo, Comment: told})
+		}
+	}
+	return missed[max(0, len(missed)-maxMissed):], err
+}
+
+func replied(comments []github.Comment, to int64) bool {
+	return slices.ContainsFunc(comments, func(c github.Comment) bool { return strings.HasPrefix(c.Body, report.ReplyMarker(to)) })
 }
 
 // takeCommands sorts a comment's commands by whether its writer may give them,

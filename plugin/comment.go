@@ -150,7 +150,11 @@ func (p *pass) compose(ctx context.Context) (report.Comment, error) {
 	}
 	var err error
 	if p.stateless {
-		c.Packed, err = p.state.Pack()
+		kept := *p.state
+		if len(p.errand.granted) > 0 { // the table is written before the reply, and not again after it
+			kept.MarkAnswered(p.event.Comment.ID)
+		}
+		c.Packed, err = kept.Pack()
 	}
 	return c, err
 }

@@ -28,9 +28,6 @@ func commitStatus(s *handlers.Status) github.Status {
 
 func prowKey(context string) string { return "prow/" + context }
 
-// recordID names a Prow run in history, by whichever way it arrives.
-func recordID(l prow.Location) string { return l.Job + "/" + l.Build }
-
 // locate returns the run that a status of repo points to, if it may be read on
 // that repository's behalf. A path under logs/ names no repository, so for such
 // a run the caller must check its metadata.
@@ -146,7 +143,7 @@ func (p *pass) prowFailure(commit string, s github.Status) *failure {
 	}
 	switch {
 	case err == nil && l.Kind == prow.Presubmit && l.Pull == p.number:
-		job.Run, job.Record, job.URL = l.ID(), recordID(l), l.URL()
+		job.Run, job.Record, job.URL = l.ID(), l.ID(), l.URL()
 	case podNeverRan(s):
 		l = prow.Location{}
 		job.Run = fmt.Sprintf("status/%s/%s/%d", p.repo.Name(), s.Context, s.ID)

@@ -29,8 +29,8 @@ const (
 type task struct {
 	Event handlers.Event `json:"event"`
 	// Pull is a pull request of Event.Repo to reconcile, for a timer or the sweep.
-	Pull     int  `json:"pull,omitempty"`
-	Thorough bool `json:"thorough,omitempty"`
+	Pull  int  `json:"pull,omitempty"`
+	Swept bool `json:"swept,omitempty"`
 	// Track is the address of a watched job whose tracking issue is to be updated.
 	Track string `json:"track,omitempty"`
 }
@@ -90,6 +90,8 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 	switch {
 	case t.Track != "":
 		return s.track(ctx, t.Track)
+	case t.Swept:
+		return s.sweepPull(ctx, t, received)
 	case t.Pull != 0:
 		return s.reconcile(ctx, t, t.Pull, received)
 	}
@@ -115,7 +117,7 @@ func (s *Server) reconcile(ctx context.Context, t task, number int, received tim
 	key := s.documentKey(fmt.Sprintf("pull/%s/%d", strings.ToLower(repo), number))
 	return s.store.WithLease(ctx, key, func(ctx context.Context, lease *store.Lease) error {
 		p := s.newPass(repo, number, t.Event, received, leased{lease})
-		p.thorough = t.Thorough
+		p.thorough = t.Swept
 		if t.Pull != 0 { // a timer's task was queued long before it was due
 			p.received = s.now()
 		}

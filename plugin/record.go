@@ -36,7 +36,7 @@ func (s *Server) recordStatus(ctx context.Context, repo string, status *handlers
 	if foreign != nil || said.Overridden || said.Result != run.Passed && said.Result != run.Failed {
 		return nil //nolint:nilerr // not a run of ours
 	}
-	record := store.Run{ID: recordID(l), Repository: repo, Job: l.Job, Pull: l.Pull, Commit: status.SHA, URL: l.URL(), Result: said.Result}
+	record := store.Run{ID: l.ID(), Repository: repo, Job: l.Job, Pull: l.Pull, Commit: status.SHA, URL: l.URL(), Result: said.Result}
 	if l.Kind == prow.Presubmit {
 		if record.Finished = received; said.Result == run.Passed {
 			return s.store.Record(ctx, record)
@@ -75,7 +75,7 @@ func (s *Server) recordReport(ctx context.Context, repo string, report *handlers
 	}
 	said := prow.ReadStatus(report.State, report.Message)
 	record := store.Run{
-		ID: recordID(l), Repository: repo, Job: l.Job, URL: l.URL(), Result: said.Result,
+		ID: l.ID(), Repository: repo, Job: l.Job, URL: l.URL(), Result: said.Result,
 		Pull: report.Pull, Author: report.Author, Branch: report.Branch, Commit: report.Commit,
 	}
 	if report.Type == "batch" { // it tests no one pull request, nor the branch

@@ -153,7 +153,9 @@ func (p *pass) confirmRetests(ctx context.Context) error {
 	}
 	for _, job := range p.state.Jobs {
 		entry, marker := p.state.RetestOf(job), report.RetestMarker(job)
-		asks := func(c github.Comment) bool { return strings.HasPrefix(c.Body, "/test ") && strings.Contains(c.Body, marker) }
+		asks := func(c github.Comment) bool {
+			return strings.HasPrefix(c.Body, "/test ") && strings.Contains(c.Body, marker)
+		}
 		switch {
 		case !slices.ContainsFunc(ours, asks):
 		case entry == nil:

@@ -21,11 +21,11 @@ const (
 	activeWindow = 7 * 24 * time.Hour
 	maxSwept     = 100 // pull requests of one repository, in one sweep
 	// sweepCost is the calls that reconciling a quiet pull request takes.
-	sweepCost = 4
+	sweepCost = 5
 )
 
 // sweep queues a look at recently updated pull requests, which catches the
-// results whose events never came. It spends only from the upper half of a
+// results and commands whose events never came. It spends only from the upper half of a
 // rate limit, and leaves the rest to events.
 func (s *Server) sweep(ctx context.Context) error {
 	repos, err := s.sweptRepos(ctx)
@@ -64,12 +64,24 @@ func (s *Server) sweepRepo(ctx context.Context, repo *github.Repo, promised int)
 		return 0, err
 	}
 	for _, p := range pulls {
-		t := task{Event: handlers.Event{Repo: repo.Name()}, Pull: p.Number, Thorough: true}
+		t := task{Event: handlers.Event{Repo: repo.Name()}, Pull: p.Number, Swept: true}
 		if err := s.enqueue(ctx, t, fmt.Sprintf("sweep/%s/%d", repo.Name(), p.Number), time.Time{}); err != nil {
 			return 0, err
 		}
 	}
 	return len(pulls), nil
+}
+
+// sweepPull reconciles a pull request, and queues its commands that went unanswered.
+func (s *Server) sweepPull(ctx context.Context, t task, received time.Time) error {
+	if err := s.reconcile(ctx, t, t.Pull, received); err != nil {
+		return err
+	}
+	missed, err := s.missedCommands(ctx, t.Event.Repo, t.Pull)
+	for _, e := range missed {
+		err = errors.Join(err, s.Handle(ctx, e))
+	}
+	return err
 }
 
 // sweptRepos returns what it could find, along with any error.

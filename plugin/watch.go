@@ -53,7 +53,7 @@ func (s *Server) poll(ctx context.Context) error {
 }
 
 func (s *Server) pollRun(ctx context.Context, l prow.Location) error {
-	if _, err := s.store.Run(ctx, recordID(l)); !errors.Is(err, store.ErrNotFound) {
+	if _, err := s.store.Run(ctx, l.ID()); !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	r, err := s.buckets.Open(ctx, l)
@@ -65,7 +65,7 @@ func (s *Server) pollRun(ctx context.Context, l prow.Location) error {
 	if r.Result == run.Passed {
 		told.State = "success"
 	}
-	return s.enqueue(ctx, task{Event: handlers.Event{ProwReport: told}}, "poll/"+recordID(l), time.Time{})
+	return s.enqueue(ctx, task{Event: handlers.Event{ProwReport: told}}, "poll/"+l.ID(), time.Time{})
 }
 
 // trackLater has the tracking issue of a run's job updated, if it has one.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/triage"
-	"github.com/citriage/ci-triage/rules"
 )
 
 var analyzeFormats = []string{"text", "markdown", "json"}
@@ -109,12 +108,10 @@ func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address,
 		judged = append(judged, judgedTarget{t, verdict})
 	}
 	slices.SortStableFunc(judged, func(a, b judgedTarget) int {
-		return slices.Index(bySeriousness, a.verdict.Class) - slices.Index(bySeriousness, b.verdict.Class)
+		return triage.Gravity(b.verdict.Class) - triage.Gravity(a.verdict.Class)
 	})
 	return judged, nil
 }
-
-var bySeriousness = []rules.Class{rules.Code, rules.Product, rules.Unknown, rules.Flake, rules.Infra, rules.None}
 
 func (p Process) printVerdicts(verdicts []*triage.Verdict, format string) error {
 	if format == "json" {

@@ -8,5 +8,6 @@ func (p Process) commands() []*cobra.Command {
 	all = append(all, p.rulesCommand())
 	all = append(all, p.searchCommand(), p.dashboardCommand())
 	all = append(all, p.versionCommand())
+	all = append(all, p.serveCommand(), p.actionCommand())
 	return all
 }

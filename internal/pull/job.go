@@ -11,11 +11,11 @@ import (
 
 // A Job is a CI job that failed on the head commit, with its latest failed run.
 type Job struct {
-	Key      string    `json:"key"` // the same for every run of the job
-	Name     string    `json:"name"`
-	Standing Standing  `json:"standing"`
-	Run      string    `json:"run"`
-	URL      string    `json:"url,omitempty"`
+	Key      string   `json:"key"` // the same for every run of the job
+	Name     string   `json:"name"`
+	Standing Standing `json:"standing"`
+	Run      string   `json:"run"`
+	URL      string   `json:"url,omitempty"`
 	// Record is the run's id in history. It differs from Run for an Actions job,
 	// whose one execution reappears in each later attempt that does not rerun it.
 	Record   string    `json:"record,omitempty"`
@@ -55,9 +55,9 @@ const (
 
 // A ProwRun is a failed run as its commit status told of it.
 type ProwRun struct {
-	StatusID    int64  `json:"status_id,omitempty"`
-	Context     string `json:"context"`
-	TestName    string `json:"test_name,omitempty"` // for /test NAME; empty if there is no safe one
+	StatusID int64  `json:"status_id,omitempty"`
+	Context  string `json:"context"`
+	TestName string `json:"test_name,omitempty"` // for /test NAME; empty if there is no safe one
 }
 
 // An ActionsRun is a failed job of a workflow run.
@@ -67,7 +67,7 @@ type ActionsRun struct {
 	Attempt    Attempt   `json:"attempt"`
 	JobID      int64     `json:"job_id"`
 	Started    time.Time `json:"started,omitzero"`
-	Ended time.Time `json:"ended,omitzero"` // like Started, by the runner's clock
+	Ended      time.Time `json:"ended,omitzero"` // like Started, by the runner's clock
 	MergeQueue bool      `json:"merge_queue,omitempty"`
 }
 

@@ -41,7 +41,9 @@ type Attempt struct {
 }
 
 // Before reports whether a began before b, of the same workflow.
-func (a Attempt) Before(b Attempt) bool { return a.Run < b.Run || a.Run == b.Run && a.Number < b.Number }
+func (a Attempt) Before(b Attempt) bool {
+	return a.Run < b.Run || a.Run == b.Run && a.Number < b.Number
+}
 
 // Comment is what is known of our comment.
 type Comment struct {
@@ -71,7 +73,7 @@ type Retest struct {
 	// Call is shared by the jobs that one request reruns. Calls are what the
 	// budget of a commit counts.
 	Call    string    `json:"call"`
-	Ordinal int `json:"ordinal"` // among the job's retests on this head, from 1
+	Ordinal int       `json:"ordinal"` // among the job's retests on this head, from 1
 	At      time.Time `json:"at,omitzero"`
 	By      string    `json:"by,omitempty"` // who asked; empty if it was automatic
 	Outcome Outcome   `json:"outcome"`

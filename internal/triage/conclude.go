@@ -40,7 +40,7 @@ func (a *analysis) verdict(ctx context.Context) (*Verdict, error) {
 
 	lead := gravest(own)
 	v.Class, v.Phase = lead.class, a.situation.phase
-	if !v.Complete && gravity(v.Class) < gravity(rules.Unknown) {
+	if !v.Complete && Gravity(v.Class) < Gravity(rules.Unknown) {
 		v.Class = rules.Unknown
 	}
 	v.Failures = a.listFailures()

@@ -236,7 +236,7 @@ func (c candidate) precision() int {
 func compareCandidates(x, y candidate) int {
 	return cmp.Or(
 		cmp.Compare(y.precision(), x.precision()),
-		cmp.Compare(gravity(y.Class), gravity(x.Class)),
+		cmp.Compare(Gravity(y.Class), Gravity(x.Class)),
 		before(x.Issue != "", y.Issue != ""),
 		before(x.Pack == "", y.Pack == ""),
 		before(!x.Retest, !y.Retest),
@@ -258,9 +258,10 @@ func before(x, y bool) int {
 
 var classesByGravity = []rules.Class{rules.Infra, rules.Flake, rules.Unknown, rules.Product, rules.Code}
 
-func gravity(c rules.Class) int { return slices.Index(classesByGravity, c) }
+// Gravity ranks a class: the more serious, the higher. None is the lowest.
+func Gravity(c rules.Class) int { return slices.Index(classesByGravity, c) }
 
 // gravest returns the first failure of the most serious class.
 func gravest(failures []*failure) *failure {
-	return slices.MaxFunc(failures, func(x, y *failure) int { return cmp.Compare(gravity(x.class), gravity(y.class)) })
+	return slices.MaxFunc(failures, func(x, y *failure) int { return cmp.Compare(Gravity(x.class), Gravity(y.class)) })
 }
