@@ -72,12 +72,13 @@ type PhaseMarker struct {
 
 // A RollbackFormat describes one product's rollback jobs.
 type RollbackFormat struct {
-	Jobs     []Pattern `yaml:"jobs" doc:"Names of jobs that are meant to turn back."`
-	Started  []Pattern `yaml:"started" doc:"Lines that begin the way up. With no sign of turning back after one, the failure came before the turn-around."`
-	Turned   []Pattern `yaml:"turned" doc:"The turn-around line."`
-	Finished []Pattern `yaml:"finished" doc:"Lines that, after the turn-around, show that the rollback is over."`
-	Towards  []Pattern `yaml:"towards" doc:"Lines that give the version being worked towards, in a capture named version."`
-	History  []string  `yaml:"history" doc:"Globs of files that hold an OpenShift ClusterVersion as JSON."`
+	Jobs        []Pattern `yaml:"jobs" doc:"Names of jobs that are meant to turn back."`
+	Started     []Pattern `yaml:"started" doc:"Lines that begin the way up. With no sign of turning back after one, the failure came before the turn-around."`
+	Turned      []Pattern `yaml:"turned" doc:"The turn-around line."`
+	Finished    []Pattern `yaml:"finished" doc:"Lines that, after the turn-around, show that the rollback is over."`
+	Towards     []Pattern `yaml:"towards" doc:"Lines that give the version being worked towards, in a capture named version."`
+	HistoryJobs []Pattern `yaml:"history_jobs" doc:"Names of jobs whose history is looked for even if their logs show no sign of a cluster."`
+	History     []string  `yaml:"history" doc:"Globs of files that hold an OpenShift ClusterVersion as JSON."`
 }
 
 // A Clue says what some lines mean.

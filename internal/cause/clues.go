@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/rules"
@@ -32,7 +33,7 @@ const (
 	Command
 	Trace
 	Cleanup
-	Blank
+	Blank // it has no letter or digit
 )
 
 var kindOfClue = map[rules.ClueKind]Kinds{
@@ -72,7 +73,7 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 	kinds := make([]Kinds, len(lines))
 	var text strings.Builder
 	for i, l := range lines {
-		if strings.TrimSpace(l.Text) == "" {
+		if !strings.ContainsFunc(l.Text, isWordPart) {
 			kinds[i] = Blank
 		}
 		text.WriteString(l.Text[:min(len(l.Text), maxClueBytes)])
@@ -88,6 +89,8 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 	})
 	return kinds, err
 }
+
+func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // CleanupStart returns the position at which the tidying up after a failure
 // begins, or len(kinds). Scripts also tidy up before they work, so a sign of it

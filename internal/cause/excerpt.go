@@ -3,6 +3,7 @@ package cause
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // Limits on an excerpt.
@@ -97,16 +98,18 @@ func (e *excerpt) blocks() (n int) {
 	return n
 }
 
-// positions returns the lines shown, without blank ones at a block's edge.
+func (e *excerpt) empty(at int) bool { return strings.TrimSpace(e.lines[at].Text) == "" }
+
+// positions returns the lines shown, without empty ones at a block's edge.
 func (e *excerpt) positions() []int {
 	for i := range e.lines {
-		if e.lines[i].Kinds.Has(Blank) && (!e.follows(i) || !e.shown[i-1]) {
+		if e.empty(i) && (!e.follows(i) || !e.shown[i-1]) {
 			e.shown[i] = false
 		}
 	}
 	var at []int
 	for i := range slices.Backward(e.lines) {
-		if e.lines[i].Kinds.Has(Blank) && (!e.follows(i+1) || !e.shown[i+1]) {
+		if e.empty(i) && (!e.follows(i+1) || !e.shown[i+1]) {
 			e.shown[i] = false
 		}
 		if e.shown[i] {

@@ -90,7 +90,7 @@ func (a *analysis) scene(ctx context.Context, f *failure, known *place) (string,
 		return file, sceneLines(end, kinds, cause.OfStep), err
 	}
 	lines := sceneLines(p.lines, p.kinds, cause.OfStep)
-	if f.kind == FailedTest {
+	if f.kind == FailedTest && len(p.lines) > 1 {
 		lines = testLines(f, p)
 	}
 	if f.step != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/rules"
 )
 
 const (
@@ -44,15 +45,32 @@ func turnedBack(history []historyEntry) bool {
 	return history[1].release() != last && slices.ContainsFunc(history[2:], func(e historyEntry) bool { return e.release() == last })
 }
 
-func (a *analysis) listHistories(ctx context.Context) []string {
-	names, _ := a.list(ctx, a.signs.histories)
-	return names[:min(len(names), maxHistoryFiles)]
+// mayHaveHistory reports whether anything speaks of a cluster or its version.
+// Looking for a file is not free: under Actions it downloads the job's uploads.
+func (a *analysis) mayHaveHistory() bool {
+	if a.signs.historyJobs.match(a.run.Job) || a.signs.rollbackJobs.match(a.run.Job) {
+		return true
+	}
+	signs := slices.Concat(a.signs.versions, a.signs.turned, a.signs.lines(rules.PhaseInstall), a.signs.lines(rules.PhaseUpgrade))
+	return slices.ContainsFunc(a.allSightings(), func(seen sightings) bool { return seen.earliest(signs) > 0 }) ||
+		slices.ContainsFunc(a.rules, func(r *rule) bool {
+			return (r.Pack == "" || a.totals.lines[r.index] > 0) && r.dependsOnHistory()
+		})
 }
 
-// readHistory returns the first history in some files. A gather step that could
-// not reach the cluster leaves an empty file or list.
-func (a *analysis) readHistory(ctx context.Context, names []string) []historyEntry {
-	for _, name := range names {
+func (r *rule) dependsOnHistory() bool {
+	return r.When.Versions != (rules.VersionRange{}) || r.Fixed.Version != (rules.Version{}) ||
+		slices.Contains(r.When.Phases, rules.PhaseRollback) || slices.Contains(r.Tags, TagRollback)
+}
+
+// readHistory returns the first history in the layout's files. A gather step
+// that could not reach the cluster leaves an empty file or list.
+func (a *analysis) readHistory(ctx context.Context) []historyEntry {
+	if !a.mayHaveHistory() {
+		return nil
+	}
+	names, _ := a.list(ctx, a.signs.histories)
+	for _, name := range names[:min(len(names), maxHistoryFiles)] {
 		history, err := a.decodeHistory(ctx, name)
 		if err != nil {
 			text := fmt.Sprintf("%s: %v", name, err)

@@ -94,6 +94,7 @@ func (a *analysis) steps(ctx context.Context) (*Verdict, error) {
 	if err := a.findFailures(ctx); err != nil {
 		return nil, err
 	}
+	a.history = a.readHistory(ctx)
 	a.situation = a.situate()
 	for _, r := range a.rules {
 		if a.whyNotApplicable(r) == "" {

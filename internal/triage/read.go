@@ -27,21 +27,14 @@ type jobLog struct {
 	signs sightings
 }
 
-// readOwn reads what every run is judged by: its logs, reports and history.
+// readOwn reads what every run is judged by: its logs and reports.
 func (a *analysis) readOwn(ctx context.Context) error {
 	logs := a.run.Logs
 	if len(logs) > maxOwnLogs {
 		logs = logs[:maxOwnLogs]
 		a.notice(notice{Notice: run.Notice{Text: "too many steps failed for all of their logs to be read", Matters: true}})
 	}
-	var reports, histories []string
-	err := inParallel(
-		func() error { reports, _ = a.list(ctx, a.run.Reports); return nil },
-		func() error { histories = a.listHistories(ctx); return nil },
-	)
-	if err != nil {
-		return err
-	}
+	reports, _ := a.list(ctx, a.run.Reports)
 	reports = slices.DeleteFunc(reports, func(name string) bool {
 		return slices.ContainsFunc(logs, func(l run.Log) bool { return l.Name == name })
 	})
@@ -58,8 +51,7 @@ func (a *analysis) readOwn(ctx context.Context) error {
 	for i, name := range reports {
 		tasks = append(tasks, func() (err error) { a.reports[i], err = a.readReport(ctx, name, len(logs)+i, room); return err })
 	}
-	tasks = append(tasks, func() error { a.history = a.readHistory(ctx, histories); return nil })
-	err = inParallel(tasks...)
+	err := inParallel(tasks...)
 	a.logs = slices.DeleteFunc(a.logs, func(l *jobLog) bool { return l == nil })
 	a.reports = slices.DeleteFunc(a.reports, func(r *report) bool { return r == nil })
 	if len(a.logs)+len(a.reports) == 0 {

@@ -14,7 +14,7 @@ type signs struct {
 	phases                             []phaseSigns
 	versions                           []int
 	started, turned, finished, towards []int
-	rollbackJobs                       expressions
+	rollbackJobs, historyJobs          expressions
 	histories                          []string
 	watched                            []bool // by pattern
 }
@@ -46,10 +46,21 @@ func compileSigns(layout *rules.Layout, table *patternTable) signs {
 		s.started, s.turned = watch(s.started, r.Started), watch(s.turned, r.Turned)
 		s.finished, s.towards = watch(s.finished, r.Finished), watch(s.towards, r.Towards)
 		s.rollbackJobs = append(s.rollbackJobs, newExpressions(r.Jobs...)...)
+		s.historyJobs = append(s.historyJobs, newExpressions(r.HistoryJobs...)...)
 		s.histories = append(s.histories, r.History...)
 	}
 	s.phases = append(s.phases, phaseSigns{phase: rules.PhaseRollback, lines: s.turned})
 	return s
+}
+
+// lines returns the signs of a phase.
+func (s *signs) lines(phase rules.Phase) (patterns []int) {
+	for _, p := range s.phases {
+		if p.phase == phase {
+			patterns = append(patterns, p.lines...)
+		}
+	}
+	return patterns
 }
 
 // sightings are the first and last lines of one file on which each sign was

@@ -107,10 +107,8 @@ func (a *analysis) course(s situation) course {
 // updated, and to which version. An install also works towards one.
 func (a *analysis) target(seen sightings) (index int, version rules.Version) {
 	line, pattern := seen.latest(a.signs.towards)
-	for _, p := range a.signs.phases {
-		if installer, _ := seen.latest(p.lines); p.phase == rules.PhaseInstall && installer.index >= line.index {
-			return 0, version
-		}
+	if installer, _ := seen.latest(a.signs.lines(rules.PhaseInstall)); installer.index >= line.index {
+		return 0, version
 	}
 	for _, v := range leadingVersion(a.lines.Capture(pattern, "version", string(line.text))) {
 		return line.index, v

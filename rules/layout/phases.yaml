@@ -57,6 +57,7 @@ layout:
         - 'operators, beginning controlled rollback'
       finished: 'Completed (?:aborted )?upgrade to |All pools completed upgrade'
       towards: '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+)'
+      history_jobs: 'upgrade|openshift'
       history:
         - artifacts/*/*/artifacts/clusterversion.json
         - artifacts/*/clusterversion.json

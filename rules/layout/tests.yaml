@@ -153,7 +153,7 @@ layout:
 
     - tool: ScalaTest
       failed: '^(?:\[info\])?\s*- (?P<name>.+) \*\*\* FAILED \*\*\*'
-      end: '^\[info\] (?:Run completed|Tests: succeeded)'
+      end: '^\[info\] (?:- |Run completed|Tests: succeeded)'
 
     - tool: Bazel
       listed: '^(?P<name>//\S+) +(?:FAILED|TIMEOUT) in '
