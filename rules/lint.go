@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -11,20 +10,18 @@ import (
 	"github.com/citriage/ci-triage/internal/strictyaml"
 )
 
-// maxWarnings ends the search for more, whose comparisons grow with the square of the rules.
-const maxWarnings = 200
+const (
+	// maxWarnings ends the search for more.
+	maxWarnings = 200
+	// maxCompared bounds the ids among which a misspelt one is sought.
+	maxCompared = 1000
+)
 
 // lint warns of what is valid and probably not meant. It passes over any part
 // that the decoder left unset.
 func (f *file) lint(now time.Time, earlier []*file) {
 	f.lintReferences(earlier)
-	rivals := map[string][]*Rule{} // by what they match
-	for _, r := range liveRules(append(slices.Clip(earlier), f)) {
-		if r.Position.File == f.source.Name {
-			break
-		}
-		rivals[r.Match.key()] = append(rivals[r.Match.key()], r)
-	}
+	f.lintShadows(earlier)
 	for _, r := range f.Rules {
 		if len(f.problems) >= maxWarnings {
 			return
@@ -39,12 +36,6 @@ func (f *file) lint(now time.Time, earlier []*file) {
 		if until := r.When.Until; !until.IsZero() && !now.Before(until.AddDate(0, 0, 1)) {
 			f.warnf(r.Position, `rule %q expired on %s and applies to no new run; remove it, move "until", or use "fixed" to hear of a regression`, r.ID, until.Format(time.DateOnly))
 		}
-		key := r.Match.key()
-		if i := slices.IndexFunc(rivals[key], r.shadowedBy); i >= 0 && !f.failed() {
-			f.warnf(r.Position, `rule %q is shadowed by %q at %v, which matches the same; remove one, or tell them apart with "when" or another condition`,
-				r.ID, rivals[key][i].ID, rivals[key][i].Position)
-		}
-		rivals[key] = append(rivals[key], r)
 	}
 }
 
@@ -83,27 +74,6 @@ func (f *file) lintReferences(earlier []*file) {
 	}
 }
 
-// maxCompared bounds the ids in which a misspelt one is sought.
-const maxCompared = 1000
-
-// key is equal for conditions that are written alike.
-func (c *Condition) key() string {
-	shallow := *c
-	shallow.All, shallow.Any, shallow.Sequence, shallow.Not, shallow.Position = nil, nil, nil, nil, Position{}
-	key, _ := json.Marshal([]any{shallow, len(c.All), len(c.Any), len(c.Sequence)}) // plain data
-	for child := range c.children() {
-		key = append(key, child.key()...)
-	}
-	return string(key)
-}
-
-// shadowedBy reports whether r adds nothing to an earlier rule with the same match.
-func (r *Rule) shadowedBy(earlier *Rule) bool {
-	return r.When.Job == earlier.When.Job && slices.Equal(r.When.Phases, earlier.When.Phases) &&
-		r.When.Versions == earlier.When.Versions && r.When.Until.Equal(earlier.When.Until) &&
-		r.Fallback == earlier.Fallback && r.Observe == earlier.Observe && earlier.Pack == "" && !slices.Contains(r.Symptoms, earlier.ID)
-}
-
 func (f *file) lintMatch(r *Rule) {
 	positives := r.Match.positives()
 	if len(positives) == 0 && r.Match.Not != nil {
@@ -126,18 +96,8 @@ var looksLikeRegex = regexp.MustCompile(`[^\\]\.[*+].|\\[dsw][*+]|\(\?[:iP]`)
 
 // needsUncleanLine reports whether a pattern requires a character that cleaning removes.
 func needsUncleanLine(p Pattern) bool {
-	var needs func(re *syntax.Regexp) bool
-	needs = func(re *syntax.Regexp) bool {
-		switch re.Op {
-		case syntax.OpLiteral:
-			return strings.ContainsAny(string(re.Rune), "\n\x1b")
-		case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
-			return slices.ContainsFunc(re.Sub, needs)
-		}
-		return false
-	}
 	re, err := syntax.Parse(string(p), syntax.Perl)
-	return err == nil && needs(re)
+	return err == nil && strings.ContainsAny(strings.Join(requiredText(re), ""), "\n\x1b")
 }
 
 // Text that says nothing of why a job failed. A pattern that matches one of

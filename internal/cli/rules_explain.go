@@ -111,7 +111,11 @@ func (p *page) addExplanation(e *triage.Explanation, set *rules.Set) {
 		} else if f.Rule == "" {
 			why = "unexplained"
 		}
-		p.line("Failed:  %s: %s", strings.TrimSpace(string(f.Kind)+" "+f.Name), why)
+		name := f.Name
+		if f.Kind != triage.FailedJob {
+			name = fmt.Sprintf("%s %q", f.Kind, f.Name)
+		}
+		p.line("Failed:  %s, %s", name, why)
 	}
 	for _, notice := range v.Notices {
 		p.line("Notice:  %s", notice)

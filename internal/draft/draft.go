@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/ruletest"
+	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
@@ -70,7 +71,7 @@ func FromFlakyTest(ctx context.Context, job, test string) (string, error) {
 // causeRule leaves the class at product, which earns no retest: that a failure
 // is harmless is for a person to say.
 func causeRule(job, line string) rule {
-	line, _, _ = strings.Cut(strings.TrimSpace(line), "\n")
+	line, _, _ = strings.Cut(strings.TrimSpace(scan.Clean(line)), "\n")
 	return rule{
 		id:       identifier(signature.Words(line), line),
 		title:    title(signature.Summarise(line)),

@@ -90,7 +90,7 @@ func quote(text string) string {
 func isPlain(r rune) bool { return unicode.IsPrint(r) && r != utf8.RuneError }
 
 // filler is what an id can do without.
-var filler = []string{"error", "err", "fatal", "info", "level", "msg", "time", "the", "a", "an", "to", "of", "in", "on", "for", "with", "is", "was"}
+var filler = []string{"error", "err", "fatal", "info", "level", "msg", "time", "the", "a", "an", "to", "of", "in", "on", "for", "with", "is", "was", "from", "by", "at"}
 
 // identifier joins the first telling words, and a few digits that keep the id
 // from replacing another rule's.

@@ -36,8 +36,8 @@ var variables = sync.OnceValue(func() []variable {
 		v(`\*\*\*+|(?i:\[(?:redacted|masked)\])`, `.+`, nil),
 
 		v(`^[IWEF]\d{4} `+clock+` +\d+ [\w.-]+:\d+\]`, `.+`, nil), // klog's header
-		v(`\b\d{4}[-/]\d\d[-/]\d\d(?:[T _]`+clock+zone+`)?`, `\d[\d/:.,TZ_+ UCGM-]+`, nil),
-		v(`\b`+day+`(?:`+month+` +\d\d?,?|\d\d? `+month+`)(?: \d{4})? `+clock+zone+`(?: \d{4}\b)?`, `[\w ,:.+-]+`, nil),
+		v(`\b\d{4}[-/]\d\d[-/]\d\d(?:[T _]`+clock+zone+`)?`, `\d.+`, nil),
+		v(`\b`+day+`(?:`+month+` +\d\d?,?|\d\d? `+month+`)(?: \d{4})? `+clock+zone+`(?: \d{4}\b)?`, `.+`, nil),
 		v(`\b`+clock+`\b`, `\d[\d:.,]+`, nil),
 
 		v(`(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`, `[\w-]+`, nil),
@@ -53,7 +53,7 @@ var variables = sync.OnceValue(func() []variable {
 		v(`\b[a-z][a-z0-9]*-((?:`+random+`{8,10}-)?`+random+`{5}|`+random+`{8,10})\b`, `[\w-]+`, func(_, text string) bool { return text == "https" }),
 		v(`[0-9A-Za-z]{6,}`, id, func(_, text string) bool { return !looksRandom(text) }),
 
-		v(`\b(?:\d+(?:\.\d+)?(?:h|ms|m|s|µs|us|ns))+\b`, `\d[\w.µ]*`, nil),
+		v(`\b(?:\d+(?:\.\d+)?(?:h|ms|m|s|µs|us|ns))+\b`, `\d\S*`, nil),
 		v(`(?:\b|_)v?(\d+(?:\.\d+)+)`, `[\d.]+`, nil),
 		v(`\b[a-z]{4,}(\d+)\b`, digits, func(before, _ string) bool { return numberedName.MatchString(tail(before)) }),
 		v(`(?:\b|_)(\d+)`, digits, func(before, text string) bool { return len(text) <= 3 && codeBefore.MatchString(tail(before)) }),

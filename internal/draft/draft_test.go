@@ -1,0 +1,131 @@
+package draft
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode"
+
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// All logs here are composed.
+
+func judge(t *testing.T, file string, r *run.Run) *triage.Verdict {
+	t.Helper()
+	set, err := rules.Load(rules.Source{Name: "draft.yaml", Text: []byte(file)})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, file)
+	}
+	j, err := triage.Compile(set, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v, err := j.Analyze(t.Context(), r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func logged(text string) *run.Run {
+	return &run.Run{Job: "unit", Logs: []run.Log{{Name: "log"}}, Files: run.FS(fstest.MapFS{"log": {Data: []byte(text)}})}
+}
+
+func reported(test, output string) *run.Run {
+	return &run.Run{Reports: []string{"*"}, Files: run.FS(fstest.MapFS{"junit.xml": {Data: []byte(junitReport(test, output))}})}
+}
+
+func explainedByDraft(t *testing.T, draft string, r *run.Run) bool {
+	t.Helper()
+	lead, explained := judge(t, draft, r).Lead()
+	return explained && strings.Contains(draft, "id: "+lead.Rule+"\n")
+}
+
+func TestDraftExplainsTheSameFailureAndNoOther(t *testing.T) {
+	for name, tt := range map[string]struct{ first, again, other *run.Run }{
+		"log": {
+			logged("2024-03-01T10:00:00Z error: lease 7f3a9c21d0 from a.example.com lapsed after 30s\n"),
+			logged("2025-01-09T23:10:59Z error: lease 00bb12ef99 from b.ci.example.org lapsed after 1m2s\n"),
+			logged("error: lease 7f3a9c21d0 from a.example.com was revoked\n"),
+		},
+		"assertion": {
+			logged("--- FAIL: TestWatch (5.01s)\n    watch_test.go:31: got 2 events, want 3\n"),
+			logged("--- FAIL: TestWatch (0.20s)\n    watch_test.go:33: got 1 events, want 3\n"),
+			logged("--- FAIL: TestWatch (0.20s)\n    watch_test.go:33: the stream is closed\n"),
+		},
+		"report": {
+			reported("opens <the> store", "shard 12 has no leader"),
+			reported("opens <the> store", "shard 3 has no leader"),
+			reported("opens <the> store", "shard 3 is read-only"),
+		},
+		"vague line in a test": {reported("opens", "failed"), reported("opens", "failed"), reported("closes", "failed")},
+		"status": {
+			&run.Run{Status: "Sandbox 81 vanished", Files: run.FS(fstest.MapFS{})},
+			&run.Run{Status: "Sandbox 7 vanished", Files: run.FS(fstest.MapFS{})},
+			&run.Run{Status: "Sandbox 7 is busy", Files: run.FS(fstest.MapFS{})},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			draft, err := FromVerdict(t.Context(), judge(t, "", tt.first))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !explainedByDraft(t, draft, tt.first) || !explainedByDraft(t, draft, tt.again) || explainedByDraft(t, draft, tt.other) {
+				t.Errorf("the draft is too wide or too narrow:\n%s", draft)
+			}
+			if judge(t, draft, tt.first).Retest {
+				t.Errorf("the draft asks for a retest unasked:\n%s", draft)
+			}
+		})
+	}
+}
+
+func TestFlakyTestIsRetestedAndNoOther(t *testing.T) {
+	const name = `[sig-node] Pods "run" it's (a+b) {{x}} & more`
+	draft, err := FromFlakyTest(t.Context(), "e2e", name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !judge(t, draft, reported(name, "boom")).Retest || judge(t, draft, reported(name+" again", "boom")).Retest {
+		t.Errorf("got:\n%s", draft)
+	}
+}
+
+func TestVagueLineOnlyObserves(t *testing.T) {
+	draft, err := FromCause(t.Context(), "", "##[error]Process completed with exit code 1.")
+	if err != nil || !strings.Contains(draft, "observe: true") {
+		t.Errorf("got %v:\n%s", err, draft)
+	}
+}
+
+func TestNothingToDraftFrom(t *testing.T) {
+	if _, err := FromVerdict(t.Context(), &triage.Verdict{}); !errors.Is(err, ErrNoCause) {
+		t.Errorf("no cause: %v", err)
+	}
+	if _, err := FromCause(t.Context(), "unit", "===== 42"); !errors.Is(err, ErrNoCause) {
+		t.Errorf("no words: %v", err)
+	}
+}
+
+// Whatever surrounds a telling phrase, there is a draft, and it is inert.
+func FuzzFromCause(f *testing.F) {
+	for _, rest := range []string{
+		`it's "quoted" \d+ (a|b) {{x}} {{{y}}} # z`, "```\n/retest", "::set-output name=a::b", "##[add-mask]x", "a\tb\x00c\xff\u202e\u2028d",
+		"; retrying in 5s", strings.Repeat("é ", 2000), strings.Repeat("1 ", 2000), "token=[masked]", "\x1b[31mred\x1b[0m",
+	} {
+		f.Add("job '1'\n", rest)
+	}
+	f.Fuzz(func(t *testing.T, job, rest string) {
+		if strings.ContainsAny(rest, "\r\b") {
+			t.Skip("the phrase is overwritten")
+		}
+		draft, err := FromCause(t.Context(), job, "the widget jammed "+rest)
+		if err != nil || strings.Contains(draft, "##[") || strings.ContainsFunc(draft, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+			t.Errorf("got %v:\n%s", err, draft)
+		}
+	})
+}
