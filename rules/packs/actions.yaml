@@ -8,7 +8,7 @@ rules:
     advice: Run the job again. If it dies at the same place, it is using up the runner's memory.
     match:
       any:
-        - status: &lost 'lost communication with the server|The runner has received a shutdown signal|The hosted runner encountered an error while running your job|request to deprovision the request|The job was not acquired by Runner|GitHub Actions has encountered an internal error|was not started because it repeatedly failed to be acquired'
+        - status: &lost 'lost communication with the server|We stopped hearing from agent|The runner has received a shutdown signal|The hosted runner encountered an error while running your job|request to deprovision the request|The job was not acquired by Runner|GitHub Actions has encountered an internal error|was not started because it repeatedly failed to be acquired'
         - regex: *lost
     examples:
       - status: 'The hosted runner: Actions 4 lost communication with the server.'
@@ -45,7 +45,7 @@ rules:
     class: infra
     advice: Run the job again.
     match:
-      regex: '(?:##\[error\]|Error: |ERROR: ).*(?:Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Artifact download failed after \d+ retries|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
+      regex: 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Artifact download failed after \d+ retries|(?:##\[error\]|Error: |ERROR: ).*(?:(?:Create Artifact Container|Finalize artifact upload|List Artifacts) failed: .*(?:timeout|ECONNRESET|ETIMEDOUT)|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
     examples:
       - log: *upload-timeout
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
@@ -57,7 +57,7 @@ rules:
     advice: The server that it downloads from, or the way to it, failed. Run the job again.
     match:
       any:
-        - regex: '^##\[error\](?:\w*Error: )?(?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443|Request timeout: /|Client network socket disconnected before secure TLS|Connect Timeout Error)'
+        - regex: 'Error: (?:connect ETIMEDOUT \S+:443|Request timeout: /)|^##\[error\](?:\w*Error: )?(?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443|Request timeout: /|Client network socket disconnected before secure TLS|Connect Timeout Error)'
         - regex: '(?:##\[error\]|Error: ).*Unexpected HTTP response: (?:429|5\d\d)'
     examples:
       - log: '##[error]Unexpected HTTP response: 502'

@@ -9,7 +9,11 @@ rules:
     advice: Run the project's generator, and push what it changes.
     match:
       all:
-        - regex: '(?:is|are) (?:out of date|out-of-date|not up to date|outdated|stale)[.,:;!]* +(?:[Pp]lease )?(?:[Rr]e-?)?[Rr]un:? \W?(?:make|go generate|\S*hack/|\S+\.sh)|[Gg]enerated (?:files?|code|docs|\w+) (?:is|are) (?:out of date|not up to date|outdated|stale)|[Gg]enerated files need to be updated|(?:Please run|[Rr]un:?) \W?(?:\./)?hack/update-[\w-]+\.sh|[Pp]lease run \W?(?:make [\w-]+|go generate|go mod tidy)\b.* and commit'
+        - any:
+            - sequence:
+                - regex: '^diff --git a/'
+                - regex: 'make(?:\[\d\])?: \*\*\* \[.*(?:verify|generate|codegen|manifests|tidy|fmt|check-diff)[\w.-]*\] Error 1'
+            - regex: '(?:is|are) (?:out of date|out-of-date|not up to date|outdated|stale)[.,:;!]* +(?:[Pp]lease )?(?:[Rr]e-?)?[Rr]un:? \W?(?:make|go generate|\S*hack/|\S+\.sh)|[Gg]enerated (?:files?|code|docs|\w+) (?:is|are) (?:out of date|not up to date|outdated|stale)|[Gg]enerated files need to be updated|\.go.? (?:is out of date|differs; first)|[Rr]un \W?make (?:generate|manifests|update)[\w -]*\W? to (?:update|regenerate|fix)|(?:Please run|[Rr]un:?) \W?(?:\./)?hack/update-[\w-]+\.sh|[Pp]lease run \W?(?:make [\w-]+|go generate|go mod tidy)\b.* and commit'
         - not: {output: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: '}
     examples:
       - log: api/zz_generated.go is out of date. Please run hack/update-codegen.sh

@@ -45,7 +45,7 @@ rules:
       all:
         - regex: 'pod pending for more than \d|(?:pod|build) didn.t start running within \d|containers have not started in \d'
         - not: {regex: *no-image}
-        - not: {regex: 'CreateContainerConfigError|InvalidImageName|MountVolume.SetUp failed .*(?:secret|configmap) \S+ not found|executable file .*not found'}
+        - not: {regex: 'ImagePullBackOff|ErrImagePull|CreateContainerConfigError|InvalidImageName|MountVolume.SetUp failed .*(?:secret|configmap) \S+ not found|executable file .*not found'}
     examples:
       - log: 'step unit failed: pod pending for more than 1h0m0s: 0/40 nodes are available: 40 Insufficient cpu'
       - {matches: false, log: 'step unit failed: pod pending for more than 1h0m0s: Container test is not ready with reason CreateContainerConfigError'}
@@ -55,7 +55,7 @@ rules:
     class: infra
     advice: Its node was drained or its namespace expired. Run the job again.
     match:
-      regex: 'pod was deleted while ci-operator|was deleted without completing|could not run steps: .*(?:because it is being terminated|could not wait for pod .*pods? \S+ not found)|The namespace in which this test is executing has been deleted'
+      regex: 'pod was deleted while ci-operator|unable to create new content in namespace ci-op-|was deleted without completing|could not run steps: .*(?:because it is being terminated|could not wait for pod .*pods? \S+ not found)|The namespace in which this test is executing has been deleted'
     examples:
       - log: 'could not run steps: step e2e failed: pod was deleted while ci-operator step was waiting for it'
       - {matches: false, log: 'could not run steps: step e2e failed: the pod ci-op-abc/e2e failed after 3m (failed containers: test)'}
@@ -65,7 +65,7 @@ rules:
     class: infra
     advice: Run the job again; if it lasts, tell the build farm's operators.
     match:
-      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|delete|restart)|could not initialize namespace|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|response from configresolver == 50[234])'
+      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|delete|restart)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|response from configresolver == 50[234])'
     examples:
       - log: 'could not run steps: step src failed: could not create build src: etcdserver: request timed out'
       - {matches: false, log: 'could not run steps: step src failed: could not create build src: Build "src" is invalid'}

@@ -8,7 +8,7 @@ rules:
     advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
     match:
       all:
-        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
+        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|the maximum number of (?:buckets|load balancers)|attempted to create more buckets than allowed|MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
         - not: {regex: &aws-zero 'current vCPU limit of 0 '}
     examples:
       - log: 'Error: creating EC2 VPC: VpcLimitExceeded: The maximum number of VPCs has been reached.'
@@ -23,11 +23,11 @@ rules:
       - log: 'Error: creating EC2 Instance: InsufficientInstanceCapacity: status code: 500'
       - {matches: false, log: 'Unsupported: Your requested instance type (m9.large) is not supported in your requested Availability Zone'}
 
-  - id: aws-throttled
-    title: AWS throttled the shared account's requests
+  - id: aws-unavailable
+    title: An AWS API was throttled or unavailable
     class: infra
-    advice: Too many jobs called AWS at once. Run the job again.
-    match: {regex: 'RequestLimitExceeded: |Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|PriorRequestNotComplete: '}
+    advice: Usually too many jobs called AWS at once. Run the job again.
+    match: {regex: 'RequestLimitExceeded: |failed to get rate limit token, retry quota exceeded|Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|PriorRequestNotComplete: |InternalError: (?:An internal error has occurred|We encountered an internal error)|Unavailable: The service is unavailable'}
     examples:
       - log: 'level=error msg=Error: reading Route 53 zone: Throttling: Rate exceeded'
       - {matches: false, log: 'I0102 request.go:600] Throttling request took 1.2s, request: GET:https://10.0.0.1/apis'}
@@ -76,7 +76,7 @@ rules:
     title: A GCP API was throttled or unavailable
     class: infra
     advice: Run the job again.
-    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
+    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|There were concurrent policy changes|, resourceNotReady|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
     examples:
       - log: 'Error: creating Network: googleapi: Error 503: Backend unavailable, backendError'
       - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}
@@ -106,7 +106,7 @@ rules:
     title: An Azure API was throttled or unavailable
     class: infra
     advice: Run the job again.
-    match: {regex: '(?:Subscription|Tenant|ResourceCollection)RequestsThrottled|Original Error: .*(?:StatusCode|Status)=(?:429|50[0234])\b|(?:Code="|ERROR CODE: )(?:TooManyRequests|RetryableError|InternalServerError|InternalExecutionError|ServiceUnavailable|GatewayTimeout)\b'}
+    match: {regex: '(?:Subscription|Tenant|ResourceCollection)RequestsThrottled|Number of \w+ requests for subscription .* exceeded the limit|because too many requests have been received for this subscription|Original Error: .*(?:StatusCode|Status)=(?:429|50[0234])\b|(?:Code=\\?"|ERROR CODE: )(?:TooManyRequests|RetryableError|InternalServerError|InternalExecutionError|ServiceUnavailable|GatewayTimeout)\b'}
     examples:
       - log: 'Error: creating subnet: Code="RetryableError" Message="A retryable error occurred."'
       - {matches: false, log: 'Error: creating subnet: Code="AuthorizationFailed" Message="The client has no access."'}
@@ -136,12 +136,21 @@ rules:
     advice: Waiting will not help. Ask for less, or have the limit raised.
     match:
       any:
-        - regex: 'MissingQuota.*is more than the limit of|RulesPerSecurityGroupLimitExceeded|Cannot exceed quota for (?:\w+Per(?:Role|User|Group|InstanceProfile)|PolicySize)'
+        - regex: 'MissingQuota.*is more than the limit of'
         - regex: *aws-zero
         - regex: *gcp-zero
         - regex: *azure-zero
     examples:
       - log: *over-limit
+      - {matches: false, log: 'LimitExceeded: Cannot exceed quota for RolesPerAccount: 1000'}
+
+  - id: cloud-object-too-large
+    title: One cloud object would exceed its fixed size limit
+    class: code
+    advice: No other job shares this limit. Split the policy or security group, or make it smaller.
+    match: {regex: 'RulesPerSecurityGroupLimitExceeded|Cannot exceed quota for (?:\w+Per(?:Role|User|Group|InstanceProfile)|PolicySize)|LimitExceeded: Maximum policy size'}
+    examples:
+      - log: 'LimitExceeded: Cannot exceed quota for PolicySize: 6144'
       - {matches: false, log: 'LimitExceeded: Cannot exceed quota for RolesPerAccount: 1000'}
 
   - id: cloud-credentials

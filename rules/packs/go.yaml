@@ -8,7 +8,9 @@ rules:
     advice: Fix the error and push. If it builds for you, rebase first.
     match:
       # The compiler's own wordings, since a failed download prints file:line:column too.
-      regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
+      all:
+        - regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
+        - not: &import-lost {output: 'could not import .*(?:connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF)'}
     examples:
       - log: 'store/open.go:41:9: undefined: openFile'
       - log: './main.go:7:2: "os" imported and not used'
@@ -19,7 +21,7 @@ rules:
     class: infra
     advice: The module proxy or checksum database failed. Run the job again.
     match:
-      regex: '(?:/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d).*(?:connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection lost)|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|connection timed out|network is unreachable|forcibly closed|connection attempt failed)|/@v/\S+ dial tcp: lookup '
+      regex: '(?:/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d).*(?:connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection lost)|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: connection refused|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed)|/@v/\S+ dial tcp: lookup '
     examples:
       - log: *proxy-reset
       - log: 'go: mod.example/kv@v1.2.0: verifying module: reading https://sum.example/lookup/kv@v1.2.0: 502 Bad Gateway'
@@ -54,8 +56,9 @@ rules:
     match:
       any:
         # Not typecheck, which also reports a module that failed to download.
-        - regex: '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|ineffassign|gosimple|gofmt|gofumpt|goimports|gci|golines|revive|golint|gosec|gocritic|gocyclo|gocognit|goconst|misspell|unparam|unconvert|stylecheck|errorlint|nolintlint|lll|dupl|funlen|prealloc|bodyclose|noctx|depguard|forbidigo|godot|whitespace|nakedret|deadcode|varcheck|structcheck|testifylint|ginkgolinter|importas|perfsprint|modernize|usetesting|copyloopvar|exhaustive|wrapcheck|nilerr|mnd|thelper|intrange|(?:SA|ST|S|U)\d{4})\)$'
-        - regex: '^(?:##\[error\]|Error: )issues found$|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
+        - regex: '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|ineffassign|gosimple|gofmt|gofumpt|goimports|gci|golines|revive|golint|gosec|gocritic|gocyclo|gocognit|goconst|misspell|unparam|unconvert|stylecheck|errorlint|nolintlint|lll|dupl|funlen|prealloc|bodyclose|noctx|depguard|forbidigo|godot|whitespace|nakedret|deadcode|varcheck|structcheck|testifylint|ginkgolinter|importas|perfsprint|modernize|usetesting|copyloopvar|exhaustive|wrapcheck|nilerr|mnd|thelper|intrange|(?:SA|ST|S|U)\d{4})\)\s*$'
+        - all: [{regex: '^(?:##\[error\]|Error: )issues found$'}, {not: *import-lost}]
+        - regex: '\.go:\d+:\d+: exported \w+ \S+ should have comment|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
     examples:
       - log: 'store/open.go:20:12: Error return value of `f.Sync` is not checked (errcheck)'
       - {matches: false, log: 'store/open.go:9:2: could not import mod.example/kv (connection reset by peer) (typecheck)'}
@@ -76,7 +79,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Start at the first frame of the stack that is in this repository.
-    match: {regex: '^\s*panic: (?:runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) closed channel|sync: |reflect[:.]|Log in goroutine after)|^fatal error: (?:all goroutines are asleep|stack overflow|sync: )|\[PANICKED\]|\[signal SIGSEGV: segmentation violation'}
+    match: {regex: '\bpanic: (?:runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) closed channel|sync: |reflect[:.]|Log in goroutine after)|fatal error: (?:all goroutines are asleep|stack overflow|sync: )|\[PANICKED\]|\[signal SIGSEGV: segmentation violation'}
     examples:
       - log: 'panic: runtime error: index out of range [3] with length 3'
       - {matches: false, log: 'panic: test timed out after 10m0s'}
@@ -89,7 +92,7 @@ rules:
     advice: Run it with go test -run. If it fails without the change too, report it as a flake.
     match:
       any:
-        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|^\s+Error Trace:\s'
+        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|\bError Trace:\s|_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
         - test: '(?:^|[ ./])Test[A-Z_\d]\w*(?:/|$)'
     examples:
       - log: |
@@ -106,7 +109,7 @@ rules:
     match:
       all:
         - output: '^\s*(?:not )?to (?:equal|be (?:true|false|nil|empty|equivalent to|identical to|[<>=]=?)|have (?:length|key|prefix|suffix)|contain (?:substring|elements?)|consist of|match \w+(?: \w+)?)\s*$'
-        - not: {output: 'Timed out after \d'}
+        - not: {output: 'Timed out after \d|timed out waiting for the condition'}
     examples:
       - log: |
           [FAILED] Expected

@@ -7,7 +7,7 @@ rules:
     class: infra
     advice: The registry or the way to it failed. Run the job again.
     match:
-      regex: 'npm (?:ERR!|error) (?:(?:code|errno) (?:ECONNRESET|ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|EAI_AGAIN|ENETUNREACH|E429|E5\d\d)\b|(?:429|50[0234]) [A-Z]|network (?:timeout|Socket timeout|aborted|socket hang up|read ECONNRESET)|.*(?:RequestError|HTTPError): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response code 5\d\d))|error (?:An unexpected error occurred: "|Error: )?https://\S+ (?:ESOCKETTIMEDOUT|ETIMEDOUT|read ECONNRESET|socket hang up|unexpected end of file|Request failed \\?"(?:429|5\d\d))|YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response Code: (?:429|5\d\d))|ERR_PNPM_FETCH_(?:429|5\d\d)|ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|TIMEOUT|ETIMEDOUT|EAI_AGAIN)|Error when performing the request to https:|gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
+      regex: 'npm (?:ERR!|error) (?:(?:code|errno) (?:ECONNRESET|ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|EAI_AGAIN|ENETUNREACH|E429|E5\d\d)\b|(?:429|50[0234]) [A-Z]|network (?:request to https:\S+ failed, reason: (?:socket hang up|read ECONNRESET|connect ETIMEDOUT)|timeout|Socket timeout|aborted|socket hang up|read ECONNRESET)|.*(?:RequestError|HTTPError): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response code 5\d\d))|(?:An unexpected error occurred: "|[Ee]rror:? )https://\S+ (?:ESOCKETTIMEDOUT|ETIMEDOUT|read ECONNRESET|socket hang up|unexpected end of file|Request failed \\?"(?:429|5\d\d))|YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response Code: (?:429|5\d\d))|ERR_PNPM_FETCH_(?:429|5\d\d)|ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|TIMEOUT|ETIMEDOUT|EAI_AGAIN)|Error when performing the request to https:|gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
     examples:
       - log: npm error code ECONNRESET
       - log: 'error An unexpected error occurred: "https://packages.example/left/-/left-1.0.0.tgz: ESOCKETTIMEDOUT".'
@@ -38,7 +38,7 @@ rules:
     class: code
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
-    match: {regex: '\berror TS\d{4,5}: |^\s*TS\d{4,5}: |^Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
+    match: {regex: '\berror TS\d{4,5}: |^\s*TS\d{4,5}: |^\s*Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
     examples:
       - log: "src/cart.ts(12,5): error TS2322: Type 'string' is not assignable to type 'number'."
       - {matches: false, log: Found 0 errors. Watching for file changes.}
@@ -60,7 +60,7 @@ rules:
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
     match:
-      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError(?: \[ERR_ASSERTION\])?: |^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed'
+      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError(?: \[ERR_ASSERTION\])?: |^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:ReferenceError: \S+ is not defined|TypeError: (?:Cannot read propert|\S+ is not a function))'
     examples:
       - log: |
           ● cart › adds an item

@@ -8,8 +8,8 @@ rules:
     advice: The repository or the way to it failed. Run the job again.
     match:
       all:
-        - regex: '(?:ERROR|FATAL)\].*(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
-        - regex: 'Connection reset|(?:Connection|[Cc]onnect|Read) timed out|(?:[Ss]tatus(?: code)?|[Rr]eturn code is|response code):? (?:429|50[0234])|Premature end of|Remote host (?:terminated|closed)|failed to respond|peer shut down incorrectly|Temporary failure in name|Network is unreachable|Unexpected end of file from server|failed: timeout'
+        - regex: '(?:ERROR\]|FATAL\]|Error: |##\[error\]|Failed to execute goal|Could not resolve dependencies|Non-resolvable ).*(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
+        - regex: 'Connection reset|(?:Connection|[Cc]onnect|Read) timed out|(?:[Ss]tatus(?: code)?|[Rr]eturn code is|response code):? (?:429|50[0234])|\b50[0234] (?:Bad Gateway|Service Unavailable|Gateway Time)|Premature end of|Remote host (?:terminated|closed)|failed to respond|peer shut down incorrectly|Temporary failure in name|Network is unreachable|Unexpected end of file from server|failed: timeout'
       within: 20
     examples:
       - log: '[ERROR] Failed to execute goal on project cart: Could not transfer artifact org.example:left:jar:1.0 from/to central: Connection reset'
@@ -20,7 +20,7 @@ rules:
     class: code
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
-    match: {regex: 'ERROR\] +\S+\.java:\[\d+,\d+\] |\.java:\d+: error: |^e: \S+\.kts?:|COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$'}
+    match: {regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: \S+\.kts?:|COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$'}
     examples:
       - log: '[ERROR] /src/Cart.java:[12,9] cannot find symbol'
       - {matches: false, log: '[WARNING] /src/Cart.java:[12,9] total() has been deprecated'}
@@ -41,7 +41,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: 'java\.lang\.AssertionError|AssertionFailedError|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*'}
+    match: {regex: 'java\.lang\.AssertionError|AssertionFailedError|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception'}
     examples:
       - log: 'org.opentest4j.AssertionFailedError: expected: <4> but was: <3>'
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}

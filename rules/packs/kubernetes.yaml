@@ -9,8 +9,8 @@ rules:
     match:
       all:
         - output: 'etcdserver: (?:leader changed|request timed out|no leader|too many requests)'
-        # In etcd's own tests, this is the behaviour under test.
-        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|Not equal: '}
+        # In etcd's own tests, or in an assertion, this is the behaviour under test.
+        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|[Nn]ot equal|\b(?:[Ee]xpected|want)\b.*\b(?:got|but)\b|\bgot\b.*\bwant'}
     examples:
       - log: 'Error from server: error when creating "app.yaml": etcdserver: leader changed'
       - {matches: false, log: 'Error from server: error when creating "app.yaml": etcdserver: request is too large'}
@@ -41,16 +41,6 @@ rules:
     examples:
       - log: 'ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"'
       - {matches: false, log: 'ERROR: failed to create cluster: unknown apiVersion: kind.example/v9'}
-
-  - id: kubernetes-cluster-not-up
-    title: The test cluster's control plane did not come up
-    class: product
-    fallback: true
-    advice: Read the kubelet's and API server's logs among the job's artifacts.
-    match: {regex: 'error execution phase (?:wait-control-plane|kubelet-start|control-plane-join)|Cluster failed to initialize within \d+ seconds|wait time exceeded during validation'}
-    examples:
-      - log: "error execution phase wait-control-plane: couldn't initialize a Kubernetes cluster"
-      - {matches: false, log: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'}
 
   - id: kubernetes-manifest-invalid
     title: The API server rejected a manifest

@@ -94,7 +94,7 @@ rules:
     class: product
     fallback: true
     advice: Read the operators' conditions, printed just above, for the first one that is degraded.
-    match: {regex: 'failed to initialize the cluster|Cluster initialization failed because one or more operators|Error checking cluster operator Progressing status'}
+    match: {regex: 'failed to initialize the cluster|Cluster initialization failed because one or more operators|failed to provision control-plane machines|Error checking cluster operator Progressing status'}
     examples:
       - log: *stalled
       - {matches: false, log: 'level=info msg="Waiting up to 40m0s for the cluster to initialize..."'}
@@ -156,7 +156,6 @@ rules:
         - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
           min_count: 3
         - regex: 'Unable to apply \d\S+ (?:the cluster operator|wait has exceeded \d+ minutes for these operators:) (?P<operator>[\w-]+)'
-        - regex: 'Result of work: \[Cluster operator (?P<operator>[\w-]+) is (?:degraded|not available)'
     examples:
       - log: 'Cluster did not complete upgrade: timed out waiting for the condition: Cluster operator network is degraded'
       - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done, waiting on network'}
@@ -167,7 +166,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
-    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|during syncRequiredMachineConfigPools|unexpected on-disk state validating against'}
+    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|failed to drain node.* after |during syncRequiredMachineConfigPools|unexpected on-disk state validating against'}
     examples:
       - log: 'Pools did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Waiting on pools to be upgraded'}
@@ -179,7 +178,7 @@ rules:
     tags: [rollback]
     advice: Read the Failing condition in clusterversion.json.
     match:
-      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |Error while reconciling \d+\.\d+\.\d'
+      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Preconditions failed for payload|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |Error while reconciling \d+\.\d+\.\d'
     examples:
       - log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Cluster version operator acknowledged upgrade request'}
@@ -249,13 +248,29 @@ rules:
       - log: 2 unexpected clusteroperator state transitions during e2e test run
       - {matches: false, log: 0 unexpected clusteroperator state transitions during e2e test run}
 
+  - id: openshift-operator-down
+    title: The {{operator}} operator is degraded or unavailable
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Read that operator's conditions, then its pod logs.
+    match:
+      all:
+        - regex: '[Cc]luster operator (?P<operator>[a-z-]+) (?:is degraded|is not available|is reporting a failure|has not yet (?:reported success|successfully rolled out)|Degraded is True|Available is False)'
+        # Operators pass through these states in every update, and a failed install has its own rules.
+        - not: {output: 'cluster upgrade is |failed to initialize the cluster|Still waiting for the cluster to initialize|Bootstrap failed to complete'}
+    examples:
+      - log: 'Message: Cluster operator ingress is degraded'
+      - {matches: false, log: 'INFO: cluster upgrade is Failing: Cluster operator ingress is degraded'}
+
   - id: openshift-alert-fired
     title: An alert fired during the test
     class: product
     fallback: true
     tags: [rollback]
+    symptoms: [gomega-assertion]
     advice: The alert's labels name the component. Check whether the change touches it.
-    match: {regex: 'Unexpected alerts fired or pending|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query returned unexpected results'}
+    match: {output: 'Unexpected alerts fired or pending|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query returned unexpected results'}
     examples:
       - log: 'alert KubePodCrashLooping fired for 300 seconds with labels: {namespace="openshift-dns"}'
       - {matches: false, log: No alerts fired during test run}
@@ -279,7 +294,7 @@ rules:
     advice: The failed monitor test names the component. Check whether the change touches it.
     match:
       any:
-        - regex: 'failed because an invariant was violated|failed due to a MonitorTest failure'
+        - regex: 'failed because an invariant was violated|failed due to a MonitorTest failure|static pod lifecycle failure|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
         - test: '^\[Monitor:|^\[bz-[^\]]+\]|^Operator upgrade |^operator (?:install|conditions) '
     examples:
       - log: 'error: failed due to a MonitorTest failure'

@@ -15,17 +15,35 @@ rules:
       - status: Pod pending timeout.
       - {matches: false, status: Pod running timeout.}
 
+  - id: prow-pod-misconfigured
+    title: The job's pod needs an image or secret that does not exist
+    class: infra
+    retest: false
+    whole_job: true
+    symptoms: [prow-pod-not-started]
+    advice: Waiting will not help. Show the pod's events to whoever maintains the job.
+    match:
+      all:
+        - any: [{status: *not-started}, {regex: *not-started}]
+        - any:
+            - regex: &absent 'MountVolume\.SetUp failed .*(?:secret|configmap) \S+ not found|Failed to pull image .*(?:not found|manifest unknown)|InvalidImageName|CreateContainerConfigError'
+            - {regex: *absent, files: [podinfo.json]}
+    examples:
+      - status: Pod pending timeout.
+        files: {podinfo.json: '"message": "MountVolume.SetUp failed for volume creds : secret cloud-key not found"'}
+      - matches: false
+        status: Pod pending timeout.
+        files: {podinfo.json: '"message": "MountVolume.SetUp failed for volume creds : failed to sync secret cache"'}
+
   - id: prow-pod-lost
     title: The build cluster removed the job's pod
     class: infra
     whole_job: true
     advice: Its node was drained, preempted or lost. Run the job again.
     match:
-      all:
-        - any:
-            - status: &lost 'Pod got deleted unexpectedly|Job pod was evicted by the cluster|Job pod reached max revivals'
-            - regex: *lost
-        - not: {status: &own-limit 'ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume'}
+      any:
+        - status: &lost 'Pod got deleted unexpectedly|Job pod was evicted by the cluster|Job pod reached max revivals'
+        - regex: *lost
     examples:
       - status: Pod got deleted unexpectedly
       - status: Job pod was evicted by the cluster.
@@ -40,7 +58,7 @@ rules:
         - any:
             - status: &pressure 'The node was low on resource|The node had condition: \[\w+Pressure|in response to imminent node shutdown|Pod was rejected: (?:The node|Node didn.t have enough)'
             - regex: *pressure
-        - not: {regex: *own-limit}
+        - not: {regex: &own-limit 'ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume'}
     examples:
       - log: 'The node was low on resource: ephemeral-storage. Threshold quantity: 10Gi, available: 8Gi.'
       - {matches: false, log: 'Evicted: Pod ephemeral local storage usage exceeds the total limit of containers 2Gi.'}
@@ -49,16 +67,19 @@ rules:
     title: The job's pod outgrew its own memory or disk limit
     class: infra
     retest: false
+    whole_job: true
     symptoms: [prow-pod-lost]
     advice: Check whether the change needs more than before; if not, raise the job's limit.
     match:
       any:
         - status: Job pod was OOM killed
-        - status: *own-limit
         - contains: Job pod was OOM killed
         - regex: *own-limit
+        - all: [{status: *lost}, {regex: *own-limit, files: [podinfo.json]}]
     examples:
       - status: Job pod was OOM killed by the cluster.
+      - status: Job pod was evicted by the cluster.
+        files: {podinfo.json: '"message": "Pod ephemeral local storage usage exceeds the total limit of containers 2Gi."'}
       - {matches: false, status: Job pod was evicted by the cluster.}
 
   - id: prow-pod-refused
@@ -89,7 +110,7 @@ rules:
     advice: The shared pool was used up or unreachable. It frees as other jobs end.
     match:
       all:
-        - regex: '(?:[Ff]ailed to acquire (?:lease|(?:\w+ )?project)|failed to get [^:]*from boskos|boskos failed to acquire).*(?:resources? not found|status(?: code)? 5\d\d|connection refused|i/o timeout|deadline exceeded)|Failed to acquire resource, current capacity: 0 free, [1-9]|failed to get a Boskos resource'
+        - regex: '(?:[Ff]ailed to acquire (?:lease|resource|(?:\w+ )?project)|failed to get [^:]*from boskos|boskos failed to acquire).*(?:resources? not found|status(?: code)? 5\d\d|connection refused|i/o timeout|deadline exceeded)|Failed to acquire resource, current capacity: 0 free, [1-9]|failed to get a Boskos resource'
         - not: {regex: 'resource type not found|current capacity: 0 free, 0 leased'}
     examples:
       - log: 'step e2e failed: failed to acquire lease for "gcp-quota-slice": resources not found'

@@ -8,7 +8,7 @@ rules:
     advice: The limit resets by itself. To avoid it, sign in or pull through a mirror.
     match:
       any:
-        - regex: &limited 'toomanyrequests: |TOOMANYREQUESTS: |reached your (?:unauthenticated )?pull rate limit|/v2/\S+ 429 Too Many Requests|too many requests to registry|pull QPS exceeded'
+        - regex: &limited 'toomanyrequests: |TOOMANYREQUESTS: |reached your (?:unauthenticated )?pull rate limit|/v2/\S+ 429 Too Many Requests|too many requests to registry|pull QPS exceeded|429 Too Many Requests - Server message|(?:HTTP status|from registry):? 429'
         # A test of a cluster is failed by the pull that its pod's events report.
         - output: '(?:Failed to pull image|ErrImagePull|failed to pull and unpack image).*(?:toomanyrequests|429 Too Many Requests|pull rate limit|pull QPS exceeded)'
     examples:
@@ -23,7 +23,7 @@ rules:
       all:
         - any:
             - regex: '(?:received unexpected HTTP status|invalid status code from registry|[Ii]nvalid status code returned when fetching blob|error pulling image configuration: .*status):? 5\d\d'
-            - regex: '(?:Error response from daemon: (?:Get|Head) |[Ff]ailed to pull (?:and unpack )?image|failed to (?:resolve source metadata|resolve reference|fetch (?:oauth|anonymous) token|do request|authorize|push|copy)|error pulling image|pinging (?:container|docker) registry|initializing source docker:|(?:reading|writing|copying|fetching) (?:blob|manifest)|unable to read image|unable to (?:push|upload|retrieve source image)|https://\S+/v2/\S*(?:manifests|blobs|token)\b|https://\S+/v2/\\?").*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|status(?: code)?:? 50[0234]|i/o timeout|TLS handshake timeout|connection reset by peer|connection timed out|unexpected EOF|": EOF|Client\.Timeout exceeded|timeout awaiting response headers|request canceled while waiting|": context deadline exceeded|stream error: |server misbehaving|[Tt]emporary failure in name|use of closed network connection|read/write on closed pipe|:443: connect: (?:connection refused|network is unreachable))'
+            - regex: '(?:Error response from daemon: (?:Get|Head) |[Ff]ailed to pull (?:and unpack )?image|failed to (?:resolve source metadata|resolve reference|fetch (?:oauth|anonymous) token|do request|authorize|push|copy)|[Ee]rror pulling image|pinging (?:container|docker) registry|initializing source docker:|(?:reading|writing|copying|fetching) (?:blob|manifest)|failed to solve: .*https://|unable to read image|unable to (?:push|upload|retrieve source image)|https://\S+/v2/\S*(?:manifests|blobs|token)\b|https://\S+/v2/\\?").*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|status(?: code)?:? 50[0234]|i/o timeout|TLS handshake timeout|connection reset by peer|connection timed out|unexpected EOF|": EOF|Client\.Timeout exceeded|timeout awaiting response headers|request canceled while waiting|": context deadline exceeded|stream error: |server misbehaving|[Tt]emporary failure in name|use of closed network connection|read/write on closed pipe|:443: connect: (?:connection refused|network is unreachable))'
             - regex: 'failed to solve: .*unexpected status.*: 50[0234] '
         - not: {output: 'https?://(?:localhost|127\.0\.0\.1|kind-registry)(?::\d+)?/v2/'}
     examples:
@@ -31,6 +31,17 @@ rules:
       - log: 'Error: reading blob sha256:ab12: received unexpected HTTP status: 502 Bad Gateway'
       - {matches: false, log: 'Error response from daemon: Get "http://localhost:5000/v2/": EOF'}
       - {matches: false, log: *no-tag}
+
+  - id: registry-image-missing
+    title: An image that the job names does not exist
+    class: code
+    fallback: true
+    advice: Correct its name or tag. If the change did not touch it, ask the image's owners.
+    match:
+      regex: '(?:Failed to pull image|failed to solve: .*(?:resolve source metadata|load cache key)|docker: Error response from daemon|creating build container).*(?:manifest unknown|: not found|manifest for \S+ not found)'
+    examples:
+      - log: 'Failed to pull image "registry.example/app:v9": failed to resolve reference: registry.example/app:v9: not found'
+      - {matches: false, log: 'Back-off pulling image "registry.example/app:v9": ImagePullBackOff'}
 
   - id: dockerfile-invalid
     title: The Dockerfile is wrong, or names a file that is not there

@@ -75,11 +75,21 @@ rules:
     advice: A new field, value or storage version must stay readable one release back. Tell that API's owners.
     when: {job: 'rollback|downgrade'}
     match:
-      regex: 'status\.storedVersions\[\d+\]: Invalid value|is invalid: .*Unsupported value: |request to convert CR (?:from|to) an invalid group/version'
+      regex: 'status\.storedVersions\[\d+\]: Invalid value|: Unsupported value: .*supported values: |no kind \S+ is registered for version|request to convert CR (?:from|to) an invalid group/version'
     examples:
       - job: e2e-upgrade-rollback
         log: 'CustomResourceDefinition "widgets.example" is invalid: status.storedVersions[1]: Invalid value: "v2": must appear in spec.versions'
-      - {matches: false, job: unit, log: 'Widget "a" is invalid: spec.mode: Unsupported value: "Fast"'}
+      - {matches: false, job: unit, log: 'Widget "a" is invalid: spec.mode: Unsupported value: "Fast": supported values: "Slow"'}
+
+  - id: rollback-refused
+    title: The cluster refused to go back to an older version
+    class: product
+    tags: [rollback]
+    advice: This release does not allow that rollback unless it is forced. Change the job's versions or options.
+    match: {regex: 'Precondition \S+ClusterVersionRollback\S* failed|is less than the current target \S+ (?:but|and) '}
+    examples:
+      - log: 'Precondition "ClusterVersionRollback" failed because of "LowDesiredVersion"'
+      - {matches: false, log: 'Precondition "ClusterVersionUpgradeable" failed because of "AdminAckRequired"'}
 
   - id: etcd-downgrade-refused
     title: etcd will not run on data from a newer version
@@ -87,7 +97,7 @@ rules:
     tags: [rollback]
     advice: Enable the downgrade before replacing members, or restore a backup from before the upgrade.
     match:
-      regex: 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)|cluster cannot be downgraded \(current version|cannot downgrade storage|etcdserver: (?:invalid downgrade target version|wrong downgrade target version format|cluster has a downgrade job in progress)'
+      regex: 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)|cluster cannot be downgraded \(current version|cannot downgrade storage|cannot downgrade, WAL contains newer|etcdserver: (?:invalid downgrade target version|wrong downgrade target version format|cluster has a downgrade job in progress)'
     examples:
       - log: '{"level":"fatal","msg":"invalid downgrade; server version is lower than determined cluster version"}'
       - {matches: false, log: Cluster is ready for downgrade}
@@ -97,10 +107,9 @@ rules:
     class: product
     fallback: true
     tags: [rollback]
+    symptoms: [go-test-failed]
     advice: Compare each member's server and storage version in the test's output.
-    when: {job: etcd}
-    match: {test: '^TestDowngrade|MemberDowngrade'}
+    match: {test: 'TestDowngrade(?:Upgrade|Cancellation)\w*Cluster|MemberDowngrade'}
     examples:
-      - job: pull-etcd-e2e
-        log: '--- FAIL: TestDowngradeUpgradeClusterOf5 (41.20s)'
-      - {matches: false, job: pull-etcd-e2e, log: '--- FAIL: TestLeaseRenew (1.20s)'}
+      - log: '--- FAIL: TestDowngradeUpgradeClusterOf5 (41.20s)'
+      - {matches: false, log: '--- FAIL: TestDowngradeValidation (0.00s)'}

@@ -6,9 +6,10 @@ rules:
     class: infra
     advice: The registry or the way to it failed. Run the job again.
     match:
-      sequence:
+      all:
+        - not: {output: 'response from .*got 40\d|failed to parse manifest|requires rustc|no matching package named'}
         - regex: 'error: (?:failed to (?:get|download|fetch|load source|query replaced|update|sync)|download of \S+ failed|component download failed|could not download file)'
-        - regex: '^\W*(?:\d+ [\d.]+ +)?(?:\[(?:6|7|16|18|28|35|52|55|56|92)\] [A-Z]|failed to get (?:200|successful HTTP) response from .*got (?:429|5\d\d))|class=(?:Net|Os) \(|operation timed out|[Cc]onnection reset by peer|unsuccessful status code: 5\d\d'
+        - regex: 'spurious network error \(1 tr|\[(?:6|7|16|18|28|35|52|55|56|92)\] (?:Could|Error in the HTTP2|Transferred a partial|Timeout was|SSL connect|Server returned nothing|Failed sending|Failure when|Stream error)|failed to get (?:200|successful HTTP) response from .*got (?:429|5\d\d)|class=(?:Net|Os) \(|operation timed out|[Cc]onnection reset by peer|unsuccessful status code: 5\d\d'
       within: 20
     examples:
       - log: |
@@ -38,7 +39,7 @@ rules:
     advice: Fix the error and push. If it builds for you, compare toolchain versions.
     match:
       all:
-        - regex: '^(?:##\[error\])?error\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|error: aborting due to (?:\d+ )?previous error'
+        - regex: '\berror\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|error: aborting due to (?:\d+ )?previous error'
         - not: {output: 'No space left on device|SIGKILL|terminated with signal 9'}
     examples:
       - log: 'error[E0425]: cannot find value `totl` in this scope'
@@ -49,7 +50,7 @@ rules:
     class: code
     tags: [lint]
     advice: Run cargo fmt and push.
-    match: {regex: '^Diff in \S+\.rs(?::\d+| at line \d+):'}
+    match: {regex: '\bDiff in \S+\.rs(?::\d+| at line \d+):'}
     examples:
       - log: 'Diff in /src/cart.rs:12:'
       - {matches: false, log: cargo fmt --all -- --check}
@@ -60,7 +61,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run it with cargo test. If it fails without the change too, report it as a flake.
-    match: {regex: '^test \S+ .*\.\.\. FAILED$|^test result: FAILED|assertion (?:`left .. right` )?failed(?:: |$)|^---- \S+ stdout ----'}
+    match: {regex: '^test \S+ .*\.\.\. FAILED$|^test result: FAILED|assertion (?:`left .. right` )?failed(?:: |$)|^---- \S+ stdout ----|thread .\w+::\S+ (?:\(\d+\) )?panicked at'}
     examples:
       - log: test cart::total ... FAILED
       - {matches: false, log: test cart::total ... ok}
