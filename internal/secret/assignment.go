@@ -70,14 +70,21 @@ func bareValue(rest string) string {
 	return strings.TrimRight(rest, `,;\`)
 }
 
+// filePath matches where a secret is kept, which a reader needs to see.
+var filePath = lazy(`^(?:/[a-z0-9._-]+){2,}/?$`)
+
 // isBareSecret tells an unquoted secret from the prose of "cannot get token:
 // connection refused" and the code of "token = next()".
 func isBareSecret(name, separator, value, after string) bool {
 	switch {
 	case value == "", value[0] == ':', value[0] == '=', strings.HasPrefix(value, Masked):
 		return false
+	case filePath().MatchString(value):
+		return false
 	case separator == "=":
 		return true
+	case separator == ":" && !strings.HasSuffix(strings.ToLower(name), "password"): // image:tag, module:function
+		return false
 	case strings.ContainsAny(value, "([{"), strings.Contains(value, "://"), strings.HasSuffix(value, ":"):
 		return false
 	case len(value) >= minRandomValueBytes && strings.ContainsAny(value, "0123456789"):

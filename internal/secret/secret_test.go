@@ -80,6 +80,8 @@ var clean = []string{
 	"  GITHUB_TOKEN: ***",
 	"API_TOKEN=${API_TOKEN}",
 	"NPM_TOKEN= npm publish",
+	"PULL_SECRET=/var/run/pull/config.json",
+	"pulling r.example/ci/token:v1.22.333",
 	"--github-token-path=/etc/github/token",
 	"--- PASS: TestSomething (0.01s)",
 	"ssh://git@git.example:22/a/b.git",
