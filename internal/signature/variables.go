@@ -54,6 +54,7 @@ var variables = sync.OnceValue(func() []variable {
 		v(`[0-9A-Za-z]{6,}`, id, func(_, text string) bool { return !looksRandom(text) }),
 
 		v(`\b(?:\d+(?:\.\d+)?(?:h|ms|m|s|µs|us|ns))+\b`, `\d\S*`, nil),
+		v(`-([0-9a-z]{5})\b`, id, func(_, text string) bool { return !strings.ContainsAny(text[:3], "0123456789") }),
 		v(`(?:\b|_)v?(\d+(?:\.\d+)+)`, `[\d.]+`, nil),
 		v(`\b[a-z]{4,}(\d+)\b`, digits, func(before, _ string) bool { return numberedName.MatchString(tail(before)) }),
 		v(`(?:\b|_)(\d+)`, digits, func(before, text string) bool { return len(text) <= 3 && codeBefore.MatchString(tail(before)) }),
