@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,9 +34,13 @@ func (p *page) clean(raw []byte) {
 // It returns what follows, and whether a \n came between.
 func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 	start := len(p.text) // of the open segment
-	raw = skipTimestamp(raw)
+	stamped, tabs := false, 0
 	for !ended {
-		if len(raw) > 0 && raw[0] != '\x1b' { // codes often come in runs
+		if len(p.text) == start && !stamped {
+			n := timestamp(raw)
+			raw, stamped = raw[n:], n > 0
+		}
+		if len(raw) > 0 && raw[0] >= ' ' { // controls often come in runs
 			p.text = slices.Grow(p.text, len(raw))
 			end := len(p.text)
 			n := copyPlain(p.text[end:end+len(raw)], raw)
@@ -57,6 +60,12 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		case c == '\x1b':
 			n, overwrite = escape(raw[1:])
 			n++
+		case c == '\t':
+			p.text = append(p.text, c)
+			// "gh run view --log" puts the job and the step before the timestamp.
+			if tabs++; tabs == 2 && !stamped && timestamp(bytes.TrimPrefix(raw[1:], []byte("\uFEFF"))) > 0 {
+				p.text = p.text[:start]
+			}
 		case c == '\b':
 			_, size := utf8.DecodeLastRune(p.text[start:])
 			p.text = p.text[:len(p.text)-size]
@@ -72,9 +81,9 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 				start = len(p.text)
 			}
 		}
-		if len(p.text) == start && !ended {
-			raw = skipTimestamp(raw)
-		}
+	}
+	if stamped {
+		p.text = p.text[:start+len(dropCaretCodes(p.text[start:]))]
 	}
 
 	switch text := p.text[start:]; {
@@ -137,40 +146,5 @@ func blank(text []byte) bool {
 	return true
 }
 
-// skipTimestamp drops the time that Actions puts before each line, and the like
-// one of container runtimes. They have seven to nine decimals, which tells them
-// from a program's own.
-func skipTimestamp(raw []byte) []byte {
-	const shortest = "2006-01-02T15:04:05.0000000Z"
-	if len(raw) < len(shortest) || raw[10] != 'T' || raw[19] != '.' {
-		return raw
-	}
-	return cutTimestamp(raw)
-}
-
-func cutTimestamp(raw []byte) []byte {
-	const form = "0000-00-00T00:00:00.0000000"
-	// Each mask leaves out the low half of the digits.
-	word := binary.LittleEndian.Uint64
-	if word(raw)&0xfff0f0fff0f0f0f0 != word([]byte(form)) || word(raw[8:])&0xf0f0fff0f0fff0f0 != word([]byte(form[8:])) ||
-		raw[16] != ':' || !isDigit(raw[17]) || !isDigit(raw[18]) || word(raw[19:])&0xf0f0f0f0f0f0f0ff != word([]byte(form[19:])) {
-		return raw
-	}
-	n := len(form)
-	for n < len(raw) && n < len(form)+2 && isDigit(raw[n]) {
-		n++
-	}
-	rest, ok := bytes.CutPrefix(raw[n:], []byte("Z"))
-	switch {
-	case ok && len(rest) > 0 && rest[0] == ' ':
-		return rest[1:]
-	case ok && (len(rest) == 0 || rest[0] == '\r' || rest[0] == '\n'):
-		return rest
-	}
-	return raw
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 // isPlain reports whether cleaning copies a byte without a second look.
-func isPlain(c byte) bool { return ' ' <= c && c <= '~' || c == '\t' }
+func isPlain(c byte) bool { return ' ' <= c && c <= '~' }

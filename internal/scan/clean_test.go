@@ -18,6 +18,8 @@ func TestClean(t *testing.T) {
 		{"timestamp alone", strings.TrimSpace(stamp) + "\r\nb", "\nb"},
 		{"a program's own time", stamp + "2031-04-05T06:07:08.123Z ERROR", "2031-04-05T06:07:08.123Z ERROR"},
 		{"no timestamp", "2031-04-05T06:07:08.1234567Zebra", "2031-04-05T06:07:08.1234567Zebra"},
+		{"gh run view", "unit\tRun tests\t\uFEFF" + stamp + "^[[31mFAIL^[[0m\t^[a-z]", "FAIL\t^[a-z]"},
+		{"a table", "a\tb\tc\t" + stamp + "^[[0m", "a\tb\tc\t" + stamp + "^[[0m"},
 		{"colour", "\x1b[1;38;5;196mE\x1b(B\x1b[m: x\x1b[K", "E: x"},
 		{"cursor", "\x1b[?25l\x1b7\x1b[2Aa\x1b8", "a"},
 		{"hyperlink", "\x1b]8;;https://example.com\x1b\\text\x1b]8;;\a", "text"},
@@ -71,7 +73,7 @@ func FuzzClean(f *testing.F) {
 		for i, s := range p.segments {
 			text := string(p.segment(i))
 			if int(s.line) >= len(p.lines) || !utf8.ValidString(text) ||
-				strings.ContainsFunc(text, func(r rune) bool { return r == '\uFEFF' || r < utf8.RuneSelf && !isPlain(byte(r)) }) {
+				strings.ContainsFunc(text, func(r rune) bool { return r == '\uFEFF' || r < utf8.RuneSelf && r != '\t' && !isPlain(byte(r)) }) {
 				t.Errorf("%q leaves the segment %q", raw, text)
 			}
 		}
@@ -81,7 +83,7 @@ func FuzzClean(f *testing.F) {
 func TestCopyPlain(t *testing.T) {
 	for c := range 256 {
 		for at := range 70 {
-			b := []byte(strings.Repeat("~\t a", 20))[:at+1+c%7]
+			b := []byte(strings.Repeat("~! a", 20))[:at+1+c%7]
 			b[at] = byte(c)
 			want := at
 			if isPlain(byte(c)) {

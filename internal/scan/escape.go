@@ -1,6 +1,9 @@
 package scan
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // maxCommandBytes bounds the search for the end of a title or hyperlink code.
 const maxCommandBytes = 2 << 10
@@ -53,4 +56,24 @@ func mangledEscape(b []byte) (n int, overwrite bool) {
 		return n, overwrite
 	}
 	return 0, false
+}
+
+// dropCaretCodes removes, in place, the codes whose ESC is spelt ^[, as the gh
+// command prints it in the logs of Actions.
+func dropCaretCodes(text []byte) []byte {
+	if bytes.IndexByte(text, '^') < 0 {
+		return text
+	}
+	kept := text[:0]
+	for {
+		before, after, found := bytes.Cut(text, []byte("^["))
+		if kept = append(kept, before...); !found {
+			return kept
+		}
+		n, _ := mangledEscape(after)
+		if n == 0 {
+			kept = append(kept, "^["...)
+		}
+		text = after[n:]
+	}
 }

@@ -9,17 +9,14 @@ func copyPlainPortable(dst, src []byte) int { return copy(dst, src[:plainPrefix(
 func plainPrefix(b []byte) int {
 	const ones = 0x0101010101010101
 	n := 0
-	for {
-		// A byte's top bit ends up set if it is below a space or above a tilde.
-		for ; n+8 <= len(b); n += 8 {
-			if w := binary.LittleEndian.Uint64(b[n:]); (w|(w+ones)|(w-' '*ones))&(0x80*ones) != 0 {
-				break
-			}
-		}
-		for end := n + 8; n < end; n++ {
-			if n == len(b) || !isPlain(b[n]) {
-				return n
-			}
+	// A byte's top bit ends up set if it is below a space or above a tilde.
+	for ; n+8 <= len(b); n += 8 {
+		if w := binary.LittleEndian.Uint64(b[n:]); (w|(w+ones)|(w-' '*ones))&(0x80*ones) != 0 {
+			break
 		}
 	}
+	for n < len(b) && isPlain(b[n]) {
+		n++
+	}
+	return n
 }

@@ -7,9 +7,8 @@
 // PLAIN copies 16 bytes, and sets a bit of mask for each plain one. Adding one
 // turns exactly the printable bytes into signed ones greater than a space.
 #define PLAIN(offset, mask) \
-	MOVOU offset(SI)(CX*1), X3; MOVOU X3, offset(DI)(CX*1); MOVO X3, X4; \
+	MOVOU offset(SI)(CX*1), X3; MOVOU X3, offset(DI)(CX*1); \
 	PADDB X0, X3; PCMPGTB X1, X3; \
-	PCMPEQB X2, X4; POR X4, X3; \
 	PMOVMSKB X3, mask
 
 // func copyPlain(dst, src []byte) int
@@ -22,7 +21,6 @@ TEXT ·copyPlain(SB), NOSPLIT, $0-56
 	XORL CX, CX
 	BROADCAST(0x0101010101010101, X0)
 	BROADCAST(0x2020202020202020, X1)
-	BROADCAST(0x0909090909090909, X2)
 
 group:
 	CMPQ CX, DX
@@ -49,13 +47,9 @@ tail:
 	JEQ  done
 	MOVB (SI)(CX*1), AX
 	MOVB AX, (DI)(CX*1)
-	CMPB AX, $9
-	JEQ  plain
 	INCB AX
 	CMPB AX, $32
 	JLE  done
-
-plain:
 	INCQ CX
 	JMP  tail
 
