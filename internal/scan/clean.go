@@ -116,9 +116,10 @@ func (p *page) nonASCII(raw []byte, start int) (n int, overwrite bool) {
 			return n + size, overwrite
 		}
 	}
-	for n < len(raw) && raw[n] >= utf8.RuneSelf {
-		r, size := utf8.DecodeRune(raw[n:])
-		if r == utf8.RuneError || r == '\uFEFF' || r == '␛' {
+	for {
+		p.strange = p.strange || r == kelvin || r == longS
+		var size int
+		if r, size = utf8.DecodeRune(raw[n:]); r < utf8.RuneSelf || r == utf8.RuneError || r == '\uFEFF' || r == '␛' {
 			break
 		}
 		n += size

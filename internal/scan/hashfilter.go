@@ -25,10 +25,11 @@ const (
 // hardly depends on the number of needles.
 type hashFilter struct {
 	width, stride int
-	multiplier    uint64 // shifted left so that it ignores the bytes past width
-	present       [1 << hashBits]byte
-	first         [1<<bucketBits + 1]int32 // each bucket's start in pieces
-	pieces        []piece
+	// multipliers are for the halves of a word. The second is zero if width is 4.
+	multipliers [2]uint32
+	present     [1 << hashBits]byte
+	first       [1<<bucketBits + 1]int32 // each bucket's start in pieces
+	pieces      []piece
 }
 
 // A piece is width bytes of a needle.
@@ -39,7 +40,7 @@ type piece struct {
 }
 
 func newHashFilter(needles []*needle, width, stride int) *hashFilter {
-	f := &hashFilter{width: width, stride: stride, multiplier: 0x9e3779b97f4a7c15 << (64 - 8*width)}
+	f := &hashFilter{width: width, stride: stride, multipliers: [2]uint32{0x9e3779b1, 0x85ebca6b * uint32(width/8)}}
 	for _, n := range needles {
 		// Wherever the needle starts, one of these pieces meets a probe.
 		for residue := range stride {
@@ -49,7 +50,7 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 	}
 	slices.SortFunc(f.pieces, func(a, b piece) int { return cmp.Compare(f.bucket(a.word), f.bucket(b.word)) })
 	for _, p := range f.pieces {
-		f.present[p.word*f.multiplier>>(64-hashBits)] = 1
+		f.present[f.hash(p.word)] = 1
 		f.first[f.bucket(p.word)+1]++
 	}
 	for i := 1; i < len(f.first); i++ {
@@ -78,7 +79,11 @@ func (f *hashFilter) word(w uint64) uint64 {
 	return (w | caseBits) << uint(64-8*f.width) >> uint(64-8*f.width)
 }
 
-func (f *hashFilter) bucket(word uint64) uint64 { return word * f.multiplier >> (64 - bucketBits) }
+func (f *hashFilter) hash(word uint64) uint16 {
+	return uint16((uint32(word)*f.multipliers[0] + uint32(word>>32)*f.multipliers[1]) >> (32 - hashBits))
+}
+
+func (f *hashFilter) bucket(word uint64) uint16 { return f.hash(word) >> (hashBits - bucketBits) }
 
 func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 	var marks [spanBytes / groupBytes]byte
@@ -103,14 +108,13 @@ func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 	}
 }
 
-// probe sets a bit of marks for each place in text whose hash is present. It
+// probePortable sets a bit of marks for each place in text whose hash is present. It
 // does not branch on what it finds, which could not be predicted.
-func (f *hashFilter) probe(text, marks []byte) {
-	multiplier, present := f.multiplier, &f.present
+func (f *hashFilter) probePortable(text, marks []byte) {
 	for i := range marks {
 		group := (*[groupBytes + 4]byte)(text[i*groupBytes:])
 		at := func(n int) uint32 {
-			return uint32(present[(binary.LittleEndian.Uint64(group[n*probeStride:])|caseBits)*multiplier>>(64-hashBits)])
+			return uint32(f.present[f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])|caseBits)])
 		}
 		marks[i] = byte(at(0) + 2*at(1) + 4*(at(2)+2*at(3)) + 16*(at(4)+2*at(5)+4*(at(6)+2*at(7))))
 	}

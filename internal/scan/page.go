@@ -15,7 +15,8 @@ type page struct {
 	text     []byte
 	segments []segment
 	lines    []line
-	newlines int // line ends in the raw text
+	newlines int  // line ends in the raw text
+	strange  bool // it may have strangeLetters
 }
 
 type segment struct {
@@ -87,7 +88,7 @@ func (p *page) copyOf(src *page) {
 	p.text = append(withRoom(p.text, len(src.text)), src.text...)
 	p.segments = append(p.segments[:0], src.segments...)
 	p.lines = append(p.lines[:0], src.lines...)
-	p.newlines = src.newlines
+	p.newlines, p.strange = src.newlines, src.strange
 }
 
 // size returns about how much memory the page needs.

@@ -15,7 +15,9 @@ const (
 
 // strangeLetters are the Kelvin sign and the long s. They alone are not ASCII,
 // yet equal an ASCII letter when case is ignored, so the filters would miss them.
-var strangeLetters = [][]byte{[]byte("\u212a"), []byte("\u017f")}
+var strangeLetters = [][]byte{[]byte(string(kelvin)), []byte(string(longS))}
+
+const kelvin, longS = '\u212a', '\u017f'
 
 // A search is the state of matching one batch of lines.
 type search struct {
@@ -83,7 +85,7 @@ func (s *search) batch() {
 		f.find(s.page.text, s.from-1, s.to, s.onNeedle)
 	}
 	for _, letter := range strangeLetters {
-		for at := s.from; len(s.m.folding) > 0; at = int(s.page.segments[s.cursor].end) {
+		for at := s.from; s.page.strange; at = int(s.page.segments[s.cursor].end) {
 			n := bytes.Index(s.page.text[at:s.to], letter)
 			if n < 0 {
 				break

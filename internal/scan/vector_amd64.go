@@ -21,3 +21,17 @@ func (f *nibbleFilter) mark(text []byte, marks []uint32) {
 //
 //go:noescape
 func markVectors(tables *nibbleTables, text []byte, marks []uint32)
+
+func (f *hashFilter) probe(text, marks []byte) {
+	if cpu.X86.HasAVX2 {
+		probeVectors(&f.multipliers, &f.present, text[:len(marks)*groupBytes+4], marks)
+	} else {
+		f.probePortable(text, marks)
+	}
+}
+
+// probeVectors is probePortable in AVX2. It takes from 1 to 64 marks, as its
+// frame holds the hashes of one span.
+//
+//go:noescape
+func probeVectors(multipliers *[2]uint32, present *[1 << hashBits]byte, text, marks []byte)

@@ -95,3 +95,48 @@ group:
 	JNZ  group
 	VZEROUPPER
 	RET
+
+// LOOKUP shifts into AX whether the hash at an offset is present.
+#define LOOKUP(offset) MOVWLZX offset(R8), DX; MOVBLZX (BX)(DX*1), DX; LEAL (DX)(AX*2), AX
+
+// All hashes come first, and then plain loads, which beat a gather instruction.
+//
+// func probeVectors(multipliers *[2]uint32, present *[1 << hashBits]byte, text, marks []byte)
+TEXT ·probeVectors(SB), 0, $2080-64
+	MOVQ multipliers+0(FP), AX
+	MOVQ present+8(FP), BX
+	MOVQ text_base+16(FP), SI
+	MOVQ marks_base+40(FP), DI
+	MOVQ marks_len+48(FP), CX
+	VPBROADCASTD (AX), Y0
+	VPBROADCASTD 4(AX), Y1
+	MOVL $0x20202020, AX
+	VMOVD AX, X2
+	VPBROADCASTD X2, Y2
+	LEAQ 31(SP), R8
+	ANDQ $-32, R8
+	MOVQ R8, R9
+
+hash:
+	VPOR (SI), Y2, Y3
+	VPOR 4(SI), Y2, Y4
+	VPMULLD Y0, Y3, Y3
+	VPMULLD Y1, Y4, Y4
+	VPADDD Y3, Y4, Y3
+	VMOVDQA Y3, (R9)
+	ADDQ $32, SI
+	ADDQ $32, R9
+	DECQ CX
+	JNZ  hash
+	VZEROUPPER
+
+lookup:
+	XORL AX, AX
+	LOOKUP(30); LOOKUP(26); LOOKUP(22); LOOKUP(18)
+	LOOKUP(14); LOOKUP(10); LOOKUP(6); LOOKUP(2)
+	MOVB AX, (DI)
+	INCQ DI
+	ADDQ $32, R8
+	CMPQ R8, R9
+	JNE  lookup
+	RET

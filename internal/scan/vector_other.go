@@ -5,3 +5,5 @@ package scan
 func copyPlain(dst, src []byte) int { return copyPlainPortable(dst, src) }
 
 func (f *nibbleFilter) mark(text []byte, marks []uint32) { f.markPortable(text, marks) }
+
+func (f *hashFilter) probe(text, marks []byte) { f.probePortable(text, marks) }

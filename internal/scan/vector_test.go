@@ -1,0 +1,55 @@
+package scan
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestCopyPlain(t *testing.T) {
+	for c := range 256 {
+		for at := range 70 {
+			b := []byte(strings.Repeat("~! a", 20))[:at+1+c%7]
+			b[at] = byte(c)
+			want := at
+			if isPlain(byte(c)) {
+				want = len(b)
+			}
+			for _, copyPlain := range []func(dst, src []byte) int{copyPlain, copyPlainPortable} {
+				dst := make([]byte, len(b)+1)
+				if n := copyPlain(dst[:len(b)], b); string(dst[:n]) != string(b[:want]) || dst[len(b)] != 0 {
+					t.Fatalf("%q: copied %d bytes, and left %q", b, n, dst)
+				}
+			}
+		}
+	}
+}
+
+func TestProbeEqualsPortable(t *testing.T) {
+	text := []byte(strings.Repeat("a Task timed out, and the connection refused ✗\n", 50))
+	for _, width := range []int{4, 8} {
+		f := newHashFilter([]*needle{newNeedle(exactly("task timed out"))}, width, width/2)
+		var got, want [spanBytes / groupBytes]byte
+		f.probe(text, got[:])
+		f.probePortable(text, want[:])
+		if got != want || slices.Max(got[:]) == 0 {
+			t.Errorf("got  %x\nwant %x", got, want)
+		}
+	}
+}
+
+func TestMarkEqualsPortable(t *testing.T) {
+	var needles []*needle
+	for _, text := range []string{"ok\n", "FAIL", "✗", "é", "_"} {
+		needles = append(needles, newNeedle(exactly(text)))
+	}
+	f := newNibbleFilters(needles)[0].(*nibbleFilter)
+	text := []byte(strings.Repeat(randomLog(rand.New(rand.NewPCG(1, 1))), 10))
+	got, want := make([]uint32, len(text)/groupBytes-1), make([]uint32, len(text)/groupBytes-1)
+	f.mark(text, got)
+	f.markPortable(text, want)
+	if !slices.Equal(got, want) || slices.Max(got) == 0 {
+		t.Errorf("got  %x\nwant %x", got, want)
+	}
+}
