@@ -75,7 +75,7 @@ func Read(ctx context.Context, r io.Reader, visit func(*Case) error) (*Summary, 
 		summary: newSummary(),
 		visit:   visit,
 	}
-	p.lex.crOnly = !bytes.Contains(in.Head(), []byte("\n")) && bytes.Contains(in.Head(), []byte(">\r"))
+	p.lex.crOnly = !bytes.Contains(in.Head(), []byte("\n")) && bytes.Contains(in.Head(), []byte("\r"))
 	p.summary.Cut = p.parse()
 	if err := errors.Join(p.stopped, ctx.Err()); err != nil {
 		return nil, err

@@ -7,6 +7,12 @@ import (
 	"unicode/utf8"
 )
 
+const (
+	byteOrderMark = '\uFEFF'
+	noBreakSpace  = '\u00A0'
+	escapeSymbol  = '␛'
+)
+
 // Clean returns a line as patterns see it. Several lines come back joined by \n.
 func Clean(text string) string {
 	var p page
@@ -63,7 +69,7 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		case c == '\t':
 			p.text = append(p.text, c)
 			// "gh run view --log" puts the job and the step before the timestamp.
-			if tabs++; tabs == 2 && !stamped && timestamp(bytes.TrimPrefix(raw[1:], []byte("\uFEFF"))) > 0 {
+			if tabs++; tabs == 2 && !stamped && timestamp(bytes.TrimPrefix(raw[1:], []byte(string(byteOrderMark)))) > 0 {
 				p.text = p.text[:start]
 			}
 		case c == '\b':
@@ -102,7 +108,10 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 func (p *page) nonASCII(raw []byte, start int) (n int, overwrite bool) {
 	r, n := utf8.DecodeRune(raw)
 	switch {
-	case r == '\uFEFF':
+	case r == byteOrderMark:
+		return n, false
+	case r == noBreakSpace: // as in a log that was copied from a web page
+		p.text = append(p.text, ' ')
 		return n, false
 	case r == utf8.RuneError && n == 1:
 		n = invalidPrefix(raw)
@@ -111,7 +120,7 @@ func (p *page) nonASCII(raw []byte, start int) (n int, overwrite bool) {
 			p.text = append(p.text, "\uFFFD"...)
 		}
 		return n, false
-	case r == utf8.RuneError || r == '␛':
+	case r == utf8.RuneError || r == escapeSymbol:
 		if size, overwrite := mangledEscape(raw[n:]); size > 0 {
 			return n + size, overwrite
 		}
@@ -119,7 +128,7 @@ func (p *page) nonASCII(raw []byte, start int) (n int, overwrite bool) {
 	for {
 		p.strange = p.strange || r == kelvin || r == longS
 		var size int
-		if r, size = utf8.DecodeRune(raw[n:]); r < utf8.RuneSelf || r == utf8.RuneError || r == '\uFEFF' || r == '␛' {
+		if r, size = utf8.DecodeRune(raw[n:]); r < utf8.RuneSelf || r == utf8.RuneError || r == byteOrderMark || r == noBreakSpace || r == escapeSymbol {
 			break
 		}
 		n += size

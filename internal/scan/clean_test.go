@@ -29,6 +29,7 @@ func TestClean(t *testing.T) {
 		{"wiped out", "error: x\r        \r\x1b[K\n", "error: x"},
 		{"spinner", "- wait\x1b[1G| wait\x1b[Gready", "ready"},
 		{"backspace", "\bé\bab\b\bc", "c"},
+		{"no-break space", "é\u00a0a\u00a0", "é a "},
 		{"controls", "a\x00\a\x7f\fb", "ab"},
 		{"invalid UTF-8", "\xff\xfeError: caf\xe9\xe9 ✗\xe2\x9c", "Error: caf\uFFFD ✗"},
 		{"Docker", `{"log":"\u001b[31mE: \"x\"\r\n","stream":"stderr","time":"t"}`, `E: "x"`},

@@ -79,11 +79,6 @@ func checkAgainstRegexp(t testing.TB, sources []string, input string, size int) 
 	if !slices.Equal(got, want) {
 		t.Fatalf("hits are repeated or out of order:\n got %v\nwant %v", got, want)
 	}
-	for i, re := range patterns {
-		if m.Match(i, input) != re.MatchString(input) {
-			t.Fatalf("Match(%#q, %q) disagrees with regexp", re, input)
-		}
-	}
 	return len(want)
 }
 

@@ -10,7 +10,6 @@ package scan
 
 import (
 	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ const maxGroup = 48
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
 type Matcher struct {
-	patterns []pattern
+	confirm  []func() *dfa // for each pattern; compiled when first needed, as most never are
 	filters  []filter
 	groups   []func() *dfa // for the patterns that no filter serves
 	folding  []int         // patterns that a filter serves without regard to case
@@ -31,28 +30,21 @@ type Matcher struct {
 	searches sync.Pool
 }
 
-// A pattern is compiled when it is first needed. Most never are.
-type pattern struct {
-	source string
-	dfa    func() *dfa
-	regexp func() *regexp.Regexp
-}
-
 // Compile prepares Go regular expressions for scanning. Hits name a pattern by
 // its position in patterns.
 func Compile(patterns []string) (*Matcher, error) {
-	m := &Matcher{patterns: make([]pattern, len(patterns))}
+	patterns = slices.Clone(patterns)
+	m := &Matcher{confirm: make([]func() *dfa, len(patterns))}
 	var (
 		needles            []*needle
 		byLiteral          = map[literal]*needle{}
 		anchored, floating []int
 	)
 	for i, p := range makePlans(patterns) {
-		source := patterns[i]
-		m.patterns[i] = pattern{source, m.lazyDFA([]int{i}), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}
+		m.confirm[i] = m.lazyDFA(patterns, i)
 		switch {
 		case p.err != nil:
-			return nil, fmt.Errorf("compiling pattern %q: %w", source, p.err)
+			return nil, fmt.Errorf("compiling pattern %q: %w", patterns[i], p.err)
 		case p.anchored:
 			anchored = append(anchored, i)
 		case p.literals == nil:
@@ -73,43 +65,21 @@ func Compile(patterns []string) (*Matcher, error) {
 	m.filters = newFilters(needles)
 	for _, kind := range [][]int{anchored, floating} {
 		for group := range slices.Chunk(kind, maxGroup) {
-			m.groups = append(m.groups, m.lazyDFA(group))
+			m.groups = append(m.groups, m.lazyDFA(patterns, group...))
 		}
 	}
 	return m, nil
 }
 
-func (m *Matcher) lazyDFA(patterns []int) func() *dfa {
+func (m *Matcher) lazyDFA(patterns []string, chosen ...int) func() *dfa {
 	return sync.OnceValue(func() *dfa {
 		var p program
-		for _, i := range patterns {
+		for _, i := range chosen {
 			// Compile has parsed the pattern before, and compiling cannot fail.
-			re, _ := syntax.Parse(m.patterns[i].source, syntax.Perl)
+			re, _ := syntax.Parse(patterns[i], syntax.Perl)
 			prog, _ := syntax.Compile(re.Simplify())
 			p.add(i, prog)
 		}
 		return newDFA(p, &m.memory)
 	})
-}
-
-// Match reports whether one pattern matches a clean line.
-func (m *Matcher) Match(pattern int, line string) bool {
-	return m.patterns[pattern].dfa().run([]byte(line), nil)
-}
-
-// Captures returns the text of each named group that took part in a pattern's
-// first match in a clean line. It is far slower than Match.
-func (m *Matcher) Captures(pattern int, line string) map[string]string {
-	re := m.patterns[pattern].regexp()
-	at := re.FindStringSubmatchIndex(line)
-	if at == nil {
-		return nil
-	}
-	captures := map[string]string{}
-	for i, name := range re.SubexpNames() {
-		if name != "" && at[2*i] >= 0 {
-			captures[name] = line[at[2*i]:at[2*i+1]]
-		}
-	}
-	return captures
 }

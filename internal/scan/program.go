@@ -43,6 +43,7 @@ func (p *program) add(pattern int, prog *syntax.Prog) {
 
 // classify works out the classes, once all patterns have been added.
 func (p *program) classify() {
+	// No line holds a \n, so it must not stand for a class of runes that they do.
 	bounds := map[rune]bool{0: true, '\n': true, '\n' + 1: true}
 	addRanges := func(ranges ...rune) {
 		for i := 0; i < len(ranges); i += 2 {
@@ -99,10 +100,7 @@ func (p *program) step(from state, class int, seen []bool) state {
 		r = p.bounds[class]
 	}
 	to := state{last: ' '}
-	switch {
-	case r == '\n':
-		to.last = r
-	case p.testsWords() && syntax.IsWordChar(r):
+	if p.testsWords() && syntax.IsWordChar(r) {
 		to.last = 'a'
 	}
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -162,8 +161,8 @@ func TestConcurrentScansOutgrowTheirStates(t *testing.T) {
 		})
 	}
 	scans.Wait()
-	if n := len(m.patterns[0].dfa().table.Load().rows); n > 70_000 {
-		t.Errorf("%d states are kept", n)
+	if table := m.confirm[0]().table.Load(); table != nil && len(table.rows) > 70_000 {
+		t.Errorf("%d states are kept", len(table.rows))
 	}
 }
 
@@ -228,16 +227,6 @@ func TestWindow(t *testing.T) {
 	}
 	if got := w.Lines(lines-1, lines-1); len(got) != 1 || got[0].Index != lines-1 {
 		t.Errorf("asked for one line, got %v", got)
-	}
-}
-
-func TestCaptures(t *testing.T) {
-	m := mustCompile(t, `(?P<name>\w+) (\w+)(?P<code> \d+)?`)
-	if got := m.Captures(0, "dns failed"); !maps.Equal(got, map[string]string{"name": "dns"}) {
-		t.Errorf("got %v", got)
-	}
-	if got := m.Captures(0, "dns"); got != nil {
-		t.Errorf("without a match, got %v", got)
 	}
 }
 

@@ -58,7 +58,7 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
-		s = &search{m: m, clock: 1, notes: make([]note, len(m.patterns))}
+		s = &search{m: m, clock: 1, notes: make([]note, len(m.confirm))}
 		s.onNeedle = s.needle
 	}
 	s.page = p
@@ -125,7 +125,7 @@ func (s *search) confirm(patterns []int, offset int) {
 	for _, pattern := range patterns {
 		if n := &s.notes[pattern]; n.tried != now {
 			n.tried = now
-			if s.m.patterns[pattern].dfa().run(s.page.segment(s.cursor), nil) {
+			if s.m.confirm[pattern]().run(s.page.segment(s.cursor), nil) {
 				s.record(pattern, s.cursor)
 			}
 		}
