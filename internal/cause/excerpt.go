@@ -8,8 +8,8 @@ import (
 
 // Limits on an excerpt.
 const (
-	MaxLines  = 30
-	MaxBlocks = 3
+	maxLines  = 30
+	maxBlocks = 3
 )
 
 // How the lines of an excerpt are shared out.
@@ -29,7 +29,7 @@ func Excerpt(lines []Line, cause int) []int {
 	e.show(end, endLines-1, 0)
 
 	weights := weigh(lines)
-	for e.blocks() < MaxBlocks && e.count < MaxLines {
+	for e.blocks() < maxBlocks && e.count < maxLines {
 		for i, l := range lines {
 			if e.shown[i] || strength(l.Kinds) <= weightPlain {
 				weights[i] = math.Inf(-1)
@@ -41,9 +41,9 @@ func Excerpt(lines []Line, cause int) []int {
 		}
 		e.show(next, secondBefore, secondAfter)
 	}
-	e.show(cause, causeBefore, MaxLines)
-	e.show(cause, MaxLines, 0)
-	e.show(end, MaxLines, 0)
+	e.show(cause, causeBefore, maxLines)
+	e.show(cause, maxLines, 0)
+	e.show(end, maxLines, 0)
 	return e.positions()
 }
 
@@ -66,7 +66,7 @@ type excerpt struct {
 
 // show adds a line and those around it, as far as the limits allow.
 func (e *excerpt) show(at, before, after int) {
-	if !e.shown[at] && e.blocks() == MaxBlocks || !e.add(at) {
+	if !e.shown[at] && e.blocks() == maxBlocks || !e.add(at) {
 		return
 	}
 	for i := at + 1; i <= at+after && e.follows(i) && e.add(i); i++ {
@@ -77,7 +77,7 @@ func (e *excerpt) show(at, before, after int) {
 
 // add reports whether a line is now shown.
 func (e *excerpt) add(at int) bool {
-	if !e.shown[at] && e.count < MaxLines {
+	if !e.shown[at] && e.count < maxLines {
 		e.shown[at] = true
 		e.count++
 	}

@@ -9,7 +9,7 @@ import (
 
 // Limits on what is kept of one log.
 const (
-	MaxSteps     = 8       // failed steps
+	maxSteps     = 8       // failed steps
 	MaxTests     = 500     // failed tests
 	maxStepLines = 10_000  // the end of a failed step
 	maxTestLines = 1_000   // on each side of a test's announcement

@@ -110,7 +110,7 @@ func (r *Reader) endUnmarked(to int) {
 }
 
 func (r *Reader) fail(name string, to int) {
-	if len(r.outline.Steps) == MaxSteps {
+	if len(r.outline.Steps) == maxSteps {
 		r.outline.Overflow = true
 		return
 	}

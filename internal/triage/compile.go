@@ -27,6 +27,10 @@ func (r *rule) excuses() bool {
 	return r.Retest || r.Class == rules.Infra || r.Class == rules.Flake
 }
 
+func (r *rule) rollbackSpecific() bool {
+	return slices.Equal(r.When.Phases, []rules.Phase{rules.PhaseRollback})
+}
+
 // A node is a condition made ready to evaluate.
 type node struct {
 	*rules.Condition

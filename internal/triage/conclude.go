@@ -46,8 +46,16 @@ func (a *analysis) verdict(ctx context.Context) (*Verdict, error) {
 	v.Failures = a.listFailures()
 	v.Findings = a.findings(append([]*failure{lead}, own...))
 	v.Rollback = a.rollback()
+	if v.Rollback != nil && len(lead.causes) > 0 && lead.causes[0].cause != nil && a.beforeTurn(*lead.causes[0].cause) {
+		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, LegBefore
+	}
 	v.Retest, v.Reason = a.deservesRetest(own, v.Complete)
-	return v, a.addCause(ctx, v, lead)
+	for _, f := range append([]*failure{lead}, own...) {
+		if err := a.addCause(ctx, v, f); err != nil || v.Cause != nil {
+			return v, err
+		}
+	}
+	return v, nil
 }
 
 var endings = map[run.Result]string{run.Passed: "passed", run.Aborted: "was aborted", run.Pending: "has not finished"}
@@ -141,7 +149,7 @@ func (a *analysis) finding(c candidate, role Role) Finding {
 		Issue: c.Issue, SeeAlso: c.SeeAlso, Owner: c.Owner, Advice: c.Advice,
 		Tags: append([]string{}, c.Tags...), Count: a.matchingLines(c.rule), Evidence: []run.Line{},
 		Regression:       a.regressed(c.rule),
-		RollbackSpecific: slices.Equal(c.When.Phases, []rules.Phase{rules.PhaseRollback}),
+		RollbackSpecific: c.rollbackSpecific(),
 	}
 	if !a.inRollback(c) {
 		f.Tags = slices.DeleteFunc(f.Tags, func(tag string) bool { return tag == TagRollback })
@@ -158,7 +166,8 @@ func (a *analysis) finding(c candidate, role Role) Finding {
 // place it before the turn-around.
 func (a *analysis) inRollback(c candidate) bool {
 	leg := a.situation.leg
-	return leg != "" && leg != LegBefore && (c.cause == nil || !a.beforeTurn(*c.cause))
+	at := cmp.Or(c.cause, firstOf(c.evidence))
+	return leg != "" && leg != LegBefore && (at == nil || !a.beforeTurn(*at))
 }
 
 // matchingLines counts a rule's hits. A rule on names alone counts failures.

@@ -112,7 +112,7 @@ func testLines(f *failure, p *passage) []cause.Line {
 	lines := sceneLines(p.lines, p.kinds, cause.OfTest)
 	for i := range lines {
 		switch l := &lines[i]; {
-		case p.file == f.at.file && l.Index == f.at.index:
+		case p.file == f.at.file && l.Index == f.at.index, p.message > 0 && i == 0:
 			l.Kinds = cause.Hint
 		case p.message > 0 && i == 1:
 			l.Kinds |= cause.Error

@@ -118,8 +118,8 @@ func (a *analysis) why(r *rule, role Role, f *failure) string {
 		return "it only observes"
 	case !a.failed():
 		return "the run did not fail"
-	case h.lost != nil:
-		return fmt.Sprintf("rule %s %s", h.lost.to.ID, h.lost.why)
+	case h.lost != "":
+		return h.lost
 	case o.anchor != 0 && f.consequence:
 		return fmt.Sprintf("it hits %s, which only follows from another failure", f)
 	}

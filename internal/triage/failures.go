@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/citriage/ci-triage/internal/cause"
-	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/rules"
@@ -27,6 +25,7 @@ type failure struct {
 	tests    []*failure // those that failed in a step
 	events   []*failure // of a summary test, each judged apart
 	event    bool
+	reported bool // it comes from a JUnit report
 
 	// consequence says that it follows from another failure. A wrapper does so
 	// unless it turns out to have an error of its own.
@@ -36,26 +35,6 @@ type failure struct {
 
 	causes []candidate // the rules that explain it, the leading one first
 	class  rules.Class
-}
-
-// names tells what a test or step is by its name.
-type names struct {
-	tidySteps, restatingTests expressions
-	summaries                 []summary
-}
-
-type summary struct{ test, event expression }
-
-func compileNames(layout *rules.Layout) names {
-	var n names
-	for _, c := range layout.Consequences {
-		n.tidySteps = append(n.tidySteps, newExpressions(c.Steps...)...)
-		n.restatingTests = append(n.restatingTests, newExpressions(c.Tests...)...)
-	}
-	for _, s := range layout.Summaries {
-		n.summaries = append(n.summaries, summary{newExpression(s.Test), newExpression(s.Event)})
-	}
-	return n
 }
 
 // findFailures works out what failed the job, and examines the output of each.
@@ -93,135 +72,6 @@ func (a *analysis) findFailures(ctx context.Context) error {
 func (a *analysis) overflowed() bool {
 	return slices.ContainsFunc(a.logs, func(l *jobLog) bool { return l.Overflow }) ||
 		slices.ContainsFunc(a.reports, func(r *report) bool { return r.overflow })
-}
-
-// addReportedTests gives the failed tests of JUnit reports to the steps that
-// ran them. It returns those that belong to no failed step, as they tidy up.
-func (a *analysis) addReportedTests(steps []*failure) (strays []*failure) {
-	for _, r := range a.reports {
-		for _, step := range steps {
-			step.tests = slices.DeleteFunc(step.tests, func(t *failure) bool {
-				return slices.Contains(r.forgiven, t.name) && t.at.file != r.name && t.alias == ""
-			})
-		}
-	}
-	for _, r := range a.reports {
-		step := r.step(steps)
-		tidies := a.names.tidySteps.match(r.directory()) && (step == nil || !a.names.tidySteps.match(step.name))
-		for _, t := range r.failed {
-			f := t.failure(r.name)
-			switch {
-			case tidies:
-				f.consequence = true
-				strays = append(strays, f)
-			case step == nil:
-				steps[0].addReported(f)
-			default:
-				step.addReported(f)
-			}
-		}
-	}
-	return strays
-}
-
-func (r *report) step(steps []*failure) *failure {
-	for _, step := range steps {
-		if slices.ContainsFunc(step.passages, func(p *passage) bool { return p.log != nil && p.log.Step != "" && r.within(p.file) }) {
-			return step
-		}
-	}
-	return nil
-}
-
-func (t reportedTest) failure(file string) *failure {
-	f := &failure{name: t.name, alias: t.name, kind: FailedTest, passages: []*passage{{file: file, lines: t.output, message: t.message, cut: t.cut}}}
-	if t.class != "" && !strings.Contains(t.name, t.class) {
-		f.alias = t.class + "." + t.name
-	}
-	if f.name == "" {
-		f.name = t.class
-	}
-	f.at = place{file: file, index: t.output[0].Index, number: t.output[0].Number, text: f.name}
-	return f
-}
-
-// addReported adds a reported test to a step. If the step's log shows the same
-// test, the two accounts become one failure.
-func (f *failure) addReported(t *failure) {
-	t.step = f
-	logged := func(same func(a, b string) bool) int {
-		return slices.IndexFunc(f.tests, func(l *failure) bool { return l.alias == "" && same(l.name, t.name) })
-	}
-	i := logged(func(a, b string) bool { return a == b })
-	if i < 0 {
-		i = logged(func(a, b string) bool { return !isSubtest(a, b) && !isSubtest(b, a) && outline.SameName(a, b) })
-	}
-	if i < 0 {
-		f.tests = append(f.tests, t)
-		return
-	}
-	t.passages = append(f.tests[i].passages, t.passages...)
-	f.tests[i] = t
-}
-
-func isSubtest(name, parent string) bool {
-	return len(name) > len(parent) && name[len(parent)] == '/' && strings.HasPrefix(name, parent)
-}
-
-// markConsequences finds the failures that need no explaining.
-func (a *analysis) markConsequences(steps []*failure) {
-	for i, step := range steps {
-		tidies := i > 0 && a.names.tidySteps.match(step.name)
-		step.consequence = tidies
-		for _, t := range step.tests {
-			restates := a.names.restatingTests.match(t.name)
-			t.wrapper = t.wrapper || slices.ContainsFunc(step.tests, func(sub *failure) bool { return isSubtest(sub.name, t.name) })
-			t.consequence = tidies || restates || t.wrapper
-			t.wrapper = t.wrapper && !tidies && len(step.tests) > 1
-			if restates && len(step.passages) == 0 && !a.names.tidySteps.match(t.name) {
-				step.passages = []*passage{{file: t.at.file, lines: t.passages[len(t.passages)-1].lines}}
-			}
-		}
-		if !tidies && slices.ContainsFunc(step.tests, func(t *failure) bool { return !t.consequence }) {
-			step.consequence, step.wrapper = true, true
-		}
-	}
-	for _, t := range a.failures {
-		if t.kind == FailedTest && t.wrapper {
-			t.tests = slices.DeleteFunc(slices.Clone(t.step.tests), func(other *failure) bool { return other.consequence })
-		}
-	}
-}
-
-// markTestLines notes which lines of a wrapper belong to the tests in it. They
-// are told by their text, as a test's output may come from another file.
-func (f *failure) markTestLines() {
-	theirs := map[string]bool{}
-	for _, t := range f.tests {
-		for _, p := range t.passages {
-			for _, l := range p.lines {
-				theirs[strings.TrimSpace(l.Text)] = theirs[strings.TrimSpace(l.Text)] || !t.consequence
-			}
-		}
-	}
-	for _, p := range f.passages {
-		p.elsewhere = make([]bool, len(p.lines))
-		for i, l := range p.lines {
-			p.elsewhere[i] = theirs[strings.TrimSpace(l.Text)]
-		}
-	}
-}
-
-// crashed reports whether a wrapper broke down outside of its failed tests.
-func (f *failure) crashed() bool {
-	for _, p := range f.passages {
-		for i, k := range p.kinds {
-			if k.Has(cause.Crash) && !k.Has(cause.Harmless|cause.Command) && !p.elsewhere[i] {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // splitEvents gives a summary test one failure for each distinct event.

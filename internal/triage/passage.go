@@ -29,6 +29,7 @@ type passage struct {
 	byLine, byOutput map[int]*hits // by pattern, in Judge.lines and Judge.outputs
 	kinds            []cause.Kinds // by position in lines
 	reach            reach
+	located          *int // the result of likeliest, once asked
 	// elsewhere marks the lines that are the output of a failed test, in the
 	// passage of the step that ran it. It may be nil.
 	elsewhere []bool

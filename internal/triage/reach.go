@@ -18,6 +18,8 @@ const (
 const (
 	// retryGap is how soon after an error a retry is announced.
 	retryGap = 2
+	// freshErrorGap is how many uneventful lines part an error from any before it.
+	freshErrorGap = 10
 	// ownErrorGap is how many lines after a hit may be part of the same report.
 	ownErrorGap = 3
 )
@@ -27,7 +29,7 @@ const (
 type reach struct {
 	end       int // where the clean-up after the failure begins
 	recovered int // just after the last sign that the work was going well
-	diagnosed int // the last unmistakable error
+	other     int // the last error that is plainly not the end of an earlier one's report
 	excuse    int // excuseReach before end
 	product   int // productReach before end
 }
@@ -39,9 +41,6 @@ func measureReach(kinds []cause.Kinds) reach {
 		if r.recovered == 0 && k.Has(cause.Recovery) {
 			r.recovered = i + 1
 		}
-		if r.diagnosed == 0 && k.Has(cause.Diagnosis) && !k.Has(cause.Harmless|cause.Echo|cause.Trace|cause.Command) {
-			r.diagnosed = i
-		}
 		if k.Has(cause.Blank | cause.Trace) {
 			continue
 		}
@@ -52,7 +51,26 @@ func measureReach(kinds []cause.Kinds) reach {
 			r.product = i
 		}
 	}
+	r.other = lastOwnError(kinds[:r.end])
 	return r
+}
+
+// lastOwnError returns the position of the last diagnosis, or of the last error
+// that came after the step had been getting on with its work, or 0.
+func lastOwnError(kinds []cause.Kinds) (at int) {
+	quiet := 0
+	for i, k := range kinds {
+		switch {
+		case k.Has(cause.Blank | cause.Trace | cause.Echo):
+		case k.Has(cause.Harmless|cause.Command) || !k.Has(cause.Crash|cause.Diagnosis|cause.Error|cause.Hint):
+			quiet++
+		case k.Has(cause.Diagnosis), k.Has(cause.Crash|cause.Error) && quiet >= freshErrorGap:
+			at, quiet = i, 0
+		default:
+			quiet = 0
+		}
+	}
+	return at
 }
 
 // whyNotCause says why a leaf's hit at a position in a failure's passage does
@@ -64,6 +82,8 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return "belongs to a failed test, not to its step"
 	case kinds.Has(cause.Command) && !kinds.Has(cause.Assertion):
 		return "is an echoed command, not output"
+	case r.rollbackSpecific() && p.log != nil && p.lines[at].Index < p.log.turn:
+		return "comes before the turn-around"
 	case r.Class == rules.Code && !r.excuses():
 		return ""
 	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
@@ -83,12 +103,21 @@ func whyOutOfReach(leaf *node, p *passage, at int) string {
 		return "is in the clean-up after the failure"
 	case at+1 < reach.recovered:
 		return fmt.Sprintf("is followed by a success, at line %d", p.lines[reach.recovered-1].Number)
-	case at < reach.product || excuses && at < reach.excuse:
+	case excuses && at < reach.excuse, at < reach.product && at != p.likeliest():
 		return "is long before the end of a step that went on"
-	case excuses && at+ownErrorGap < reach.diagnosed:
-		return fmt.Sprintf("is followed by another error, at line %d", p.lines[reach.diagnosed].Number)
+	case excuses && at+ownErrorGap < reach.other:
+		return fmt.Sprintf("is followed by another error, at line %d", p.lines[reach.other].Number)
 	}
 	return ""
+}
+
+// likeliest returns the line that would be the cause if no rule knew better.
+func (p *passage) likeliest() int {
+	if p.located == nil {
+		at := cause.Locate(sceneLines(p.lines, p.kinds, cause.OfStep))
+		p.located = &at
+	}
+	return *p.located
 }
 
 // retried reports whether the error at a position was tried again. One that was

@@ -25,6 +25,7 @@ type jobLog struct {
 	outline.Outline
 	tally *tally
 	signs sightings
+	turn  int // the index of the turn-around line, or 0
 }
 
 // readOwn reads what every run is judged by: its logs and reports.
@@ -85,7 +86,7 @@ func (a *analysis) readLog(ctx context.Context, l run.Log, rank int) (*jobLog, e
 			a.signs.note(log.signs, &b.Hits[i])
 		}
 	})
-	log.Outline = reader.Finish()
+	log.Outline, log.turn = reader.Finish(), log.signs.earliest(a.signs.turned)
 	return log, err
 }
 

@@ -146,11 +146,3 @@ func (a *analysis) readCase(ctx context.Context, c *junit.Case, before int, t *t
 	})
 	return output, err
 }
-
-// within reports whether the report lies in the directory of a step's log.
-func (r *report) within(log string) bool {
-	dir := path.Dir(log)
-	return dir != "." && strings.HasPrefix(r.name, dir+"/")
-}
-
-func (r *report) directory() string { return path.Dir(r.name) }

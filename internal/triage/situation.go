@@ -118,9 +118,7 @@ func (a *analysis) target(seen sightings) (index int, version rules.Version) {
 
 // beforeTurn reports whether a line precedes the turn-around line of its log.
 func (a *analysis) beforeTurn(p place) bool {
-	return slices.ContainsFunc(a.logs, func(l *jobLog) bool {
-		return l.Name == p.file && p.index < l.signs.earliest(a.signs.turned)
-	})
+	return slices.ContainsFunc(a.logs, func(l *jobLog) bool { return l.Name == p.file && p.index < l.turn })
 }
 
 // phaseOf returns the phase in which a failure came: by the last sign in its
@@ -132,7 +130,10 @@ func (a *analysis) phaseOf(f *failure) rules.Phase {
 		}
 	}
 	if f.step != nil {
-		return a.phaseOf(f.step)
+		// Whatever a log last said of getting ready, its tests came after that.
+		if phase := a.phaseOf(f.step); phase != rules.PhaseSetup && (phase != rules.PhaseInstall || f.reported) {
+			return phase
+		}
 	}
 	for _, p := range a.signs.phases {
 		if f.kind == FailedStep && p.steps.match(f.name) {

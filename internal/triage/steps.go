@@ -53,7 +53,7 @@ func newStep(l *jobLog, s outline.Step) *failure {
 	}}
 	for _, t := range s.Tests {
 		step.tests = append(step.tests, &failure{
-			name: t.Name, kind: FailedTest, step: step, wrapper: t.Wrapper,
+			name: t.Name, kind: FailedTest, step: step, consequence: t.Wrapper,
 			at:       place{file: l.Name, index: t.At.Index, number: t.At.Number, text: t.At.Text},
 			passages: []*passage{{file: l.Name, lines: t.Output, cut: l.tally.cut}},
 		})

@@ -48,7 +48,7 @@ layout:
         - '\b[Ee]xpected\b.*\b(?:but (?:got|was|found|received)|got\b|to (?:be|equal|eq|match|contain|have|include|throw|eventually)\b)'
         - '^\s*\[FAILED\] |^fail \[\S+:\d+\]: '
         - 'thread ''.*'' (?:\(\d+\) )?panicked at '
-        - '\*\*\* FAILED \*\*\*|\.\.\. FAILED$'
+        - '\*\*\* FAILED \*\*\*|Assert\.\w+\(\) Failure'
         - '^Failure \(test_|^── (?:\d+\. )?(?:Failure|Error)\b'
         # Package managers that name what they lack.
         - 'Could not find a version that satisfies|No matching (?:distribution|version) found'

@@ -28,7 +28,7 @@ layout:
         - '(?i)\bsucceeded (?:on|after) (?:retry|attempt|\d+ (?:attempts|retries|tries))'
         - '^(?:Status: )?Downloaded newer image for '
         - '^added \d+ packages'
-        - '\bBUILD SUCCESS'
+        - '\bBUILD SUCCESS|^Finished: SUCCESS|^Job succeeded|Reporting job state ''succeeded'''
         - '^=+ \d+ passed(?:, \d+ (?:skipped|deselected|xfailed|warnings?))* in '
         - '^\s+Finished .*target\(s\) in '
         - 'Completed (?:aborted )?upgrade to |msg="?Install complete!'

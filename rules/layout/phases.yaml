@@ -34,6 +34,7 @@ layout:
       lines:
         - 'Completed (?:aborted )?upgrade to |All pools completed upgrade'
         - 'msg="?Install complete!'
+        - '^Set kubectl context to "kind-'
         - '^Running Suite: '
         - '^started: \(?\d+/\d+/\d+\)? "'
       steps: '(?:^|-)e2e-test$'

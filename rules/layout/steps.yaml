@@ -14,6 +14,7 @@ layout:
     - tool: ci-operator
       start:
         - '\] Running step (?P<name>\S+)\.\s*$'
+        - '^\S+ \S+ Running pod (?P<name>\S+)$'
         - 'Logs for container \S+ in pod (?P<name>\S+):'
       passed:
         - '\] Step \S+ succeeded after '

@@ -23,7 +23,7 @@ layout:
       output: around
       listed: '^\s*\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT)\] (?P<name>.*(?:\[It\]|Each\]|Suite\]|All\]).*?)\s*$'
       end:
-        - '^------------------------------$'
+        - '^-{30,31}$'
         - '^Summarizing \d+ Failure'
 
     - tool: openshift-tests
@@ -136,7 +136,7 @@ layout:
     - tool: GoogleTest
       start: '^\[ RUN      \] '
       failed: '^\[  FAILED  \] (?P<name>[^ ,]+).* \(\d+ ms\)'
-      end: '^\[(?:       OK |----------|==========)\]'
+      end: '^\[(?: +OK |-+|=+)\] '
 
     - tool: dotnet test
       failed: '^  Failed (?P<name>\S.*) \[[^\]]*\d ?m?s\]$'

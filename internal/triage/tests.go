@@ -1,0 +1,79 @@
+package triage
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/outline"
+)
+
+// addReportedTests gives the failed tests of JUnit reports to the steps that
+// ran them, or to the first where that is not known. It returns those that come
+// from a step that only tidies up, and did not itself fail.
+func (a *analysis) addReportedTests(steps []*failure) (strays []*failure) {
+	for _, r := range a.reports {
+		for _, step := range steps {
+			step.tests = slices.DeleteFunc(step.tests, func(t *failure) bool { return slices.Contains(r.forgiven, t.name) })
+		}
+	}
+	for _, r := range a.reports {
+		step := r.step(steps)
+		tidies := step == nil && a.names.tidySteps.match(path.Dir(r.name))
+		for _, t := range r.failed {
+			if f := t.failure(r.name); tidies {
+				f.consequence = true
+				strays = append(strays, f)
+			} else {
+				cmp.Or(step, steps[0]).addReported(f)
+			}
+		}
+	}
+	return strays
+}
+
+// step returns the step in whose log's directory a report lies, or nil.
+func (r *report) step(steps []*failure) *failure {
+	for _, step := range steps {
+		for _, p := range step.passages {
+			if p.log != nil && p.log.Step != "" && strings.HasPrefix(r.name, path.Dir(p.file)+"/") {
+				return step
+			}
+		}
+	}
+	return nil
+}
+
+func (t reportedTest) failure(file string) *failure {
+	f := &failure{name: cmp.Or(t.name, t.class, "unnamed test"), kind: FailedTest, reported: true}
+	if t.class != "" && !strings.Contains(f.name, t.class) {
+		f.alias = t.class + "." + t.name
+	}
+	f.passages = []*passage{{file: file, lines: t.output, message: t.message, cut: t.cut}}
+	f.at = place{file: file, index: t.output[0].Index, number: t.output[0].Number, text: f.name}
+	return f
+}
+
+// addReported adds a reported test to a step. If the step's log shows the same
+// test, the two accounts become one failure.
+func (f *failure) addReported(t *failure) {
+	t.step = f
+	logged := func(same func(name string) bool) int {
+		return slices.IndexFunc(f.tests, func(l *failure) bool { return !l.reported && same(l.name) })
+	}
+	i := logged(func(name string) bool { return name == t.name })
+	if i < 0 {
+		i = logged(func(name string) bool {
+			return !isSubtest(name, t.name) && !isSubtest(t.name, name) && outline.SameName(name, t.name)
+		})
+	}
+	if i < 0 {
+		f.tests = append(f.tests, t)
+		return
+	}
+	inLog := f.tests[i]
+	t.at, t.consequence = inLog.at, inLog.consequence
+	t.passages = append(inLog.passages, t.passages...)
+	f.tests[i] = t
+}
