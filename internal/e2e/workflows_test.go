@@ -1,0 +1,143 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/citriage/ci-triage/internal/github/githubtest" //nolint:revive,staticcheck // the jobs read as a workflow
+)
+
+func TestOneRerunCoversFlakyLegsTheirSiblingsAndTheGate(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{Fork: true})
+		ci := p.Run("CI", Passed("lint"), Failed("test (1)", quotaLog), Failed("test (2)", quotaLog), Cancelled("test (3)"), Cancelled("test (4)"),
+			Gate("all-green", "test (1)", "test (2)", "test (3)", "test (4)"))
+		failed := ci.Event()
+		b.send(failed, failed)
+		equal(t, "reruns", ci.Reruns(), [][]string{{"test (1)", "test (2)", "test (3)", "test (4)", "all-green"}})
+		p.shows("test (1)", "test (2)", "Retested (1 of 2)", "`/triage help`", "!test (3)", "!all-green", "!lint")
+
+		b.send(ci.Finish(), failed)
+		p.shows("2 jobs that failed have since passed")
+		equal(t, "reruns", len(ci.Reruns()), 1)
+	})
+}
+
+func TestRerunNeverTakesARealFailureWithIt(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		ci := p.Run("CI", Failed("e2e", quotaLog), Failed("unit", testLog))
+		b.send(ci.Event())
+		equal(t, "reruns", ci.Reruns(), [][]string{{"e2e"}})
+		b.send(ci.Finish())
+		p.shows("| Test failed |", "| Passed |")
+		equal(t, "reruns", len(ci.Reruns()), 1)
+
+		dependant := Failed("report", testLog)
+		dependant.Needs = []string{"e2e"}
+		p = b.open(PullSpec{})
+		ci = p.Run("CI", Failed("e2e", quotaLog), dependant)
+		b.send(ci.Event())
+		equal(t, "reruns", ci.Reruns(), nil)
+		p.shows("that could also rerun `report`")
+
+		b.repo.SetFile("", rulesPath, "version: 1\nignore_jobs: [lint]\n")
+		p = b.open(PullSpec{})
+		ci = p.Run("CI", Failed("e2e", quotaLog), Failed("lint", compileLog))
+		b.send(ci.Event())
+		equal(t, "reruns", ci.Reruns(), [][]string{{"e2e"}})
+		p.shows("!lint")
+	})
+}
+
+func TestSecondRerunWaitsAndThereIsNoThird(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		ci := p.Run("CI", Failed("e2e", quotaLog))
+		b.send(ci.Event())
+		b.send(ci.Finish(Failed("e2e", quotaLog)))
+		b.after(5 * time.Minute)
+		equal(t, "reruns", len(ci.Reruns()), 1)
+		b.after(8 * time.Minute)
+		equal(t, "reruns", len(ci.Reruns()), 2)
+		b.send(ci.Finish(Failed("e2e", quotaLog)))
+		b.after(time.Hour)
+		equal(t, "reruns", len(ci.Reruns()), 2)
+		p.shows("it has used its budget of 2 retests")
+	})
+}
+
+func TestEvidenceBeyondTheLog(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		const junit = `<testsuite name="s"><testcase name="adds numbers"><failure message="expected 4 but got 3"/></testcase></testsuite>`
+		const echoed = "##[group]Run ./deploy\n\x1b[36;1m./deploy || echo 'Error: VpcLimitExceeded: The maximum number of VPCs has been reached.'\x1b[0m\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n"
+		p := b.open(PullSpec{})
+		lost := p.Run("Nightly", Lost("big"))
+		ci := p.Run("CI", Failed("unit", "running\n").With(Zip("test-results", "junit.xml", junit)), Failed("deploy", echoed+oddLog), TimedOut("slow", "waiting\n"))
+		b.send(lost.Event(), ci.Event())
+		equal(t, "reruns after a lost runner", lost.Reruns(), [][]string{{"big"}})
+		equal(t, "other reruns", ci.Reruns(), nil)
+		p.shows("runner went away", "adds numbers", "is out of true", "[slow]", "!AWS")
+	})
+}
+
+func TestJobsStoppedByANewerPushAreNotFailures(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		b.send(p.Run("CI", Superseded("unit"), Gate("all-green", "unit")).Event())
+		stale := p.Run("E2E", Failed("e2e", quotaLog))
+		failed := stale.Event()
+		p.Push()
+		b.send(failed)
+		p.isSilent()
+		equal(t, "reruns", stale.Reruns(), nil)
+	})
+}
+
+func TestProwActionsAndTheMergeQueueShareOneComment(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		queued := p.RunInQueue("CI", Failed("e2e", quotaLog))
+		b.send(queued.Event(), p.fail("integration", oddLog), p.Run("CI", Failed("unit", testLog)).Event())
+		p.shows("3 jobs need you", "ci/prow/integration", "[unit]", "(merge queue)", "Add the pull request to the merge queue again")
+		equal(t, "reruns", queued.Reruns(), nil)
+
+		b.send(p.RunInQueue("CI", Passed("e2e")).Event())
+		p.shows("2 jobs need you", "| Passed |")
+	})
+}
+
+func TestRerunByAPersonIsNotDoubled(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		ci := p.Run("CI", Failed("e2e", quotaLog))
+		failed := ci.Event()
+		ci.RerunFailed()
+		b.send(failed, ci.Finish())
+		equal(t, "reruns", ci.Reruns(), nil)
+		p.isSilent()
+	})
+}
+
+func TestAppServesManyInstallationsOnEnterpriseServer(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, Options{Prefix: "/api/v3"})
+	s := w.serve(w.appFlags()...)
+	for _, repo := range []string{"acme/widgets", "globex/gears", "acme/sprockets"} {
+		p := w.openIn(repo, PullSpec{})
+		s.post(p.Run("CI", Failed("unit", compileLog)).Event())
+		s.drain(time.Second)
+		p.shows("Your change")
+		w.github.RevokeInstallationTokens()
+	}
+	contains(t, s.log.String(), "!"+SignedMark)
+}
+
+func TestMissingPermissionToRerunIsShown(t *testing.T) {
+	eachBot(t, func(_ *testing.T, b bot) {
+		b.github.Deny("actions:write")
+		p := b.open(PullSpec{})
+		b.send(p.Run("CI", Failed("e2e", quotaLog)).Event())
+		p.shows("GitHub refused the rerun")
+	})
+}
