@@ -29,14 +29,15 @@ type StepFormat struct {
 // A TestFormat describes one test runner's output. A capture called name, in
 // Failed, Listed or Passed, names the test; without one, the next line does.
 type TestFormat struct {
-	Tool    string     `yaml:"tool,required" doc:"The test runner, for the reader."`
-	Heading []Pattern  `yaml:"heading" doc:"If given, failed and listed lines count only between such a line and the next end."`
-	Start   []Pattern  `yaml:"start" doc:"Lines that end in a test's name and are followed by its output, before its result is known."`
-	Failed  []Pattern  `yaml:"failed" doc:"Lines that announce a failed test."`
-	Output  OutputSide `yaml:"output" enum:"after,before,around" default:"after" doc:"On which side of the announcement the test's output lies."`
-	Listed  []Pattern  `yaml:"listed" doc:"Lines of a closing list of failed tests, which have no output of their own."`
-	Passed  []Pattern  `yaml:"passed" doc:"Lines that report a pass, for runners that try again: a test that both failed and passed is a flake."`
-	End     []Pattern  `yaml:"end" doc:"Other lines that bound a test's output."`
+	Tool      string     `yaml:"tool,required" doc:"The test runner, for the reader."`
+	Heading   []Pattern  `yaml:"heading" doc:"If given, failed and listed lines count only between such a line and the next end."`
+	Start     []Pattern  `yaml:"start" doc:"Lines that end in a test's name and are followed by its output, before its result is known."`
+	Failed    []Pattern  `yaml:"failed" doc:"Lines that announce a failed test."`
+	NameUntil string     `yaml:"name_until" doc:"For names that run over several lines: the text that ends the last."`
+	Output    OutputSide `yaml:"output" enum:"after,before,around" default:"after" doc:"On which side of the announcement the test's output lies."`
+	Listed    []Pattern  `yaml:"listed" doc:"Lines of a closing list of failed tests, which have no output of their own."`
+	Passed    []Pattern  `yaml:"passed" doc:"Lines that report a pass, for runners that try again: a test that both failed and passed is a flake."`
+	End       []Pattern  `yaml:"end" doc:"Other lines that bound a test's output."`
 }
 
 // OutputSide says where a test's output lies, seen from the line that
@@ -60,7 +61,7 @@ type SummaryTest struct {
 type Consequence struct {
 	Steps      []Pattern `yaml:"steps" doc:"Names of steps that gather or tidy up. Their tests are consequences too."`
 	Tests      []Pattern `yaml:"tests" doc:"Names of tests that restate another failure."`
-	TestsAfter []Pattern `yaml:"tests_after" doc:"Lines that close one runner's report; a test that fails on the next line only wraps it."`
+	TestsAfter []Pattern `yaml:"tests_after" doc:"Lines that close one runner's report; a test that fails on that line or the next only wraps it."`
 }
 
 // A PhaseMarker gives the signs of one phase.

@@ -47,6 +47,10 @@ const (
 // NewMarkers adds a layout's step and test markers to a table of patterns.
 func NewMarkers(layout *rules.Layout, patterns Patterns) *Markers {
 	m := &Markers{patterns: patterns, formats: layout.Tests}
+	// These come first, as the hits on one line come in the order of their patterns.
+	for _, c := range layout.Consequences {
+		m.add(c.TestsAfter, marker{role: testWrapperNext})
+	}
 	for i, s := range layout.Steps {
 		m.add(s.Start, marker{stepStart, i})
 		m.add(s.ScriptEnd, marker{stepScriptEnd, i})
@@ -62,9 +66,6 @@ func NewMarkers(layout *rules.Layout, patterns Patterns) *Markers {
 		m.add(t.Listed, marker{testListed, i})
 		m.add(t.Passed, marker{testPassed, i})
 		m.add(t.End, marker{testEnd, i})
-	}
-	for _, c := range layout.Consequences {
-		m.add(c.TestsAfter, marker{role: testWrapperNext})
 	}
 	return m
 }

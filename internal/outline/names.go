@@ -9,6 +9,34 @@ import (
 	"github.com/citriage/ci-triage/internal/scan"
 )
 
+// maxNameLines is how many lines a test's name may run over.
+const maxNameLines = 8
+
+// fullName completes a name from the lines after the announcement: up to one
+// that ends in until, or if there is no name at all, the next.
+func (t *foundTest) fullName(until string) string {
+	var parts []string
+	if t.Name != "" {
+		parts = append(parts, t.Name)
+	}
+	for _, l := range t.Output {
+		if n := len(parts); n == maxNameLines || n > 0 && strings.HasSuffix(parts[n-1], until) {
+			break
+		}
+		if text := strings.TrimSpace(l.Text); l.Index > t.At.Index && text != "" {
+			parts = append(parts, text)
+		}
+	}
+	switch name := strings.Join(parts, " "); {
+	case name == "":
+		return strings.TrimSpace(t.At.Text)
+	case !strings.HasSuffix(name, until):
+		return parts[0]
+	default:
+		return strings.TrimSuffix(name, ":")
+	}
+}
+
 // mergeListed gives each line of a closing list to the test that it names,
 // and makes a test of each line that names none.
 func mergeListed(found, listed []*foundTest) []*foundTest {

@@ -110,7 +110,7 @@ func (f *testFinder) newTest(format int, h *scan.Hit) *foundTest {
 	f.kept++
 	f.keptBytes += len(h.Text)
 	name := strings.TrimSpace(f.markers.name(h.Pattern, h.Text))
-	return &foundTest{Test{Name: name, At: h.Line(), Wrapper: h.Index == f.wrapperNext}, format}
+	return &foundTest{Test{Name: name, At: h.Line(), Wrapper: h.Index <= f.wrapperNext}, format}
 }
 
 // pass notes a pass, if it cancels a failure. Runners try a test again only
@@ -217,9 +217,7 @@ func (f *testFinder) close(to int, which func(*foundTest) bool) {
 func (f *testFinder) finish(to int) (tests []Test, overflow bool) {
 	f.close(to, func(*foundTest) bool { return true })
 	for _, t := range f.found {
-		if t.Name == "" {
-			t.Name = t.nextLine()
-		}
+		t.Name = t.fullName(f.markers.formats[t.format].NameUntil)
 	}
 	for _, t := range mergeListed(f.found, f.listed) {
 		if !f.passed[t.Name] {
@@ -231,12 +229,3 @@ func (f *testFinder) finish(to int) (tests []Test, overflow bool) {
 	return tests, overflow
 }
 
-// nextLine returns the first text after a test's announcement.
-func (t *foundTest) nextLine() string {
-	for _, l := range t.Output {
-		if text := strings.TrimSpace(l.Text); l.Index > t.At.Index && text != "" {
-			return strings.TrimSuffix(text, ":")
-		}
-	}
-	return strings.TrimSpace(t.At.Text)
-}

@@ -44,6 +44,9 @@ func (a *analysis) decide() {
 			if !f.consequence {
 				part.causes = a.choose(part, held[part])
 			}
+			if !f.consequence && len(part.causes) == 0 && part.kind == FailedTest && !part.event {
+				part.causes = stepFallback(held[f.step])
+			}
 			part.class = rules.Unknown
 			if len(part.causes) > 0 {
 				part.class = part.causes[0].Class
@@ -66,6 +69,17 @@ func (a *analysis) hold(r *rule, o outcome, f *failure) {
 		h.outcome = o
 	}
 	h.grounded = h.grounded || bears || slices.ContainsFunc(o.evidence, func(p place) bool { return p.leaf.source() != ownFiles })
+}
+
+// stepFallback returns a fallback that blames the code for a step, as one on a
+// runner's count of failures does. It speaks for the tests that no rule knows.
+func stepFallback(held []candidate) []candidate {
+	for _, c := range held {
+		if c.Fallback && c.Class == rules.Code && !c.excuses() && c.anchor&(onLine|onOutput) != 0 {
+			return []candidate{c}
+		}
+	}
+	return nil
 }
 
 // outlivesTests reports whether a hit outside of a step's failed tests is a

@@ -44,7 +44,7 @@ layout:
       lines:
         - '^\s+at \S.*(?:\)|:\d+|\]|\{)$'
         - '^\s+\.\.\. \d+ (?:more|common frames omitted)'
-        - '^\s+File ".*", line \d+'
+        - '^\s+File ".*", line \d+|    raise \w'
         - '^\s+(?:from|#) \S+:\d+:in '
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'

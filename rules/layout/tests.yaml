@@ -43,12 +43,12 @@ layout:
       end: '^=+ (?:warnings summary|short test summary|slowest|PASSES|XFAILURES|tests coverage|\d+ (?:failed|passed|error))'
 
     - tool: pytest summary
-      listed: '^(?:FAILED|ERROR) (?P<name>\S+\.py::\S+)'
+      listed: '^(?:FAILED|ERROR) (?P<name>\S+\.py::.+?)(?: - .*)?$'
 
     - tool: unittest
       failed:
         - '^FAIL: (?P<name>test\w*(?: \(.*|$)|Test that .*|Doctest: .*)'
-        - '^(?:FAIL|ERROR): (?P<name>\w+ \([\w.]+\.\w+\).*|Failure: .*)$'
+        - '^(?:FAIL|ERROR): (?P<name>\S+ \([\w.]+\.\w+\).*|Failure: .*|[\w.]+\.test\w+)$'
       end: '^Ran \d+ tests? in '
 
     - tool: Jest
@@ -73,7 +73,8 @@ layout:
 
     - tool: Mocha
       heading: '^\s+\d+ failing$'
-      failed: &numbered '^ {0,4}\d+\) (?P<name>.+)'
+      failed: &numbered '^ {0,4}\d+\) (?P<name>.*)'
+      name_until: ':'
       end: '^(?:npm ERR!|npm error|error Command failed)'
 
     - tool: RSpec and Jasmine
