@@ -29,7 +29,7 @@ func checkInvariants(t interface{ Fatalf(string, ...any) }, text []byte) {
 		t.Fatalf("refused: %t, with problems %v", set == nil, problems)
 	}
 	for _, p := range problems {
-		if p.Position.File != "f.yaml" || p.Position.Line < 1 || p.Position.Column < 1 || p.Message == "" ||
+		if p.Position.File != "f.yaml" || p.Position.Line < 1 || p.Position.Column < 1 || p.Message == "" || strings.Contains(p.Message+p.Snippet, "##[") ||
 			strings.ContainsFunc(p.Message+strings.Replace(p.Snippet, "\n", "", 1), unicode.IsControl) {
 			t.Fatalf("malformed problem %#v", p)
 		}
@@ -75,7 +75,7 @@ func property(t *testing.T, check func(*rapid.T)) {
 
 func TestDamagedFilesKeepTheInvariants(t *testing.T) {
 	paths := glob(t, "testdata/forms/*.yaml")
-	scraps := []string{"", "\t", "\n", " ", "- ", ": ", "'", `"`, `\`, "[", "}", "&a ", "*a", "<<: ", "#", "!", "~", "\x1b", "\xff", "not: "}
+	scraps := []string{"", "\t", "\n", " ", "- ", ": ", "'", `"`, `\`, "[", "}", "&a ", "*a", "<<: ", "#", "!", "~", "\x1b", "\xff", "not: ", "##["}
 	property(t, func(rt *rapid.T) {
 		text := readFile(t, rapid.SampledFrom(paths).Draw(rt, "file"))
 		for range rapid.IntRange(1, 4).Draw(rt, "edits") {

@@ -100,7 +100,9 @@ func BenchmarkHostileFiles(b *testing.B) {
 			source := operator(tt.text())
 			b.ReportAllocs()
 			for b.Loop() {
-				Check(today, source)
+				if set, _ := Check(today, source); set != nil {
+					b.Fatal("the file loaded")
+				}
 			}
 		})
 	}

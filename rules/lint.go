@@ -86,13 +86,19 @@ func (f *file) lintMatch(r *Rule) {
 		if looksLikeRegex.MatchString(c.Contains) {
 			f.warnf(c.Position, `"contains" is literal, and this looks like a regular expression; use "regex", with a backslash before what is literal`)
 		}
+		if pasted.MatchString(c.Contains + string(c.pattern())) {
+			f.warnf(c.Position, "the pattern has curly quotes around it or a no-break space in it, as pasting from a document leaves; retype them")
+		}
 		if strings.Contains(string(c.pattern()), `\`) && needsUncleanLine(c.pattern()) {
 			f.warnf(c.Position, `a pattern sees one line without its line end or colour codes, so this one cannot match; use "sequence" for several lines`)
 		}
 	}
 }
 
-var looksLikeRegex = regexp.MustCompile(`[^\\]\.[*+].|\\[dsw][*+]|\(\?[:iP]`)
+var (
+	looksLikeRegex = regexp.MustCompile(`[^\\]\.[*+].|\\[dsw][*+]|\(\?[:iP]`)
+	pasted         = regexp.MustCompile(`^[‘“][^‘“]*[’”]$|\xa0`)
+)
 
 // needsUncleanLine reports whether a pattern requires a character that cleaning removes.
 func needsUncleanLine(p Pattern) bool {

@@ -89,7 +89,8 @@ func runeOffset(s string, n int) int {
 	return len(s)
 }
 
-// printable replaces one character by one, so that columns hold.
+// printable disarms what a terminal or the Actions runner would act on. It
+// replaces one character by one, so that columns hold.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -99,5 +100,5 @@ func printable(s string) string {
 			return utf8.RuneError
 		}
 		return r
-	}, s)
+	}, strings.ReplaceAll(s, "##[", "##⟦"))
 }

@@ -93,17 +93,15 @@ func (p Process) namedOrOwn(path string) string {
 // readRuleFile reads a file, or "-" for standard input, up to a byte more than
 // the loader takes.
 func (p Process) readRuleFile(path string) (rules.Source, error) {
-	source, in := rules.Source{Name: stdinName}, p.Stdin
+	source, in := rules.Source{Name: stdinName}, io.NopCloser(p.Stdin)
+	var err error
 	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
+		source = rules.Source{Name: path, Repository: filepath.Base(filepath.Dir(path)) == ".github"}
+		if in, err = os.Open(path); err != nil {
 			return source, badInput("reading rules: %w", err)
 		}
-		defer file.Close()
-		source.Name, in = path, file
-		source.Repository = filepath.Base(filepath.Dir(path)) == ".github"
 	}
-	var err error
+	defer in.Close()
 	if source.Text, err = io.ReadAll(io.LimitReader(in, rules.MaxFileBytes+1)); err != nil {
 		return source, badInput("reading rules: %w", err)
 	}

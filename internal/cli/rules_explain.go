@@ -183,7 +183,9 @@ and an example filled in. The output is a rule file that passes check and test; 
 add it to another file, leave out its first line. TARGET is anything that analyze takes.`,
 		Example: "  ci-triage rules draft build-log.txt > .github/ci-triage.yaml",
 		Args:    oneTarget,
-		RunE:    func(cmd *cobra.Command, args []string) error { return p.draftRule(cmd.Context(), args[0], rulesPath, job) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return p.draftRule(cmd.Context(), args[0], rulesPath, job)
+		},
 	}
 	cmd.Flags().StringVar(&rulesPath, "rules", "", rulesFlagUsage)
 	cmd.Flags().StringVar(&job, "job", "", jobFlagUsage)

@@ -96,8 +96,10 @@ func split(line string) []part {
 	if len(line) > maxLineBytes {
 		end := strings.LastIndexAny(line[:maxLineBytes], " ,")
 		if end < maxLineBytes/2 {
-			for end = maxLineBytes; end > 0 && !utf8.RuneStart(line[end]); end-- {
-			}
+			end = maxLineBytes
+		}
+		for end > 0 && !utf8.RuneStart(line[end]) {
+			end--
 		}
 		line = line[:end]
 	}

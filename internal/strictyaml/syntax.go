@@ -27,7 +27,10 @@ type fault struct {
 // keyAndValue splits a line of a block mapping or list before its value.
 var keyAndValue = regexp.MustCompile(`^( *(?:- +)*\w+: +| *(?:- +)+)(\S.*?)\s*$`)
 
-var aliasValue = regexp.MustCompile(`^\*[\w-]+(?:\s|$)`)
+var (
+	aliasValue = regexp.MustCompile(`^\*[\w-]+(?:\s|$)`)
+	gluedKey   = regexp.MustCompile(`^[ -]*\w+:[^ /]`)
+)
 
 // diagnose turns the parser's error into a cause and a remedy.
 func diagnose(text string, err error) fault {
@@ -62,12 +65,30 @@ func diagnose(text string, err error) fault {
 		f.message = "the file has merge conflict markers; resolve the conflict"
 		return f
 	}
+	if strings.HasPrefix(at.text, "```") {
+		f.message = "a Markdown code fence was pasted with the text; delete this line"
+		return f
+	}
 	for _, l := range []line{opened, at} {
 		if quoted, ok := needsQuotes(l); ok {
 			return quoted
 		}
 	}
 
+	// Without its space a key is plain text, which the parser trips over a line later.
+	glued := opened
+	if strings.Contains(e.Message, "mapping values") {
+		glued = lineAt(text, e.Mark.Line-1)
+	}
+	if key := gluedKey.FindString(glued.text); key != "" {
+		return fault{glued.number, strings.IndexByte(key, ':') + 2, "a key needs a plain space after its colon; type one here", ""}
+	}
+	return restate(e)
+}
+
+// restate adds a remedy to the parser's own message.
+func restate(e *yaml.LoadError) fault {
+	f := fault{line: e.Mark.Line, column: e.Mark.Column}
 	switch {
 	case strings.Contains(e.ContextMsg, "quoted scalar"):
 		f.line, f.column = e.ContextMark.Line, e.ContextMark.Column

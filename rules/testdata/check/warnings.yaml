@@ -36,3 +36,4 @@ rules:
       any:
         - contains: 'waited \d+ seconds'
         - regex: 'first\nsecond'
+        - contains: “pasted from a document”
