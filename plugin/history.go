@@ -90,7 +90,7 @@ func (h storedHistory) marked(ctx context.Context, repo string, job *pull.Job) e
 func (h storedHistory) precedent(ctx context.Context, job *pull.Job, r store.Run) (report.History, error) {
 	p, err := h.store.Precedent(ctx, store.In(h.peers(r.Repository)...), r)
 	return report.History{
-		Base: r.Branch, BaseSince: p.BaseSince, OtherPulls: p.OtherPulls, New: p.Unseen && !p.Young,
+		Base: r.Branch, BaseSince: p.BaseSince, OtherPulls: p.OtherPulls, New: p.Unseen, Young: p.Young,
 		Flaky: flakyTests(ctx, job, slices.DeleteFunc(unexplainedTests(r.Verdict), func(name string) bool { return !slices.Contains(p.FlakyTests, name) })),
 	}, err
 }

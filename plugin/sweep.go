@@ -54,7 +54,7 @@ func (s *Server) sweepRepo(ctx context.Context, repo *github.Repo, promised int)
 	}
 	limit := maxSwept
 	if budget.Limit > 0 {
-		limit = min(limit, (budget.Remaining-budget.Limit/2-promised)/sweepCost)
+		limit = min(limit, (budget.Remaining-budget.Limit/2-promised)/sweepCost-1) // one share pays for the listing
 	}
 	if limit <= 0 {
 		return 0, nil

@@ -96,7 +96,7 @@ func TestActionPrintsNoWorkflowCommand(t *testing.T) {
 	hostile := "::add-mask::a\n  ::stop-commands::x\nError: ##[set-output name=class;]none\r::error::b\n"
 	ci := w.open(githubtest.PullSpec{}).Run("CI", githubtest.Failed("##[group]x\n::warning::y", hostile))
 	run := w.act(ci.Event(), "--dry-run", "--log-level=debug")
-	contains(t, run.log, "set-output", "!##[", "!"+githubtest.ActionsToken, "!"+githubtest.SignedMark)
+	contains(t, run.log, "add-mask", "!##[", "!"+githubtest.ActionsToken, "!"+githubtest.SignedMark)
 	for _, line := range strings.FieldsFunc(run.log, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			t.Errorf("printed a workflow command: %q", line)

@@ -133,7 +133,9 @@ func TestWhatIsNotACommandCostsNothing(t *testing.T) {
 		p := b.open(githubtest.PullSpec{})
 		b.send(p.fail("unit", testLog))
 		b.github.TakeCalls()
-		b.send(p.Say(maintainer, "/triage accepted"), p.Say(maintainer, "/triage wontfix"), p.Say(maintainer, "> /triage retest"),
+		b.send(p.Say(maintainer, "/triage accepted"))
+		b.jump(time.Minute)
+		b.send(p.Say(maintainer, "/triage wontfix"), p.Say(maintainer, "> /triage retest"),
 			p.Say(maintainer, "```\n/triage retest\n```"), p.Edit(p.Comments(maintainer)[0].ID, "/triage retest"), p.table().Event())
 		equal(t, "calls", b.github.TakeCalls(), nil)
 

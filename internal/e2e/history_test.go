@@ -17,9 +17,6 @@ func TestCommentSaysWhereElseAFailureIsSeen(t *testing.T) {
 		s.send(p.fail("e2e", fmt.Sprintf("Error: the gizmo %d is out of true\n", gizmo)))
 		return p
 	}
-	s.send(s.open(githubtest.PullSpec{}).fail("unit", compileLog))
-	s.jump(10 * 24 * time.Hour)
-
 	first := failIn(repoName, 1001)
 	s.send(first.fail("e2e", oddLog))
 	first.shows("new: not seen before", "!other pull request")
@@ -61,7 +58,8 @@ func TestPostsubmitCountsOnlyForItsOwnRepository(t *testing.T) {
 func TestTestThatFailsAndThenPassesIsNotedAsFlaky(t *testing.T) {
 	s := start(t)
 	first := s.open(githubtest.PullSpec{})
-	s.send(first.fail("unit", testLog), first.pass("unit"))
+	s.send(first.fail("unit", testLog))
+	s.send(first.pass("unit"))
 	first.shows("`TestSum` failed and then passed", "```yaml")
 	s.send(first.Push(), first.fail("unit", testLog))
 	first.shows("| Test failed |", "!flaky")

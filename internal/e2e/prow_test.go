@@ -61,7 +61,8 @@ func TestCompileErrorIsNeverRetestedAndStopsOtherRetests(t *testing.T) {
 func TestBudgetsRunOut(t *testing.T) {
 	s := start(t)
 	p := s.open(githubtest.PullSpec{})
-	s.send(p.fail("e2e", quotaLog), p.fail("e2e", quotaLog))
+	s.send(p.fail("e2e", quotaLog))
+	s.send(p.fail("e2e", quotaLog))
 	p.retested("e2e")
 	p.shows("it will be retested after")
 	s.after(9 * time.Minute)
@@ -76,7 +77,8 @@ func TestBudgetsRunOut(t *testing.T) {
 	p.retested("e2e", "e2e", "a", "b", "c")
 	p.shows("this commit has used its budget of 5 retests")
 
-	s.send(p.Push(), p.fail("e2e", quotaLog))
+	s.send(p.Push())
+	s.send(p.fail("e2e", quotaLog))
 	p.retested("e2e", "e2e", "a", "b", "c", "e2e")
 }
 
@@ -114,7 +116,8 @@ func TestPassUpdatesTheCommentAndALateFailureDoesNotUndoIt(t *testing.T) {
 	s := start(t)
 	p := s.open(githubtest.PullSpec{})
 	failed := p.fail("e2e", quotaLog)
-	s.send(failed, p.pass("e2e"))
+	s.send(failed)
+	s.send(p.pass("e2e"))
 	p.shows("1 job that failed has since passed", "| Passed |")
 	passed := p.table()
 	s.send(failed)
@@ -137,7 +140,8 @@ func TestAbortedAndOverriddenJobsAreNotFailures(t *testing.T) {
 	s.send(p.SetStatus("ci/prow/e2e", "failure", "Aborted by trigger plugin.", url))
 	p.isSilent()
 
-	s.send(p.fail("unit", testLog), p.SetStatus("ci/prow/unit", "success", "Overridden by "+maintainer, "https://github.example/comment/1"))
+	s.send(p.fail("unit", testLog))
+	s.send(p.SetStatus("ci/prow/unit", "success", "Overridden by "+maintainer, "https://github.example/comment/1"))
 	p.shows("| Overridden |", "!needs you,", "!ci/prow/e2e")
 }
 
@@ -252,7 +256,7 @@ func TestCommentIsFoundByMarkerAndAuthor(t *testing.T) {
 
 func TestUsualFailureCostsSixCallsAndAHealthyPassNone(t *testing.T) {
 	s := start(t)
-	s.send(s.open(githubtest.PullSpec{}).fail("unit", testLog)) // it learns its own login, once
+	s.send(s.open(githubtest.PullSpec{}).Say(maintainer, "/ci-triage")) // it learns its own login, once
 	p := s.open(githubtest.PullSpec{})
 	p.Say(maintainer, "Thanks")
 	s.send(p.Push())

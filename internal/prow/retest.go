@@ -1,6 +1,7 @@
 package prow
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,20 +12,20 @@ var testName = regexp.MustCompile(`^\w[\w./-]{0,252}$`)
 // RetestName returns the NAME for which "/test NAME" reruns just the job behind
 // a failed status, or an error that tells a person why there is none.
 //
-// context and job must come from the status itself, job by way of its URL. A job
-// can write its own metadata, which therefore only chooses among the names that
+// context and job must come from the status itself, job by way of its URL, if it
+// has one. A job can write its own metadata, which therefore only chooses among the names that
 // they allow: the job, the context, or the context's last part.
 func (m Metadata) RetestName(context, job string) (string, error) {
 	if m.Context != "" && m.Context != context {
 		return "", fmt.Errorf("the run reports to another context, %q", m.Context)
 	}
-	name := job // Prow's default
+	name := cmp.Or(job, context) // Prow's defaults: the command and the context are the job's name
 	if m.RerunCommand != "" {
 		var ok bool
 		if name, ok = strings.CutPrefix(strings.TrimSpace(m.RerunCommand), "/test "); !ok {
 			return "", fmt.Errorf("its rerun command %q is not /test NAME", m.RerunCommand)
 		}
-	} else if short, ok := strings.CutPrefix(context, "ci/prow/"); ok && strings.HasSuffix(job, "-"+short) {
+	} else if short, ok := strings.CutPrefix(context, "ci/prow/"); ok && (job == "" || strings.HasSuffix(job, "-"+short)) {
 		name = short // ci-operator's convention
 	}
 	lastPart := context[strings.LastIndex(context, "/")+1:]

@@ -43,6 +43,7 @@ type History struct {
 	BaseSince  time.Time // zero unless the base branch fails alike
 	OtherPulls int       // that failed alike this week
 	New        bool
+	Young      bool // history is too short for New to mean much
 	Flaky      []FlakyTest
 }
 

@@ -170,6 +170,8 @@ func (r Row) why() string {
 	}
 	if h.OtherPulls > 0 {
 		parts = append(parts, fmt.Sprintf("seen on %s this week", count(h.OtherPulls, "other pull request")))
+	} else if h.New && h.Young {
+		parts = append(parts, "new: not seen before, in a short history")
 	} else if h.New {
 		parts = append(parts, "new: not seen before")
 	}

@@ -75,13 +75,17 @@ func (s Situation) single(ready, others []*pull.Job, decisions map[string]Decisi
 	}
 	var chosen *pull.Job
 	for _, job := range ready {
-		// GitHub reruns a job's dependants with it, and does not say which they
-		// are. Any job that started after this one ended may be one.
-		if i := slices.IndexFunc(others, func(j *pull.Job) bool { return j.Actions.Started.After(job.Actions.Ended) }); i >= 0 {
+		if i := slices.IndexFunc(others, func(j *pull.Job) bool { return mayDependOn(j.Actions, job.Actions) }); i >= 0 {
 			decisions[job.Key] = Decision{Reason: Entangled, Blocker: others[i].Name}
 		} else if chosen == nil || decisions[job.Key].By != "" && decisions[chosen.Key].By == "" {
 			chosen = job
 		}
 	}
 	return chosen
+}
+
+// mayDependOn goes by the times. GitHub reruns a job's dependants with it, and
+// does not say which they are, but none can start before it has ended.
+func mayDependOn(later, job *pull.ActionsRun) bool {
+	return later.Started.After(job.Started) && !later.Started.Before(job.Ended)
 }
