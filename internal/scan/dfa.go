@@ -26,7 +26,8 @@ type dfa struct {
 // of what was unknown; a table that is full is replaced by a larger copy.
 type table struct {
 	// next has a row for each state and a column for each class. An entry is the
-	// start of a row, negated if that state has matches; or deadEnd; or 0 if unknown.
+	// start of a row; or, once the outcome is known, a state's index negated; or 0
+	// if it has yet to be worked out.
 	next   []atomic.Int32
 	states []state // the first is unused, and the second is the start
 	rows   map[string]int32
@@ -62,60 +63,35 @@ func newDFA(p program, memory *stateMemory) *dfa {
 
 func (d *dfa) columns() int { return d.endClass() + 1 }
 
-// run reports whether any pattern matches a line. If there is a found, it is
-// called for each pattern that does, perhaps more than once.
-func (d *dfa) run(text []byte, found func(pattern int)) (matched bool) {
-	t, row := d.table.Load(), d.columns()
+// run returns the patterns that match a line.
+func (d *dfa) run(text []byte) patternSet {
+	t := d.table.Load()
 	if t == nil {
 		d.mu.Lock()
 		t = d.current()
 		d.mu.Unlock()
 	}
-	for i := 0; i <= len(text); {
-		next := t.next
-		for ; i < len(text) && text[i] < utf8.RuneSelf; i++ {
-			to := next[row+int(d.ascii[text[i]])].Load()
-			if to <= 0 {
-				break
-			}
-			row = int(to)
+	next, row := t.next, int32(d.columns())
+	for i := 0; row > 0; i++ {
+		var class int
+		switch {
+		case i == len(text):
+			class = d.endClass()
+		case text[i] < utf8.RuneSelf:
+			class = int(d.ascii[text[i]])
+		default:
+			r, size := utf8.DecodeRune(text[i:])
+			class, i = d.class(r), i+size-1
 		}
-
-		class, size := d.endClass(), 1
-		if i < len(text) {
-			if r := rune(text[i]); r < utf8.RuneSelf {
-				class = int(d.ascii[r])
-			} else {
-				r, size = utf8.DecodeRune(text[i:])
-				class = d.class(r)
-			}
-		}
-		i += size
-		to := next[row+class].Load()
+		to := next[int(row)+class].Load()
 		if to == 0 {
-			t, to = d.learn(t, row, class)
+			t, to = d.learn(t, int(row), class)
+			next = t.next
 		}
-		if row = int(to); row > 0 {
-			continue
-		}
-		if to == deadEnd {
-			break
-		}
-		row = -row
-		s := &t.states[row/d.columns()]
-		if found == nil {
-			return true
-		}
-		matched = true
-		for _, pattern := range s.matched {
-			found(pattern)
-		}
+		row = to
 	}
-	return matched
+	return t.states[-row].matched
 }
-
-// deadEnd is the entry for a state that has no matches and can lead to none.
-const deadEnd = -1
 
 // learn works out a transition from a row of t. It returns the entry, and the
 // table to which that refers.
@@ -125,11 +101,9 @@ func (d *dfa) learn(t *table, row, class int) (*table, int32) {
 	from := t.states[row/d.columns()]
 	to := d.step(from, class, d.seen)
 	t, fromRow := d.intern(d.current(), from)
-	entry := int32(deadEnd)
-	if len(to.matched) > 0 || !d.dead(to) {
-		if t, entry = d.intern(t, to); len(to.matched) > 0 {
-			entry = -entry
-		}
+	t, entry := d.intern(t, to)
+	if class == d.endClass() || d.settled(to) {
+		entry /= -int32(d.columns())
 	}
 	t.next[int(fromRow)+class].Store(entry)
 	return t, entry
@@ -147,10 +121,7 @@ func (d *dfa) current() *table {
 
 // intern returns the row of a state, and t or its larger copy.
 func (d *dfa) intern(t *table, s state) (*table, int32) {
-	key := binary.AppendUvarint([]byte{byte(s.last)}, uint64(len(s.matched)))
-	for _, pattern := range s.matched {
-		key = binary.AppendUvarint(key, uint64(pattern))
-	}
+	key := binary.AppendUvarint([]byte{byte(s.last)}, uint64(s.matched))
 	for _, pc := range s.threads {
 		key = binary.AppendUvarint(key, uint64(pc))
 	}

@@ -144,6 +144,14 @@ func TestHitsEqualRegexp(t *testing.T) {
 	}
 }
 
+func TestMorePatternsThanOneDFAHolds(t *testing.T) {
+	var patterns []string
+	for n := range 2*maxGroup + 1 {
+		patterns = append(patterns, fmt.Sprintf(`[^a]{%d}`, n), fmt.Sprintf(`^\S{%d}\b`, n))
+	}
+	checkAgainstRegexp(t, patterns, strings.Repeat("b", 200)+"\nba b\n\n", 50)
+}
+
 func FuzzHitsEqualRegexp(f *testing.F) {
 	for seed := range uint64(20) {
 		r := rand.New(rand.NewPCG(seed, 1))

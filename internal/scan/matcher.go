@@ -16,18 +16,24 @@ import (
 	"sync"
 )
 
-// maxGroup is how many patterns share a DFA. More would multiply its states.
-const maxGroup = 48
+// maxGroup is how many patterns share a DFA: as many as a patternSet holds.
+const maxGroup = 64
 
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
 type Matcher struct {
 	confirm  []func() *dfa // for each pattern; compiled when first needed, as most never are
 	filters  []filter
-	groups   []func() *dfa // for the patterns that no filter serves
-	folding  []int         // patterns that a filter serves without regard to case
+	groups   []group // for the patterns that no filter serves
+	folding  []int   // patterns that a filter serves without regard to case
 	memory   stateMemory
 	searches sync.Pool
+}
+
+// A group is patterns that share a DFA.
+type group struct {
+	patterns []int
+	dfa      func() *dfa
 }
 
 // Compile prepares Go regular expressions for scanning. Hits name a pattern by
@@ -64,8 +70,8 @@ func Compile(patterns []string) (*Matcher, error) {
 	}
 	m.filters = newFilters(needles)
 	for _, kind := range [][]int{anchored, floating} {
-		for group := range slices.Chunk(kind, maxGroup) {
-			m.groups = append(m.groups, m.lazyDFA(patterns, group...))
+		for members := range slices.Chunk(kind, maxGroup) {
+			m.groups = append(m.groups, group{members, m.lazyDFA(patterns, members...)})
 		}
 	}
 	return m, nil
@@ -78,7 +84,7 @@ func (m *Matcher) lazyDFA(patterns []string, chosen ...int) func() *dfa {
 			// Compile has parsed the pattern before, and compiling cannot fail.
 			re, _ := syntax.Parse(patterns[i], syntax.Perl)
 			prog, _ := syntax.Compile(re.Simplify())
-			p.add(i, prog)
+			p.add(prog)
 		}
 		return newDFA(p, &m.memory)
 	})

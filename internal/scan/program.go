@@ -12,17 +12,21 @@ import (
 // it cannot tell apart.
 type program struct {
 	insts    []syntax.Inst
-	owner    []int    // the pattern of each instruction
-	starts   []uint32 // of all patterns
-	floating []uint32 // of those that may start anywhere in a line
+	owner    []patternSet // the pattern of each instruction
+	starts   []uint32     // of all patterns
+	floating []uint32     // of those that may start anywhere in a line
 	tests    syntax.EmptyOp
 
 	bounds []rune // the lowest rune of each class
 	ascii  [utf8.RuneSelf]uint8
 }
 
+// A patternSet has a bit for each pattern of a program, in the order added.
+type patternSet uint64
+
 // add appends a pattern.
-func (p *program) add(pattern int, prog *syntax.Prog) {
+func (p *program) add(prog *syntax.Prog) {
+	pattern := patternSet(1) << len(p.starts)
 	base := uint32(len(p.insts))
 	for _, inst := range prog.Inst {
 		inst.Out += base
@@ -87,9 +91,9 @@ func (p *program) endClass() int { return len(p.bounds) }
 
 // A state is where the NFA may be between two runes.
 type state struct {
-	threads []uint32 // sorted instructions, before empty moves
-	last    rune     // stands for the rune before, as far as tests tell; -1 at the start
-	matched []int    // patterns whose match ended before that rune
+	threads []uint32   // sorted instructions, before empty moves
+	last    rune       // stands for the rune before, as far as tests tell; -1 at the start
+	matched patternSet // so far; these are followed no further
 }
 
 // step returns the state after a rune of a class. Seen is scratch space, with a
@@ -99,7 +103,7 @@ func (p *program) step(from state, class int, seen []bool) state {
 	if class != p.endClass() {
 		r = p.bounds[class]
 	}
-	to := state{last: ' '}
+	to := state{last: ' ', matched: from.matched}
 	if p.testsWords() && syntax.IsWordChar(r) {
 		to.last = 'a'
 	}
@@ -108,7 +112,7 @@ func (p *program) step(from state, class int, seen []bool) state {
 	queue := make([]uint32, 0, 2*(len(from.threads)+len(p.floating)))
 	follow := func(pcs ...uint32) {
 		for _, pc := range pcs {
-			if !seen[pc] {
+			if !seen[pc] && p.owner[pc]&from.matched == 0 {
 				seen[pc], queue = true, append(queue, pc)
 			}
 		}
@@ -119,7 +123,7 @@ func (p *program) step(from state, class int, seen []bool) state {
 		switch inst := &p.insts[queue[i]]; inst.Op {
 		case syntax.InstFail:
 		case syntax.InstMatch:
-			to.matched = append(to.matched, p.owner[queue[i]])
+			to.matched |= p.owner[queue[i]]
 		case syntax.InstAlt, syntax.InstAltMatch:
 			follow(inst.Out, inst.Arg)
 		case syntax.InstCapture, syntax.InstNop:
@@ -138,16 +142,13 @@ func (p *program) step(from state, class int, seen []bool) state {
 		seen[pc] = false
 	}
 
-	// One match on a line is enough.
-	slices.Sort(to.matched)
-	to.threads = slices.DeleteFunc(to.threads, func(pc uint32) bool {
-		_, done := slices.BinarySearch(to.matched, p.owner[pc])
-		return done
-	})
+	to.threads = slices.DeleteFunc(to.threads, func(pc uint32) bool { return p.owner[pc]&to.matched != 0 })
 	slices.Sort(to.threads)
 	to.threads = slices.Compact(to.threads)
 	return to
 }
 
-// dead reports whether no further match can follow a state.
-func (p *program) dead(s state) bool { return len(s.threads)+len(p.floating) == 0 }
+// settled reports whether no further pattern can match after a state.
+func (p *program) settled(s state) bool {
+	return len(s.threads) == 0 && !slices.ContainsFunc(p.floating, func(pc uint32) bool { return p.owner[pc]&s.matched == 0 })
+}

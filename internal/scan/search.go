@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 )
 
@@ -93,11 +94,11 @@ func (s *search) batch() {
 			s.confirm(s.m.folding, at+n)
 		}
 	}
-	for _, group := range s.m.groups {
-		d, segment := group(), s.first
-		record := func(pattern int) { s.record(pattern, segment) }
-		for ; segment < s.end; segment++ {
-			d.run(s.page.segment(segment), record)
+	for _, g := range s.m.groups {
+		for d, segment := g.dfa(), s.first; segment < s.end; segment++ {
+			for set := d.run(s.page.segment(segment)); set != 0; set &= set - 1 {
+				s.record(g.patterns[bits.TrailingZeros64(uint64(set))], segment)
+			}
 		}
 	}
 	s.clock += s.end - s.first
@@ -125,7 +126,7 @@ func (s *search) confirm(patterns []int, offset int) {
 	for _, pattern := range patterns {
 		if n := &s.notes[pattern]; n.tried != now {
 			n.tried = now
-			if s.m.confirm[pattern]().run(s.page.segment(s.cursor), nil) {
+			if s.m.confirm[pattern]().run(s.page.segment(s.cursor)) != 0 {
 				s.record(pattern, s.cursor)
 			}
 		}

@@ -12,6 +12,8 @@ const (
 	MaxLineBytes = 1 << 20
 	// chunkBytes keeps a chunk and its clean copy in one core's cache.
 	chunkBytes = 256 << 10
+	// maxChunkLines keeps the index of a chunk of very short lines small.
+	maxChunkLines = 32 << 10
 )
 
 // ErrLongLine says that the end of a line was skipped. The lines after it were read.
@@ -51,28 +53,37 @@ func (s *splitter) next(buf []byte) []byte {
 	s.rest = s.rest[:0]
 	for size := s.size; ; size = min(2*size, MaxLineBytes+1) {
 		buf = s.fill(buf, size)
-		end := bytes.LastIndexByte(buf, '\n')
+		final := s.err != nil || len(buf) > MaxLineBytes // buf will not grow
+		if final && !s.sawEnd && bytes.IndexByte(buf, '\n') < 0 && bytes.IndexByte(buf, '\r') >= 0 {
+			s.crOnly = true
+			replaceAll(buf, '\r', '\n')
+		}
+		end := lastLineEnd(buf)
 		s.sawEnd = s.sawEnd || end >= 0
-		if end < 0 && s.err == nil && len(buf) <= MaxLineBytes {
-			continue
+		if end < 0 && s.sawEnd && len(buf) >= chunkBytes {
+			end = bytes.LastIndexByte(buf, '\r') // an endless progress bar is not a long line
 		}
-		if !s.sawEnd && bytes.IndexByte(buf, '\r') >= 0 {
-			s.crOnly, s.sawEnd = true, true
-			endLinesAtCR(buf)
-			end = bytes.LastIndexByte(buf, '\n')
-		}
-		if s.err != nil {
+		switch {
+		case s.err != nil:
 			return buf
-		}
-		if end < 0 { // an endless progress bar is many short lines, not a long one
-			end = bytes.LastIndexByte(buf, '\r')
-		}
-		if end < 0 {
+		case end >= 0:
+			s.rest = append(s.rest, buf[end+1:]...)
+			return buf[:end+1]
+		case final:
 			return s.skipLine(buf)
 		}
-		s.rest = append(s.rest, buf[end+1:]...)
-		return buf[:end+1]
 	}
+}
+
+// lastLineEnd returns the offset of the last \n that a chunk may hold, or -1.
+func lastLineEnd(buf []byte) int {
+	for lines := bytes.Count(buf, []byte("\n")); lines > 0; lines = bytes.Count(buf, []byte("\n")) {
+		if lines <= maxChunkLines {
+			return bytes.LastIndexByte(buf, '\n')
+		}
+		buf = buf[:max(len(buf)/2, bytes.IndexByte(buf, '\n')+1)]
+	}
+	return -1
 }
 
 // fill reads until buf holds size bytes or the input ends.
@@ -88,8 +99,13 @@ func (s *splitter) fill(buf []byte, size int) []byte {
 		buf = buf[:len(buf)+n]
 	}
 	s.bytes += int64(len(buf) - from)
-	if s.crOnly = s.crOnly && bytes.IndexByte(buf[from:], '\n') < 0; s.crOnly {
-		endLinesAtCR(buf[from:])
+	switch {
+	case !s.crOnly:
+	case bytes.IndexByte(buf[from:], '\n') < 0:
+		replaceAll(buf[from:], '\r', '\n')
+	default: // it was a long progress bar after all
+		s.crOnly = false
+		replaceAll(buf[:from], '\n', '\r')
 	}
 	return buf
 }
@@ -108,12 +124,12 @@ func (s *splitter) skipLine(buf []byte) []byte {
 	return buf[:MaxLineBytes]
 }
 
-func endLinesAtCR(b []byte) {
+func replaceAll(b []byte, old, with byte) {
 	for {
-		i := bytes.IndexByte(b, '\r')
+		i := bytes.IndexByte(b, old)
 		if i < 0 {
 			return
 		}
-		b[i], b = '\n', b[i+1:]
+		b[i], b = with, b[i+1:]
 	}
 }
