@@ -122,7 +122,7 @@ func (d *dashboard) matches(ctx context.Context, v visit, q store.Query) (m matc
 	for _, impact := range impacts {
 		m.Total.Add(impact)
 	}
-	m.Jobs, m.AllOf = impacts[:min(len(impacts), pageSize)], len(impacts)
+	m.Jobs, m.AllOf = impacts[:min(len(impacts), 2*topRows)], len(impacts)
 	m.Latest, err = d.history.Runs(ctx, store.Filter{Since: v.since, Rule: q.Rule, Fingerprint: q.Fingerprint}, 0, topRows)
 	return m, err
 }

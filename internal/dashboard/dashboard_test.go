@@ -111,7 +111,7 @@ func TestPagesShowTheirFigures(t *testing.T) {
 			"/run?id=a":             {"4.8 → 4.9 → 4.8, during rollback", "9 ingress is stuck", "https://tracker.example/1", "maintainer"},
 			"/run?id=e":             {"The run passed"},
 			"/unexplained":          {"the ledger lost its lock after …", "2 1 2020-01-03 2020-01-04"},
-			"/rollbacks": {"cause. 4.9 → 4.10 → 4.9 1 failed run",
+			"/rollbacks": {"match. 4.9 → 4.10 → 4.9 1 failed run",
 				"4.8 → 4.9 → 4.8 3 failed runs Cause Class install before rollback rollback during rollback All Stuck on ingress stuck · known issue Product 2 2"},
 			"/cause?fingerprint=" + store.Fingerprint(runs[2].Verdict): {"Matching runs 2", "Drafted rule", "regex:"},
 		} {

@@ -53,6 +53,8 @@ func (w *worker) keepAdmitting(ctx context.Context) {
 // newcomer however long the running tasks take. Replicas that admit at the same
 // moment pick the same oldest tasks, so they need no lock.
 func (w *worker) admit(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
+	defer cancel()
 	s, db := w.store, w.store.read(ctx)
 	now := s.riverTime(s.now())
 	if err := s.parkPostponed(ctx, now); err != nil {
@@ -148,6 +150,8 @@ func (w *worker) keepAlive(ctx context.Context, alive *Lease) {
 // both now and at the last beat, as when the database's reply to a fetch was
 // lost. It returns the ones that have none now.
 func (w *worker) rescue(ctx context.Context, idleBefore map[attempt]bool) (map[attempt]bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, w.store.ttl/beatsPerTTL) // the next beat must not wait
+	defer cancel()
 	s, idle := w.store, map[attempt]bool{}
 	var stranded []int64
 	err := s.read(ctx).each(`SELECT id, attempted_at FROM river_job WHERE state = 'running' AND `+s.lastWorker+` = $1`,

@@ -4,13 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"time"
+	"sync/atomic"
 )
 
-const (
-	writeTimeout = 30 * time.Second
-	maxBatch     = 64
-)
+const maxBatch = 64
 
 var errClosed = errors.New("the database is closed")
 
@@ -18,7 +15,8 @@ var errClosed = errors.New("the database is closed")
 // together, so that a burst of them costs one fsync, and serves them in order.
 type batcher struct {
 	db      *sql.DB
-	changes chan pendingChange
+	inPlace func() error // checks that commits still reach the database's path
+	changes chan *pendingChange
 	stop    func()
 	stopped chan struct{}
 }
@@ -26,11 +24,14 @@ type batcher struct {
 type pendingChange struct {
 	apply func(session) error
 	done  chan error
+	// claimed is set by whichever comes first: the writer, to apply the change, or
+	// its caller, to give up on it.
+	claimed atomic.Bool
 }
 
-func startBatcher(db *sql.DB) *batcher {
+func startBatcher(db *sql.DB, inPlace func() error) *batcher {
 	ctx, cancel := context.WithCancel(context.Background())
-	b := &batcher{db: db, changes: make(chan pendingChange), stopped: make(chan struct{})}
+	b := &batcher{db: db, inPlace: inPlace, changes: make(chan *pendingChange), stopped: make(chan struct{})}
 	b.stop = func() { cancel(); <-b.stopped }
 	go func() {
 		defer close(b.stopped)
@@ -46,25 +47,33 @@ func startBatcher(db *sql.DB) *batcher {
 	return b
 }
 
-// write heeds ctx only until the change is taken up: interrupting a statement
+// write heeds ctx only until the change is begun: interrupting a statement
 // would roll back the others in its batch.
 func (b *batcher) write(ctx context.Context, apply func(session) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	change := pendingChange{apply, make(chan error, 1)}
+	change := &pendingChange{apply: apply, done: make(chan error, 1)}
 	select {
 	case b.changes <- change:
-		return <-change.done
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-b.stopped:
 		return errClosed
 	}
+	select {
+	case err := <-change.done:
+		return err
+	case <-ctx.Done():
+		if change.claimed.CompareAndSwap(false, true) {
+			return ctx.Err()
+		}
+		return <-change.done
+	}
 }
 
-func (b *batcher) gather(first pendingChange) []pendingChange {
-	batch := []pendingChange{first}
+func (b *batcher) gather(first *pendingChange) []*pendingChange {
+	batch := []*pendingChange{first}
 	for len(batch) < maxBatch {
 		select {
 		case next := <-b.changes:
@@ -76,13 +85,19 @@ func (b *batcher) gather(first pendingChange) []pendingChange {
 	return batch
 }
 
-func (b *batcher) commit(batch []pendingChange) {
+func (b *batcher) commit(batch []*pendingChange) {
 	errs := make([]error, len(batch))
 	err := transact(context.Background(), b.db, func(tx session) error {
-		if len(batch) == 1 {
+		if err := b.inPlace(); err != nil {
+			return err
+		}
+		if len(batch) == 1 && batch[0].claimed.CompareAndSwap(false, true) {
 			return batch[0].apply(tx)
 		}
 		for i, change := range batch {
+			if !change.claimed.CompareAndSwap(false, true) {
+				continue
+			}
 			if err := tx.exec(`SAVEPOINT change`); err != nil {
 				return err
 			}

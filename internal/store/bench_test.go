@@ -43,18 +43,33 @@ func benchmarkHistory(b *testing.B, dsn string) {
 		load := storetest.Load{Runs: 50_000, Jobs: 1000, Rules: 300, End: today.Add(store.Day), Period: store.Day}
 		check(b, s.Fill(ctx, load.Generate(), 20))
 	}
-	job, rule := must(s.JobTotals(ctx, always))[0].Job, must(s.RuleTrends(ctx, always))[0].Rule
+	jobs := must(s.JobTotals(ctx, always))
+	job, rule := jobs[0].Job, must(s.RuleTrends(ctx, always))[0].Rule
 	common := must(s.Runs(ctx, store.Filter{Rule: rule}, 0, 1))[0]
 	common.Repository, common.Job, common.Pull = job.Repository, job.Name, 7
 	unseen := common
 	unseen.Verdict = failure("", "this has never happened", "TestNew")
-	for name, r := range map[string]store.Run{"common": common, "unseen": unseen} {
+	quiet := common
+	quiet.Repository = jobs[len(jobs)-1].Repository
+	for name, r := range map[string]store.Run{"common": common, "unseen": unseen, "quiet-repository": quiet} {
 		b.Run("precedent/"+name, func(b *testing.B) {
 			for b.Loop() {
-				must(s.Precedent(ctx, store.In(job.Repository, "example/installer", "example/console"), r))
+				must(s.Precedent(ctx, store.In(r.Repository), r))
 			}
 		})
 	}
+
+	b.Run("strikes", func(b *testing.B) {
+		for b.Loop() {
+			must(s.Strikes(ctx, store.In(job.Repository), rule, clock.Now().Add(-30*time.Minute), clock.Now()))
+		}
+	})
+	b.Run("record-again", func(b *testing.B) {
+		again := must(s.Run(ctx, common.ID))
+		for b.Loop() {
+			check(b, s.Record(ctx, again))
+		}
+	})
 
 	pages, rollback := dashboard.New(s, dashboard.Options{Now: clock.Now}), must(s.Rollbacks(ctx, always))[0]
 	ofJob := url.Values{"repo": {job.Repository}, "job": {job.Name}}.Encode()
@@ -117,5 +132,28 @@ func BenchmarkQueue(b *testing.B) {
 		slices.Sort(waits)
 		b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "p50-ms")
 		b.ReportMetric(waits[len(waits)*99/100].Seconds()*1000, "p99-ms")
+	})
+}
+
+// BenchmarkBacklog times empty tasks at the head of a queue of 32,768.
+func BenchmarkBacklog(b *testing.B) {
+	eachDatabase(b, func(b *testing.B, dsn string) {
+		s := storetest.Open(b, dsn, store.Options{})
+		check(b, s.Enqueue(b.Context(), store.Task{Payload: make([]byte, 600), Group: "o/r"}))
+		for range 15 {
+			execSQL(b, dsn, `INSERT INTO river_job (args, kind, max_attempts, metadata, queue, scheduled_at, state)
+				SELECT args, kind, max_attempts, metadata, queue, scheduled_at, state FROM river_job`)
+		}
+		done := make(chan struct{})
+		work(b, s, store.WorkOptions{Drain: time.Millisecond}, func(ctx context.Context, _ store.Task) error {
+			select {
+			case done <- struct{}{}:
+			case <-ctx.Done():
+			}
+			return nil
+		})
+		for b.Loop() {
+			receive(b, done)
+		}
 	})
 }

@@ -72,7 +72,11 @@ func (s *Store) connectPostgres(ctx context.Context, dsn string, readOnly bool) 
 	}
 	s.dialect = postgresDialect
 	s.readers = pool(stdlib.OpenDB(*config), readConnections)
-	s.writers = pool(stdlib.OpenDB(*config), writeConnections)
+	// A replica that freezes in a transaction must not keep its locks.
+	s.writers = pool(stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, fmt.Sprint(`SET idle_in_transaction_session_timeout = `, leaseTTL.Milliseconds()))
+		return err
+	})), writeConnections)
 	s.driver = riverdatabasesql.New(s.writers)
 	if err := s.readers.PingContext(ctx); err != nil {
 		return fmt.Errorf("connecting to PostgreSQL: %w", err)
@@ -86,7 +90,7 @@ func (s *Store) connectSQLite(ctx context.Context, path string, readOnly bool) e
 		return err
 	}
 	s.dialect = sqliteDialect
-	readers, err := sql.Open("sqlite", address+"&mode=ro")
+	readers, err := openSQLite(address + "&mode=ro")
 	if err != nil {
 		return err
 	}
@@ -103,13 +107,23 @@ func (s *Store) connectSQLite(ctx context.Context, path string, readOnly bool) e
 		return nil
 	}
 
-	writers, err := sql.Open("sqlite", address+"&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=journal_size_limit(67108864)")
+	writers, err := openSQLite(address + "&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=journal_size_limit(67108864)")
 	if err != nil {
 		return err
 	}
 	s.writers = pool(writers, 1)
 	s.driver = riversqlite.New(s.writers)
-	s.batcher = startBatcher(s.writers)
+	opened, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	// SQLite would go on writing to a deleted file, and all of it would be lost.
+	s.batcher = startBatcher(s.writers, func() error {
+		if now, err := os.Stat(path); err != nil || !os.SameFile(opened, now) {
+			return fmt.Errorf("%s has been removed or replaced; put it back, or restart", path)
+		}
+		return nil
+	})
 	// SQLite does not wait for its lock when it changes the journal mode.
 	for deadline := time.Now().Add(connectTimeout); ; time.Sleep(lockRetry) {
 		_, err := s.writers.ExecContext(ctx, `PRAGMA journal_mode = WAL`)

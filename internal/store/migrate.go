@@ -23,7 +23,7 @@ var migrations, _ = fs.Glob(migrationFiles, "migrations/*.sql")
 // queueIndexes are ours, on River's table. River's migrations may rebuild that
 // table, so they are made sure of after those.
 var queueIndexes = []string{
-	`CREATE INDEX IF NOT EXISTS waiting_by_group ON river_job (` + taskGroup + `, scheduled_at, id) WHERE state = 'pending'`,
+	`CREATE INDEX IF NOT EXISTS tasks_by_group ON river_job (state, ` + taskGroup + `, scheduled_at, id)`,
 	`CREATE INDEX IF NOT EXISTS tasks_by_key ON river_job (` + taskKey + `)`,
 }
 

@@ -127,9 +127,6 @@ func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, e
 		return s.runs(ctx, `SELECT run FROM findings WHERE at >= $1 AND rule = $4`+page, append(p, f.Rule)...)
 	}
 	where := `at >= $1`
-	if f.Job != nil {
-		where += ` AND job IN ` + f.Job.ids(&p)
-	}
 	if f.Fingerprint != "" {
 		where += ` AND fingerprint <> '' AND fingerprint = ` + p.add(f.Fingerprint)
 	}
@@ -143,5 +140,16 @@ func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, e
 		where += ` AND leg <> '' AND (older, newer, phase, leg, class, rule) = ` +
 			list(&p, []string{o.Older, o.Newer, string(o.Phase), string(o.Leg), string(o.Class), o.Rule})
 	}
-	return s.runs(ctx, `SELECT seq FROM runs WHERE `+where+page, p...)
+	if f.Job == nil {
+		return s.runs(ctx, `SELECT seq FROM runs WHERE `+where+page, p...)
+	}
+	// The job's runs and its workflow's passes are each read in the order of the
+	// index. Asked for together, all of them would be sorted.
+	latest := func(job string) string {
+		return `SELECT * FROM (SELECT seq, at FROM runs WHERE job = ` + job + ` AND ` + where +
+			` ORDER BY at DESC LIMIT ` + p.add(offset+limit) + `) AS latest`
+	}
+	own, workflow := f.Job.ids(&p)
+	query := `SELECT seq FROM (` + latest(own) + ` UNION ALL ` + latest(workflow) + `) AS merged` + page
+	return s.runs(ctx, query, p...)
 }

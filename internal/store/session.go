@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
-// maxNameBytes keeps three names within one entry of a PostgreSQL index.
-const maxNameBytes = 800
+const (
+	// maxNameBytes keeps three names within one entry of a PostgreSQL index.
+	maxNameBytes = 800
+	// databaseTimeout bounds a write, and a round of admissions.
+	databaseTimeout = 30 * time.Second
+)
 
 // A session runs statements on a pool or in a transaction.
 type session struct {
@@ -28,11 +32,11 @@ func (s *Store) read(ctx context.Context) session { return session{ctx, s.reader
 // write runs change atomically, and returns once it is durable. On SQLite all
 // other writes wait for change, so it must do nothing but use tx.
 func (s *Store) write(ctx context.Context, change func(tx session) error) error {
+	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
+	defer cancel()
 	if s.batcher != nil {
 		return s.batcher.write(ctx, change)
 	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
 	return transact(ctx, s.writers, change)
 }
 

@@ -174,6 +174,29 @@ func TestFullDatabase(t *testing.T) {
 	check(t, s.Ready(t.Context()))
 }
 
+func TestFileIsLockedOrRemoved(t *testing.T) {
+	path := storetest.SQLite(t)
+	s := storetest.Open(t, path, store.Options{})
+	other, err := sql.Open("sqlite", path+"?_txlock=immediate")
+	check(t, err)
+	lock, err := other.Begin()
+	check(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if err := s.Enqueue(ctx, store.Task{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("Enqueue behind a lock = %v, want its deadline's error", err)
+	}
+	check(t, errors.Join(lock.Rollback(), other.Close(), s.Ready(t.Context())))
+	equal(t, "queue", stats(t, s), store.QueueStats{})
+
+	if os.Remove(path) != nil {
+		t.Skip("this system does not remove an open file")
+	}
+	if s.Ready(t.Context()) == nil || s.Enqueue(t.Context(), store.Task{}) == nil {
+		t.Error("writes to a removed file succeed")
+	}
+}
+
 func TestDatabaseGoesAwayAndReturns(t *testing.T) {
 	address, err := url.Parse(storetest.Postgres(t))
 	check(t, err)

@@ -1,7 +1,8 @@
 package store
 
 // The queries of this file and of search.go serve the operator, and see all
-// repositories. They count whole days, from the one that holds since.
+// repositories. They count whole days, from the one that holds since. Writing
+// "at + 0" keeps a planner from choosing an index by time over a narrower one.
 
 import (
 	"cmp"
@@ -124,19 +125,20 @@ func (s *Store) JobTotals(ctx context.Context, since time.Time) ([]JobTotal, err
 	return totals, wrap("counting runs by job", err)
 }
 
-// ids returns a subquery for the job, and for the passes of its workflow.
-func (j Job) ids(p *params) string {
-	return `(SELECT id FROM jobs WHERE repo = ` + p.add(j.Repository) + ` AND workflow = ` + p.add(j.Workflow) +
-		` AND (name = ` + p.add(j.Name) + ` OR name = '' AND workflow <> ''))`
+// ids returns subqueries for the job's id, and for the id under which passes of
+// its whole workflow are recorded, if that is another.
+func (j Job) ids(p *params) (own, workflow string) {
+	from, name := `(SELECT id FROM jobs WHERE repo = `+p.add(j.Repository)+` AND workflow = `+p.add(j.Workflow), p.add(j.Name)
+	return from + ` AND name = ` + name + `)`, from + ` AND name = '' AND workflow <> '' AND name <> ` + name + `)`
 }
 
 // JobDays counts a job's runs by day and class.
 func (s *Store) JobDays(ctx context.Context, job Job, since time.Time) ([]ClassDay, error) {
 	p := params{startOfDay(since), dayOf(since), Day.Milliseconds()}
-	ids := job.ids(&p)
+	own, workflow := job.ids(&p)
 	days, err := collect(s.read(ctx), classDayFields, `
-		SELECT class, at - at % $3, count(*) FROM runs WHERE job IN `+ids+` AND at >= $1 AND class <> 'none' GROUP BY 1, 2
-		UNION ALL SELECT 'none', day * $3, runs - failed FROM job_days WHERE job IN `+ids+` AND day >= $2 AND runs > failed
+		SELECT class, at - at % $3, count(*) FROM runs WHERE job = `+own+` AND at + 0 >= $1 AND class <> 'none' GROUP BY 1, 2
+		UNION ALL SELECT 'none', day * $3, runs - failed FROM job_days WHERE job IN (`+own+`, `+workflow+`) AND day >= $2 AND runs > failed
 		ORDER BY 2, 1`, p...)
 	return days, wrap("counting a job's runs", err)
 }
@@ -152,7 +154,8 @@ type Outcome struct {
 // JobOutcomes says how a job has failed, the commonest way first.
 func (s *Store) JobOutcomes(ctx context.Context, job Job, since time.Time) ([]Outcome, error) {
 	p := params{startOfDay(since)}
-	query := `SELECT class, rule, count(*), max(at) FROM runs WHERE job IN ` + job.ids(&p) + ` AND at >= $1 AND class <> 'none'
+	own, _ := job.ids(&p)
+	query := `SELECT class, rule, count(*), max(at) FROM runs WHERE job = ` + own + ` AND at + 0 >= $1 AND class <> 'none'
 		GROUP BY class, rule ORDER BY 3 DESC, rule`
 	outcomes, err := collect(s.read(ctx), func(o *Outcome) []any { return []any{&o.Class, &o.Rule, &o.Runs, instant{&o.Last}} }, query, p...)
 	return outcomes, wrap("counting a job's failures", err)
@@ -185,7 +188,6 @@ type Group struct {
 
 // Unexplained returns the largest groups of unexplained failures.
 func (s *Store) Unexplained(ctx context.Context, since time.Time, limit int) ([]Group, error) {
-	// Here and above, "at + 0" keeps the planner from the index of all runs by time.
 	const unexplained = `FROM runs WHERE class = 'unknown' AND at + 0 >= $1`
 	db := s.read(ctx)
 	groups, err := collect(db, func(g *Group) []any { return []any{&g.Fingerprint, &g.Runs, instant{&g.First}, instant{&g.Last}} },

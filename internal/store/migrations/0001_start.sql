@@ -47,7 +47,8 @@ CREATE TABLE runs (
     newer TEXT NOT NULL
 );
 CREATE INDEX runs_by_time ON runs (at, class);
-CREATE INDEX runs_by_job ON runs (job, at, class, rule);
+CREATE INDEX runs_by_job ON runs (job, at);
+CREATE INDEX failures_by_job ON runs (job, class, rule, at) WHERE class <> 'none';
 CREATE INDEX runs_by_commit ON runs (sha, repo);
 CREATE INDEX runs_on_branches ON runs (job, branch, at, class, fingerprint) WHERE pull = 0;
 CREATE INDEX runs_by_fingerprint ON runs (fingerprint, repo, at, pull, job) WHERE fingerprint <> '';
