@@ -58,6 +58,9 @@ rules:
     match:
       any:
         - regex: 'Error: (?:connect ETIMEDOUT \S+:443|Request timeout: /)|^##\[error\](?:\w*Error: )?(?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443|Request timeout: /|Client network socket disconnected before secure TLS|Connect Timeout Error)'
+        # The same, as copied from the web page.
+        - sequence: [{regex: '^Run actions/[\w/-]+@'}, {regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'}]
+          within: 10
         - regex: '(?:##\[error\]|Error: ).*Unexpected HTTP response: (?:429|5\d\d)'
     examples:
       - log: '##[error]Unexpected HTTP response: 502'

@@ -1,5 +1,6 @@
-# Checks of any language: generated code, formatting, spelling and headers. Projects
-# word these themselves, so the patterns follow the usual phrases. The examples are composed.
+# Checks of any language: generated code, formatting, spelling, headers and assertions.
+# Projects word these themselves, so the patterns follow the usual phrases. The examples
+# are composed.
 version: 1
 rules:
   - id: generated-code-stale
@@ -25,10 +26,20 @@ rules:
     tags: [lint]
     advice: Run the check locally, fix what it lists, and push.
     match:
-      regex: '^- files were modified by this hook|code should be clang-formatted|\^-*\^? SC\d{4}(?: \(\w+\))?: |[Bb]oilerplate header is wrong for|" is a misspelling of "|\.md:\d+(?::\d+)? (?:error )?MD\d{3}/|^diff (?:-u )?\S+\.go\.orig |(?:not|n.t) (?:properly )?(?:gofmt.?ed|formatted with gofmt)|gofmt needs to be run'
+      regex: '^- files were modified by this hook|code should be clang-formatted|\^-*\^? SC\d{4}(?: \(\w+\))?: |[Bb]oilerplate header is wrong for|" is a misspelling of "|mix format failed due to --check-formatted|\.md: ?\d+(?::\d+)?:? (?:error )?MD\d{3}/|^diff (?:-u )?\S+\.go\.orig |(?:not|n.t) (?:properly )?(?:gofmt.?ed|formatted with gofmt)|gofmt needs to be run'
     examples:
       - log: 'Boilerplate header is wrong for: pkg/cart/total.go'
       - {matches: false, log: 'trim trailing whitespace.................Passed'}
+
+  - id: script-broken
+    title: A script or makefile is broken
+    class: code
+    fallback: true
+    advice: Run the same command locally, from a clean checkout. If the base branch added it, rebase.
+    match: {regex: '\.sh: line \d+: (?:syntax error|unexpected EOF while|\w+: unbound variable)|\*\*\* (?:No rule to make target|missing separator).*Stop\.|npm (?:ERR!|error) [Mm]issing script: '}
+    examples:
+      - log: "make: *** No rule to make target 'lint'.  Stop."
+      - {matches: false, log: 'make: *** [Makefile:12: lint] Error 1'}
 
   - id: pre-commit-failed
     title: The pre-commit hook {{hook}} failed
@@ -48,3 +59,17 @@ rules:
         log: |
           check yaml.................Passed
           - hook id: check-yaml
+
+  - id: assertion-failed
+    title: An assertion failed
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    match:
+      all:
+        - regex: '^\s*AssertionError\b|^\s*Assertion with \S+ failed|^\s*match \(=\) failed|^\s*Expected .* to be (?:truthy|nil|empty|a kind of)|\bExpected \S.* but got \S|testthat unit tests failed'
+        - not: {output: 'AssertionError(?: \[ERR_ASSERTION\]|: expected .* to )|^FAIL: \w+ \(|^E   '}
+    examples:
+      - log: 'AssertionError: 3 != 4'
+      - {matches: false, log: '    except AssertionError:'}

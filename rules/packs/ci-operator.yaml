@@ -7,7 +7,7 @@ rules:
     class: infra
     advice: The build never reached a result of its own. Run the job again.
     match:
-      regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?P<reason>BuildPod(?:Exists|Deleted|Evicted)|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|FailedContainer|GenericBuildFailed|NoBuildContainerStatus|MissingPushSecret|Evicted)\b'
+      regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?P<reason>BuildPod(?:Exists|Deleted|Evicted)|FetchSourceFailed|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|FailedContainer|GenericBuildFailed|NoBuildContainerStatus|MissingPushSecret|Evicted)\b'
     examples:
       - log: 'could not run steps: step bin failed: the build bin failed after 4s with reason BuildPodDeleted: The pod was deleted.'
       - {matches: false, log: 'could not run steps: step bin failed: the build bin failed after 2m with reason DockerBuildFailed: Dockerfile build strategy has failed.'}
@@ -97,7 +97,7 @@ rules:
     title: No pooled cluster or host was free
     class: infra
     advice: The shared pool was empty. It refills as other jobs end.
-    match: {regex: 'failed to wait for (?:the )?created cluster claim to become ready|Failed to find a free cluster'}
+    match: {regex: 'failed to wait for (?:the )?created cluster claim to become ready|Failed to find a free cluster|Could not acquire CI resource'}
     examples:
       - log: 'step e2e failed: failed to wait for the created cluster claim to become ready: timed out waiting for the condition'
       - {matches: false, log: 'step e2e failed: failed to find a cluster pool providing the requested labels'}

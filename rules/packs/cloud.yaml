@@ -1,5 +1,7 @@
 # AWS, GCP, Azure and OpenStack. A quota that jobs share clears as they end; a
-# request that no quota could hold never does. The examples are composed.
+# request that no quota could hold never does. Patterns cannot compare numbers, so a
+# request with as many digits as its limit counts as too large, and so does a cluster
+# in an account that allows fewer than 100 CPUs. The examples are composed.
 version: 1
 rules:
   - id: aws-quota
@@ -9,7 +11,7 @@ rules:
     match:
       all:
         - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|the maximum number of (?:buckets|load balancers)|attempted to create more buckets than allowed|MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
-        - not: {regex: &aws-zero 'current vCPU limit of 0 '}
+        - not: {regex: &aws-small 'current vCPU limit of \d\d? '}
     examples:
       - log: 'Error: creating EC2 VPC: VpcLimitExceeded: The maximum number of VPCs has been reached.'
       - {matches: false, log: 'Error: LimitExceeded: Cannot exceed quota for PoliciesPerRole: 10'}
@@ -58,7 +60,7 @@ rules:
     match:
       all:
         - regex: 'Quota \\?.[A-Z][A-Z\d_]+\\?. exceeded|QUOTA_EXCEEDED|Error 403: .*, quotaExceeded|Insufficient (?:regional|project) quota to satisfy request|Maximum number of service accounts on project reached'
-        - not: {regex: &gcp-zero 'exceeded\. +Limit: 0(?:\.0)?\s'}
+        - not: {regex: &gcp-small 'exceeded\. +Limit: 0(?:\.0)?\s|CPUS\w*\\?. exceeded\. +Limit: \d\d?\.0|request requires .(?:[\d.]+. .*quota of .\d|\d\d[\d.]+. .*quota of .\d\d|\d\d\d[\d.]+. .*quota of .\d\d\d)\.0'}
     examples:
       - log: "Error 403: Quota 'CPUS' exceeded.  Limit: 600.0 in region us-east1."
       - {matches: false, log: "Error 403: Quota 'NVIDIA_L4_GPUS' exceeded.  Limit: 0.0 in region us-east1."}
@@ -88,7 +90,7 @@ rules:
     match:
       all:
         - regex: 'results in exceeding (?:approved .*quota|quota limit)|PublicIPCountLimitReached|ResourceGroupQuotaExceeded|RoleAssignmentLimitExceeded|ErrCode_InsufficientVCPUQuota'
-        - not: {regex: &azure-zero '(?:Current Limit|Maximum allowed): \d+, Current (?:[Uu]sage|in use): 0,'}
+        - not: {regex: &azure-small '(?:Current Limit|Maximum allowed): (?:\d+, Current [\w ]+: 0,|\d\d?, Current [\w ]+: \d+, Additional \w+: \d\d|\d{3}, Current [\w ]+: \d+, Additional \w+: \d{3})'}
     examples:
       - log: 'The operation results in exceeding approved standardDSv3Family Cores quota. Current Limit: 400, Current Usage: 396, Additional Required: 8'
       - {matches: false, log: 'The operation results in exceeding approved standardNCFamily Cores quota. Current Limit: 10, Current Usage: 0, Additional Required: 24'}
@@ -115,7 +117,10 @@ rules:
     title: The shared OpenStack cloud is full
     class: infra
     advice: It clears as other jobs end. If it lasts, ask the cloud's owners to look for leaked resources.
-    match: {regex: 'Quota exceeded for (?:resources|cores|instances|ram)\b|No valid host was found|VolumeSizeExceedsAvailableQuota|No more IP addresses available on network'}
+    match:
+      all:
+        - regex: 'Quota exceeded for (?:resources|cores|instances|ram)\b|No valid host was found|VolumeSizeExceedsAvailableQuota|No more IP addresses available on network'
+        - not: {regex: &openstack-small 'but already used 0 of '}
     examples:
       - log: "Error creating port: Quota exceeded for resources: ['port']."
       - {matches: false, log: 'Error creating server: Flavor m9.huge could not be found.'}
@@ -124,24 +129,26 @@ rules:
     title: The shared cloud account has too little quota left for a cluster
     class: infra
     advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
-    match: {regex: 'MissingQuota.*is more than remaining quota'}
+    match: {regex: 'number of resources \(\d+\) is more than remaining quota'}
     examples:
       - log: 'error(MissingQuota): compute/cpus is not available in us-east1 because the required number of resources (24) is more than remaining quota of 6'
       - {matches: false, log: &over-limit 'error(MissingQuota): compute/cpus is not available in us-east1 because the required number of resources (48) is more than the limit of 24'}
 
   - id: cloud-hard-limit
-    title: The job asks for more than the cloud account ever allows
+    title: The cloud account's limit is too small for the job
     class: infra
     retest: false
-    advice: Waiting will not help. Ask for less, or have the limit raised.
+    advice: Compare the request with the limit in the message. Ask for less, or have the limit raised.
     match:
       any:
-        - regex: 'MissingQuota.*is more than the limit of'
-        - regex: *aws-zero
-        - regex: *gcp-zero
-        - regex: *azure-zero
+        - regex: 'number of resources \(\d+\) is more than the limit of'
+        - regex: *aws-small
+        - regex: *gcp-small
+        - regex: *azure-small
+        - regex: *openstack-small
     examples:
       - log: *over-limit
+      - log: 'It results in exceeding approved Total Regional Cores quota. Current Limit: 20, Current Usage: 4, Additional Required: 32'
       - {matches: false, log: 'LimitExceeded: Cannot exceed quota for RolesPerAccount: 1000'}
 
   - id: cloud-object-too-large
@@ -158,7 +165,7 @@ rules:
     class: infra
     retest: false
     advice: Ask whoever owns the job's secrets to renew them.
-    match: {regex: 'InvalidClientTokenId|AuthFailure: AWS was not able to validate|security token included in the request is (?:expired|invalid)|AADSTS7000(?:222|215)|invalid_grant.*Invalid JWT Signature|Could not load credentials from any providers'}
+    match: {regex: 'InvalidClientTokenId|AuthFailure: AWS was not able to validate|security token included in the request is (?:expired|invalid)|AADSTS7000(?:222|215)|invalid_grant.*Invalid JWT Signature'}
     examples:
       - log: 'InvalidClientTokenId: The security token included in the request is invalid.'
       - {matches: false, log: 'RequestLimitExceeded: Request limit exceeded.'}

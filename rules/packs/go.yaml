@@ -9,8 +9,8 @@ rules:
     match:
       # The compiler's own wordings, since a failed download prints file:line:column too.
       all:
-        - regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
-        - not: &import-lost {output: 'could not import .*(?:connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF)'}
+        - regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|cannot find package |package \S+ is not in (?:std|GOROOT)|.* does not implement \S+ \((?:missing|wrong type for)|non-boolean condition|invalid argument: |\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
+        - not: &import-lost {output: '(?:connection reset by peer|i/o timeout|TLS handshake timeout|received from peer|unexpected EOF)\)+ \(typecheck\)'}
     examples:
       - log: 'store/open.go:41:9: undefined: openFile'
       - log: './main.go:7:2: "os" imported and not used'
@@ -21,7 +21,11 @@ rules:
     class: infra
     advice: The module proxy or checksum database failed. Run the job again.
     match:
-      regex: '(?:/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d).*(?:connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection lost)|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: connection refused|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed)|/@v/\S+ dial tcp: lookup '
+      # A linter wraps the message over several lines.
+      all:
+        - regex: '/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d|verifying \S+@v\d'
+        - regex: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection (?:lost|force closed))|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: connection refused|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed|(?:\.mod|\.zip|\.info)\W+dial tcp: lookup '
+      within: 1
     examples:
       - log: *proxy-reset
       - log: 'go: mod.example/kv@v1.2.0: verifying module: reading https://sum.example/lookup/kv@v1.2.0: 502 Bad Gateway'
@@ -33,7 +37,7 @@ rules:
     tags: [compile]
     advice: Run go mod tidy (and go mod vendor, if the project vendors), and push the result.
     match:
-      regex: 'missing go\.sum entry|go: updates to go\.(?:mod|sum) needed|go: inconsistent vendoring|\.go:\d+:\d+: (?:no required module provides package|cannot find module providing package \S+ import lookup disabled)|go: errors parsing go\.mod'
+      regex: 'missing go\.sum entry|go: updates to go\.(?:mod|sum) needed|go: inconsistent vendoring|Your vendored results are different|\.go:\d+:\d+: (?:no required module provides package|cannot find module providing package \S+ import lookup disabled)|go: errors parsing go\.mod'
     examples:
       - log: 'main.go:5:2: missing go.sum entry for module providing package mod.example/kv'
       - {matches: false, log: *proxy-reset}

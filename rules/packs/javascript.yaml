@@ -28,7 +28,7 @@ rules:
     class: code
     fallback: true
     advice: Correct the names and versions in package.json.
-    match: {regex: 'npm (?:ERR!|error) code (?:ERESOLVE|ETARGET|EJSONPARSE|EBADENGINE)|ERR_PNPM_NO_MATCHING_VERSION|error Couldn.t find any versions for|The engine "node" is incompatible with this module\. Expected'}
+    match: {regex: 'npm (?:ERR!|error) code (?:ERESOLVE|ETARGET|E404|EJSONPARSE|EBADENGINE)|ERR_PNPM_NO_MATCHING_VERSION|error Couldn.t find any versions for|error \S+ The engine "node" is incompatible'}
     examples:
       - log: npm error code ERESOLVE
       - {matches: false, log: npm warn ERESOLVE overriding peer dependency}
@@ -54,13 +54,13 @@ rules:
       - {matches: false, log: '✖ 2 problems (0 errors, 2 warnings)'}
 
   - id: javascript-test-failed
-    title: A JavaScript test failed
+    title: A JavaScript test or script failed
     class: code
     tags: [test]
     fallback: true
-    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    advice: Run it locally. If it fails without the change too, report it as a flake.
     match:
-      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError(?: \[ERR_ASSERTION\])?: |^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:ReferenceError: \S+ is not defined|TypeError: (?:Cannot read propert|\S+ is not a function))'
+      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
     examples:
       - log: |
           ● cart › adds an item

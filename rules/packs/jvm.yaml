@@ -8,19 +8,35 @@ rules:
     advice: The repository or the way to it failed. Run the job again.
     match:
       all:
-        - regex: '(?:ERROR\]|FATAL\]|Error: |##\[error\]|Failed to execute goal|Could not resolve dependencies|Non-resolvable ).*(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
+        - regex: '(?:^\s*|(?:ERROR\]|FATAL\]|Error: |##\[error\]|Failed to execute goal|Could not resolve dependencies|Non-resolvable |Caused by: ).*)(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
         - regex: 'Connection reset|(?:Connection|[Cc]onnect|Read) timed out|(?:[Ss]tatus(?: code)?|[Rr]eturn code is|response code):? (?:429|50[0234])|\b50[0234] (?:Bad Gateway|Service Unavailable|Gateway Time)|Premature end of|Remote host (?:terminated|closed)|failed to respond|peer shut down incorrectly|Temporary failure in name|Network is unreachable|Unexpected end of file from server|failed: timeout'
       within: 20
     examples:
       - log: '[ERROR] Failed to execute goal on project cart: Could not transfer artifact org.example:left:jar:1.0 from/to central: Connection reset'
       - {matches: false, log: '[ERROR] Failed to execute goal on project cart: Could not transfer artifact org.example:left:jar:1.0 from/to internal: status code: 401'}
 
+  - id: jvm-unresolvable
+    title: A Maven or Gradle dependency does not exist
+    class: code
+    fallback: true
+    advice: Correct its coordinates, or add the repository that has it.
+    match: {regex: '(?:Could not resolve dependencies|could not be resolved).*(?:Could not find artifact|Failure to find|was not found in)|> Could not find [\w.-]+:[\w.-]+:'}
+    examples:
+      - log: '[ERROR] Could not resolve dependencies for project cart: Could not find artifact org.example:left:jar:9.0 in central'
+      - {matches: false, log: '[ERROR] Could not resolve dependencies for project cart: Could not transfer artifact org.example:left:jar:1.0: Connection reset'}
+
   - id: jvm-compile
     title: Java, Kotlin or Scala code does not compile
     class: code
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
-    match: {regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: \S+\.kts?:|COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$'}
+    match:
+      any:
+        # Some javac errors, and those of code that a test compiles, do not stop the build.
+        - all:
+            - regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: \S+\.kts?:'
+            - not: {output: 'BUILD SUCCESS'}
+        - regex: 'COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$|on project \S+ Compilation failure'
     examples:
       - log: '[ERROR] /src/Cart.java:[12,9] cannot find symbol'
       - {matches: false, log: '[WARNING] /src/Cart.java:[12,9] total() has been deprecated'}
@@ -30,7 +46,7 @@ rules:
     class: code
     tags: [lint]
     advice: Run the same goal or task locally, fix what it lists, and push.
-    match: {regex: 'You have [1-9]\d* (?:Checkstyle|PMD) violation|Failed during checkstyle execution: There|^\W*> (?:Checkstyle|\d+ PMD) rule violations were found|The following files had format violations|Too many files with unapproved license|failed with \d+ bugs and|Lint found (?:\d+ )?errors|Analysis failed with \d+ weighted issues'}
+    match: {regex: 'You have [1-9]\d* (?:Checkstyle|PMD) violation|Failed during checkstyle execution: There|> (?:Checkstyle|\d+ PMD) rule violations were found|The following files had format violations|Too many files with unapproved license|failed with \d+ bugs and|Lint found (?:\d+ )?errors|Formatting violations found in|Analysis failed with \d+ weighted issues'}
     examples:
       - log: '[ERROR] Failed to execute goal checkstyle:check on project cart: You have 2 Checkstyle violations.'
       - {matches: false, log: '[INFO] You have 0 Checkstyle violations.'}
@@ -41,7 +57,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: 'java\.lang\.AssertionError|AssertionFailedError|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception'}
+    match: {regex: 'java\.lang\.AssertionError(?::| at|$)|AssertionFailedError|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception|NoSuchMethodError)'}
     examples:
       - log: 'org.opentest4j.AssertionFailedError: expected: <4> but was: <3>'
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}

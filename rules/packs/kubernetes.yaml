@@ -8,17 +8,20 @@ rules:
     advice: A leader election or a slow disk interrupted it. Have the test retry such errors.
     match:
       all:
-        - output: 'etcdserver: (?:leader changed|request timed out|no leader|too many requests)'
-        # In etcd's own tests, or in an assertion, this is the behaviour under test.
-        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|[Nn]ot equal|\b(?:[Ee]xpected|want)\b.*\b(?:got|but)\b|\bgot\b.*\bwant'}
+        # As the error of a test or a command, not as a line of some component's log.
+        - output: '(?:_?test\.go:\d+: |Error from server|[Uu]nexpected error|fail \[|\[FAILED\]|FAIL: |\bError: |^error: |Message: |^\s*rpc error: ).*etcdserver: (?:leader changed|request timed out|no leader)|^\s*etcdserver: (?:leader changed|request timed out|no leader)'
+        # In etcd's own tests or an assertion it is what is tested; in a stalled cluster, a symptom.
+        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|failed to initialize the cluster|Cluster did not complete|[Nn]ot equal|\b(?:[Ee]xpected|want)\b.*\b(?:got|but)\b|\bgot\b.*\bwant'}
     examples:
       - log: 'Error from server: error when creating "app.yaml": etcdserver: leader changed'
       - {matches: false, log: 'Error from server: error when creating "app.yaml": etcdserver: request is too large'}
+      - {matches: false, log: 'E0102 10:00:00.1 1 leaderelection.go:330] error retrieving resource lock: etcdserver: leader changed'}
 
   - id: kubernetes-etcd-slow-disk
     title: The test cluster's etcd had a slow disk
     class: flake
-    advice: Timeouts that follow are symptoms. If it recurs, give the control plane faster disks.
+    observe: true
+    advice: Timeouts near these lines may be symptoms. If it recurs, give the control plane faster disks.
     match: {regex: 'wal: sync duration of (?:\d+m)?[\d.]+s, expected less than|"msg":"slow fdatasync"'}
     examples:
       - log: 'W | wal: sync duration of 4.2s, expected less than 1s'

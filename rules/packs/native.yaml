@@ -8,7 +8,7 @@ rules:
     advice: Fix the error and push. If it builds for you, compare compiler versions.
     match:
       all:
-        - regex: '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: |: (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): |: undefined reference to |^Undefined symbols for architecture|error: undefined symbol: '
+        - regex: '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: |: (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): |❌ +/\S+\.(?:swift|mm?):\d+:\d+: |: undefined reference to |^Undefined symbols for architecture|error: undefined symbol: '
         # Configure scripts and optional extensions fail to compile as a matter of course.
         - not: {output: 'conftest\.c|CMakeTmp|Building wheel for|gyp ERR!|No space left on device'}
     examples:
@@ -31,7 +31,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: '\[  FAILED  \] \w|\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$|: Assertion .* failed\.$|XCTAssert\w* failed'}
+    match: {regex: '\[  FAILED  \] \w|\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$|: Assertion .* failed\.$|XCTAssert\w* failed|\) equal to \(.*\) failed: '}
     examples:
       - log: '[  FAILED  ] Cart.Total (2 ms)'
       - {matches: false, log: '[  PASSED  ] 12 tests.'}

@@ -11,7 +11,7 @@ rules:
         - any:
             - regex: 'getaddrinfo EAI_AGAIN [\w-]+\.[\w.-]+|Temporary failure resolving .[\w-]+\.|lookup [\w-]+\.[\w.-]+(?: on \S+)?: (?:read udp \S+ (?:i/o timeout|read: connection refused)|server misbehaving|i/o timeout|[Tt]emporary failure in name resolution)'
             - regex: '(?:[\w-]+\.(?:com|org|io|net|dev)\b|urlopen error).*Temporary failure in name resolution'
-        - not: {output: &private-name '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b|lookup api(?:-int)?\.ci-op-'}
+        - not: {output: '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b|lookup api(?:-int)?\.ci-op-'}
     examples:
       - log: 'Error: getaddrinfo EAI_AGAIN downloads.example.org'
       - {matches: false, log: 'Error: getaddrinfo EAI_AGAIN postgres'}
@@ -22,7 +22,7 @@ rules:
     class: infra
     advice: The resolver failed. Run the job again.
     match:
-      regex: '(?:(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?|ENOTFOUND |UnknownHostException: |dial tcp: lookup |(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \()(?P<host>(?:api\.|codeload\.)?github\.com|[\w.-]+\.githubusercontent\.com|gitlab\.com|(?:storage|www|oauth2|compute)\.googleapis\.com|\w+\.googlesource\.com|(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com|management\.azure\.com)(?:[^\w.-]|$)'
+      regex: '(?:(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?|ENOTFOUND |UnknownHostException: |dial tcp: lookup |(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \()(?P<host>(?:api\.|codeload\.)?github\.com|[\w.-]+\.githubusercontent\.com|gitlab\.com|(?:storage|www|oauth2|compute)\.googleapis\.com|\w+\.googlesource\.com|(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com|management\.azure\.com|dl\.k8s\.io|dl\.google\.com|mirror\.openshift\.com)(?:[^\w.-]|$)'
     examples:
       - log: "fatal: unable to access 'https://github.com/shop/cart/': Could not resolve host: github.com"
       - {matches: false, log: 'curl: (6) Could not resolve host: gihtub.example'}
@@ -34,10 +34,12 @@ rules:
     match:
       all:
         - any:
-            - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed to connect to [\w.-]+\.[a-z]+ port 443|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
-            - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError'
-            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Downloading \S+ failed).*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
-        - not: {output: &own-server '(?:curl|wget|Connecting to|--\d{4}-\d\d-\d\d) .*(?:localhost|127\.0\.0\.1|\.svc\b)'}
+            - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
+            - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError|urlopen error \[Errno 110\]'
+            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Error while installing \S+ v|Downloading \S+ failed).*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
+            - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF'}]
+              within: 4
+        - not: {output: '(?:curl|wget|Connecting to|--\d{4}-\d\d-\d\d) .*(?:localhost|127\.0\.0\.1|\.svc\b)'}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
       - {matches: false, log: 'curl: (22) The requested URL returned error: 404'}
@@ -48,14 +50,14 @@ rules:
     class: infra
     advice: The host or the way to it failed. Run the job again.
     match:
-      # A public name on the standard port. Clusters under test have ports or .apps. names.
+      # A public name on the standard port, which rules out the servers under test.
       all:
         - any:
-            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.(?:com|org|io|net|dev|sh))[/"\\]\S* (?:net/http: TLS handshake timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
-            - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.(?:com|org|io|net|dev|co))., port=443\): (?:Read timed out|Max retries exceeded .*(?:ConnectTimeoutError|ReadTimeoutError|too many 50\d|Connection reset by peer))'
-            - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.(?:com|org|io|net|dev|co))/'
+            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* (?:net/http: TLS handshake timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
+            - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): (?:Read timed out|Max retries exceeded .*(?:ConnectTimeoutError|ReadTimeoutError|too many 50\d|Connection reset by peer))'
+            - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
-        - not: {output: 'https://\S*(?:\.apps\.|\.nip\.io|example\.com)'}
+        - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
     examples:
       - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: TLS handshake timeout'
       - {matches: false, log: 'Error: Get "https://127.0.0.1:6443/version": net/http: TLS handshake timeout'}
@@ -65,7 +67,7 @@ rules:
     class: infra
     retest: false
     advice: Nothing changes until it is renewed. Tell the server's owners, or update the job's CA bundle.
-    match: {regex: '(?:curl: \(60\)|unable to access|Error response from daemon|npm (?:ERR!|error)|CERTIFICATE_VERIFY_FAILED).*(?:certificate has expired|CERT_HAS_EXPIRED)'}
+    match: {regex: '(?:curl: \(60\)|unable to access|Error response from daemon|npm (?:ERR!|error)).*(?:certificate has expired|CERT_HAS_EXPIRED)'}
     examples:
       - log: 'curl: (60) SSL certificate problem: certificate has expired'
       - {matches: false, log: 'curl: (35) OpenSSL SSL_connect: Connection reset by peer'}

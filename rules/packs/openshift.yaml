@@ -51,7 +51,10 @@ rules:
     advice: Add the object's kind to the bug, which covers several such races.
     when: {until: 2019-10-31}
     match: &type-missing
-      regex: 'failed to initialize the cluster: .*Could not update .*the server does not recognize this resource'
+      all:
+        - regex: 'Could not update .*the server does not recognize this resource'
+        - contains: failed to initialize the cluster
+      within: 30
     examples:
       - started: 2019-08-01T10:00:00Z
         log: &no-type 'level=fatal msg="failed to initialize the cluster: Could not update prometheusrule \"dns/rules\" (7 of 400): the server does not recognize this resource"'
@@ -153,8 +156,10 @@ rules:
       any:
         - regex: 'Cluster did not complete (?:aborted )?upgrade: .*?(?:Could not update \w+ \\?"(?:[^/"]+/)?|[Cc]luster operators? |waiting (?:up to \d+ minutes )?on )(?P<operator>[\w.-]+)'
         - regex: 'Failed to upgrade (?P<operator>[\w-]+), operator was'
-        - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
-          min_count: 3
+        # Updates that succeed fail for a while too.
+        - all:
+            - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
+            - not: {regex: 'Completed (?:aborted )?upgrade to '}
         - regex: 'Unable to apply \d\S+ (?:the cluster operator|wait has exceeded \d+ minutes for these operators:) (?P<operator>[\w-]+)'
     examples:
       - log: 'Cluster did not complete upgrade: timed out waiting for the condition: Cluster operator network is degraded'
@@ -166,7 +171,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
-    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|failed to drain node.* after |during syncRequiredMachineConfigPools|unexpected on-disk state validating against'}
+    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|failed to drain node.* after |during syncRequiredMachineConfigPools|unexpected on-disk state validating against|Node \S+ is reporting: '}
     examples:
       - log: 'Pools did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Waiting on pools to be upgraded'}
@@ -178,7 +183,7 @@ rules:
     tags: [rollback]
     advice: Read the Failing condition in clusterversion.json.
     match:
-      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Preconditions failed for payload|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |Error while reconciling \d+\.\d+\.\d'
+      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Preconditions failed for payload|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |error running apply for \w+ .* \(\d+ of \d+\)|^(?:\W*|Message: )Could not update \w+ "\S+" \(\d+ of \d+\)|Error while reconciling \d+\.\d+\.\d'
     examples:
       - log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Cluster version operator acknowledged upgrade request'}
@@ -195,7 +200,7 @@ rules:
     advice: It strikes with or without a rollback. Ask a maintainer to override the job.
     when: {versions: ">=4.8 <4.11", until: 2022-08-31}
     match:
-      regex: 'event happened \d+ times, something is wrong: ns/openshift-etcd-operator .*Degraded message changed .*(?:client connection is closing|context canceled)'
+      regex: 'event happened \d+ times, something is wrong: ns/openshift-etcd-operator .*Degraded message changed'
     examples:
       - job: e2e-gcp-4.9
         started: 2021-11-02T10:00:00Z
@@ -270,7 +275,7 @@ rules:
     tags: [rollback]
     symptoms: [gomega-assertion]
     advice: The alert's labels name the component. Check whether the change touches it.
-    match: {output: 'Unexpected alerts fired or pending|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query returned unexpected results'}
+    match: {output: 'Unexpected alerts fired or pending|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query.* (?:returned unexpected|had reported incorrect) results'}
     examples:
       - log: 'alert KubePodCrashLooping fired for 300 seconds with labels: {namespace="openshift-dns"}'
       - {matches: false, log: No alerts fired during test run}
@@ -281,7 +286,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read the network plugin's log on the nodes that are named.
-    match: {regex: '\d+ failures to create the sandbox'}
+    match: {regex: '\d+ failures to create the sandbox|reason/FailedCreatePodSandBox .*failed to create pod network sandbox'}
     examples:
       - log: 3 failures to create the sandbox
       - {matches: false, log: 'passed: "[sig-network] pods should successfully create sandboxes by other"'}
@@ -291,10 +296,11 @@ rules:
     class: product
     fallback: true
     tags: [rollback]
+    symptoms: [gomega-assertion]
     advice: The failed monitor test names the component. Check whether the change touches it.
     match:
       any:
-        - regex: 'failed because an invariant was violated|failed due to a MonitorTest failure|static pod lifecycle failure|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
+        - output: 'failed because an invariant was violated|failed due to a MonitorTest failure|static pod lifecycle failure|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
         - test: '^\[Monitor:|^\[bz-[^\]]+\]|^Operator upgrade |^operator (?:install|conditions) '
     examples:
       - log: 'error: failed due to a MonitorTest failure'

@@ -58,7 +58,7 @@ rules:
     class: code
     fallback: true
     advice: Start at the last frame of the traceback that is in this repository.
-    match: {regex: '^\s*(?:E +)?(?:(?:Syntax|Indentation|Name|UnboundLocal|Attribute|ModuleNotFound)Error: |ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision)Error\b'}
+    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision)Error\b'}
     examples:
       - log: "NameError: name 'totl' is not defined"
       - {matches: false, log: 'TimeoutError: [Errno 110] Connection timed out'}
@@ -69,7 +69,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: '\bE   +(?:assert |AssertionError|Failed: DID NOT RAISE)|^\s*AssertionError\b|\bFAILED \S+\.py::\S+ - (?:assert|Assert)|^FAIL: \w+ \([\w.]+\)'}
+    match: {regex: '\bE   +(?:assert |AssertionError|Failed: DID NOT RAISE)|\bFAILED \S+\.py::\S+ - (?:assert|Assert)|^FAIL: \w+ \([\w.]+\)'}
     examples:
       - log: 'FAILED tests/test_cart.py::test_total - assert 3 == 4'
       - {matches: false, log: 'XFAIL tests/test_cart.py::test_total - assert 3 == 4'}

@@ -38,7 +38,7 @@ rules:
     fallback: true
     advice: Correct its name or tag. If the change did not touch it, ask the image's owners.
     match:
-      regex: '(?:Failed to pull image|failed to solve: .*(?:resolve source metadata|load cache key)|docker: Error response from daemon|creating build container).*(?:manifest unknown|: not found|manifest for \S+ not found)'
+      regex: '(?:Failed to pull image|failed to solve: .*(?:resolve source metadata|load cache key)|docker: Error response from daemon|creating build container).*(?:manifest unknown|\S:\S+ not found|was deleted or has expired|Tag \S+ not found)|is not present with pull policy of Never'
     examples:
       - log: 'Failed to pull image "registry.example/app:v9": failed to resolve reference: registry.example/app:v9: not found'
       - {matches: false, log: 'Back-off pulling image "registry.example/app:v9": ImagePullBackOff'}

@@ -22,6 +22,16 @@ rules:
           Caused by:
             failed to get successful HTTP response from `https://packages.example/left`, got 403
 
+  - id: cargo-unresolvable
+    title: The Rust dependencies cannot be resolved
+    class: code
+    fallback: true
+    advice: Correct the versions in Cargo.toml, or the toolchain that the job uses.
+    match: {regex: 'error: (?:failed to select a version for|no matching package named|package .* cannot be built because it requires rustc|rustc \S+ is not supported by)'}
+    examples:
+      - log: 'error: failed to select a version for the requirement `left = "^9"`'
+      - {matches: false, log: 'error: failed to get `left` as a dependency of package `cart`'}
+
   - id: cargo-lockfile
     title: Cargo.lock does not match Cargo.toml
     class: code
@@ -39,7 +49,7 @@ rules:
     advice: Fix the error and push. If it builds for you, compare toolchain versions.
     match:
       all:
-        - regex: '\berror\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|error: aborting due to (?:\d+ )?previous error'
+        - regex: '\berror\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|` implied by `-D warnings`|error: aborting due to (?:\d+ )?previous error'
         - not: {output: 'No space left on device|SIGKILL|terminated with signal 9'}
     examples:
       - log: 'error[E0425]: cannot find value `totl` in this scope'

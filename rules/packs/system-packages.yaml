@@ -6,7 +6,12 @@ rules:
     class: infra
     advice: Run the job again.
     match:
-      regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|\s(?:429|5\d\d)\s+[A-Z])|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+      any:
+        - all:
+            - regex: 'Hash Sum mismatch|Mirror sync in progress'
+            - contains: 'E: Some index files failed to download'
+          within: 20
+        - regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|\s(?:429|5\d\d)\s+[A-Z])|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
     examples:
       - log: 'E: Failed to fetch http://mirror.example/dists/stable/Packages.gz  Hash Sum mismatch'
       - {matches: false, log: 'E: Failed to fetch http://mirror.example/pool/libfoo_1.2_amd64.deb  404  Not Found'}
@@ -27,7 +32,7 @@ rules:
     match:
       all:
         - regex: 'Failed to download (?:metadata for repo|packages)|Error downloading packages|No more mirrors to try|Cannot retrieve (?:metalink|repository metadata)|Failed to synchronize cache for repo'
-        - regex: 'Curl error \((?:7|18|28|35|52|55|56|92)\)|Status code: (?:429|5\d\d) for|HTTPS? Error 5\d\d|\[Errno 12\] Timeout|checksum doesn.t match'
+        - regex: 'Curl error \((?:7|16|18|28|35|52|55|56|92)\)|Status code: (?:429|5\d\d) for|HTTPS? Error 5\d\d|\[Errno 12\] Timeout|checksum doesn.t match'
       within: 12
     examples:
       - log: |
