@@ -31,9 +31,10 @@ error: no cluster to delete`,
 error: no cache, so starting afresh
 Successfully installed widget-1.0
 ->error: the chart has no version`,
-	"the first telling, not the summary": `
-->error: the chart has no version` + strings.Repeat("\npacking", 40) + `
-error: the chart has no version`,
+	"the error that the tool repeats": `
+error: the chart has no version` + strings.Repeat("\npacking", 40) + `
+->error: the chart has no version` + strings.Repeat("\npacking", 20) + `
+error: nothing to upload`,
 	"the rare error, not the routine one": `
 ->error: the chart has no version` + strings.Repeat("\nERROR poll 7 found nothing", 8),
 	"a finding, not the count": `

@@ -45,8 +45,6 @@ const (
 const (
 	// routineCount is how often a line's words come before they are routine.
 	routineCount = 6
-	// minRestated is how many letters two lines must share not to do so by chance.
-	minRestated = 20
 	// reportGap is the most lines between two errors of one report.
 	reportGap = 12
 	// cleanupGap is how soon after an error the tidying up for it begins.
@@ -153,7 +151,7 @@ func Locate(lines []Line) int {
 	if best < 0 {
 		return -1
 	}
-	return firstOfReport(lines, firstTelling(lines, best))
+	return firstOfReport(lines, best)
 }
 
 // heaviest returns the position of the first greatest weight, or -1.
@@ -165,26 +163,6 @@ func heaviest(weights []float64) int {
 		}
 	}
 	return best
-}
-
-// firstTelling returns where an error was first told, if it is a restatement.
-func firstTelling(lines []Line, at int) int {
-	if strength(lines[at].Kinds) < weightError {
-		return at
-	}
-	words := shape(lines[at].Text)
-	for i, l := range lines[:at] {
-		if strength(l.Kinds) >= weightError && l.Part == lines[at].Part && !l.Kinds.Has(Retry) && restates(words, shape(l.Text)) {
-			return i
-		}
-	}
-	return at
-}
-
-// restates reports whether one line's words repeat another's, perhaps without
-// the label before them.
-func restates(later, earlier string) bool {
-	return later == earlier || len(later) >= minRestated && strings.HasSuffix(earlier, later)
 }
 
 // firstOfReport goes back over errors that are as strong and close together.
