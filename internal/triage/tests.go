@@ -11,7 +11,7 @@ import (
 
 // addReportedTests gives the failed tests of JUnit reports to the steps that
 // ran them, or to the first where that is not known. It returns those that come
-// from a step that only tidies up, and did not itself fail.
+// from a step that did not fail: they say nothing of why another did.
 func (a *analysis) addReportedTests(steps []*failure) (strays []*failure) {
 	for _, r := range a.reports {
 		for _, step := range steps {
@@ -22,8 +22,8 @@ func (a *analysis) addReportedTests(steps []*failure) (strays []*failure) {
 		step := r.step(steps)
 		tidies := step == nil && a.names.tidySteps.match(path.Dir(r.name))
 		for _, t := range r.failed {
-			if f := t.failure(r.name); tidies {
-				f.consequence = true
+			if f := t.failure(r.name); tidies || step == nil && r.besideLogOf(steps[0]) {
+				f.consequence = tidies || a.names.restatingTests.match(f.name)
 				strays = append(strays, f)
 			} else {
 				cmp.Or(step, steps[0]).addReported(f)
@@ -43,6 +43,15 @@ func (r *report) step(steps []*failure) *failure {
 		}
 	}
 	return nil
+}
+
+// besideLogOf reports whether a report lies in a directory next to that of a
+// step's log, where each step of a test has one.
+func (r *report) besideLogOf(step *failure) bool {
+	return slices.ContainsFunc(step.passages, func(p *passage) bool {
+		parent := path.Dir(path.Dir(p.file))
+		return p.log != nil && p.log.Step != "" && strings.Contains(parent, "/") && strings.HasPrefix(path.Dir(r.name), parent+"/")
+	})
 }
 
 func (t reportedTest) failure(file string) *failure {

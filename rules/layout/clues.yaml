@@ -90,7 +90,7 @@ layout:
 
     - kind: hint
       lines:
-        - '(?i)\b(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception)\b'
+        - '(?i)(?:^|[^\w./-])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception)(?:$|[^\w./-]|\.(?:$|\W))'
         - '(?i)\b(?:cannot|can''t|could not|couldn''t|unable to|not (?:found|installed|supported|allowed|permitted|exist|match))\b'
         - '(?i)\b(?:invalid|illegal|unexpected|undefined|unknown|unrecognized|unsupported|missing|mismatch|conflicts?|violations?)\b'
         - '(?i)\b(?:denied|refused|forbidden|unauthorized|timed out|no such|out of (?:date|memory)|too (?:long|many|large))\b'
