@@ -166,7 +166,7 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 		}
 	}
 	if text := m.At("contains"); text.IsText() {
-		if c.Contains = ""; checkLineText(text) && text.Spend(len(text.Text())) {
+		if c.Contains = ""; checkLineText(text) && text.Spend(max(len(text.Text()), minPatternSize)) {
 			c.Contains = lineText(text)
 		}
 	}

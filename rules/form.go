@@ -67,7 +67,7 @@ func newForm(pattern func(strictyaml.Value) Pattern) *strictyaml.Form {
 	}
 	form := &strictyaml.Form{
 		Budget:     maxFilePatternSize,
-		OverBudget: "the file's patterns together are past the limit on size; use fewer counted repeats and Unicode classes",
+		OverBudget: "the file's patterns together are past the limit on size; use fewer patterns, counted repeats and Unicode classes",
 	}
 	return form.Define(
 		strictyaml.Enum("class", Code, Product, Flake, Infra),

@@ -16,6 +16,7 @@ const (
 	maxPatternBytes    = 8 << 10
 	maxPatternSize     = 20_000
 	maxFilePatternSize = 2_000_000
+	minPatternSize     = 40 // what the smallest costs a matcher; it allows a file 50,000
 
 	// These take long to parse, so they are charged to the file beforehand.
 	unicodeClassSize = 2_000  // \pL is a table of hundreds of ranges
@@ -60,7 +61,7 @@ func parsePattern(v strictyaml.Value) Pattern {
 		v.Errorf("the pattern is too large once its repeats are written out (%d, past the limit of %d); use + or * in place of large counts", size, maxPatternSize)
 		return ""
 	}
-	if !v.Spend(max(size, len(text))) {
+	if !v.Spend(max(size, len(text), minPatternSize)) {
 		return ""
 	}
 	return Pattern(text)

@@ -21,6 +21,9 @@ FILE is .github/ci-triage.yaml (or .yml) unless given; - is standard input. Unde
 GitHub Actions each problem is also an annotation. The exit status is 1 if there
 are problems other than warnings.`
 
+// maxNamedUntested is how many rules without examples are named.
+const maxNamedUntested = 20
+
 // An examiner reports on one file, and returns whether it passed.
 type examiner func(ctx context.Context, out *page, file rules.Source, base []rules.Source) (bool, error)
 
@@ -71,7 +74,9 @@ func (p Process) testRules(ctx context.Context, out *page, file rules.Source, ba
 		}
 		out.line("")
 	}
-	if len(result.Untested) > 0 {
+	if n := len(result.Untested); n > maxNamedUntested {
+		out.line("No examples: %s and %d more", strings.Join(result.Untested[:maxNamedUntested], ", "), n-maxNamedUntested)
+	} else if n > 0 {
 		out.line("No examples: %s", strings.Join(result.Untested, ", "))
 	}
 	out.line("%s: %s, %s, %d failed", file.Name, counted(result.Rules, "rule"), counted(result.Examples, "example"), len(result.Failures))
