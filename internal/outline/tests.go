@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -88,7 +89,7 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		return
 	case testPassed:
 		f.dropInner(m.format)
-		f.pass(f.markers.name(h.Pattern, h.Text))
+		f.pass(h)
 	case testFailed:
 		if !heeded {
 			return
@@ -115,9 +116,11 @@ func (f *testFinder) newTest(format int, h *scan.Hit) *foundTest {
 
 // pass notes a pass, if it cancels a failure. Runners try a test again only
 // after it has failed, so earlier passes need not be remembered.
-func (f *testFinder) pass(name string) {
-	if slices.ContainsFunc(f.found, func(t *foundTest) bool { return t.Name == name }) {
-		f.passed[name] = true
+func (f *testFinder) pass(h *scan.Hit) {
+	for _, t := range f.found {
+		if t.Name != "" && bytes.Contains(h.Text, []byte(t.Name)) && f.markers.name(h.Pattern, h.Text) == t.Name {
+			f.passed[t.Name] = true
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func (h *hits) add(next hit) {
 // examine finds the hits in a passage, and the kinds of its lines.
 func (j *Judge) examine(ctx context.Context, p *passage) (err error) {
 	var text strings.Builder
-	var scanned []hit // what each line of text is
+	scanned := make([]hit, 0, len(p.lines)) // what each line of text is
 	for i, l := range p.lines {
 		for _, segment := range append(slices.Clip(l.Hidden), l.Text) {
 			text.WriteString(segment)
