@@ -20,6 +20,12 @@ inputs:
       A rule file on the runner, layered under the repository's own
       .github/ci-triage.yaml. Never take it from a pull request.
     default: ""
+  bucket:
+    description: To triage Prow's jobs too, the bucket that they are read from, as gs://NAME or s3://NAME.
+    default: ""
+  default-repo:
+    description: The repository, as owner/name, whose paths in that bucket omit it.
+    default: ""
   dry-run:
     description: If true, log what would be written to GitHub instead of writing it.
     default: "false"
@@ -96,6 +102,8 @@ runs:
         TRIAGE_FIND: ${{ inputs.find }}
         TRIAGE_PULL: ${{ inputs.pull }}
         TRIAGE_RULES: ${{ inputs.rules }}
+        TRIAGE_BUCKET: ${{ inputs.bucket }}
+        TRIAGE_DEFAULT_REPO: ${{ inputs.default-repo }}
         TRIAGE_DRY_RUN: ${{ inputs.dry-run }}
       # A misspelt dry-run is an error from the flag, not a reason to write.
       run: |
@@ -103,4 +111,6 @@ runs:
           --find="${TRIAGE_FIND:-false}" --dry-run="${TRIAGE_DRY_RUN:-false}" \
           ${TRIAGE_LOGIN:+"--login=$TRIAGE_LOGIN"} \
           ${TRIAGE_PULL:+"--pull=$TRIAGE_PULL"} \
-          ${TRIAGE_RULES:+"--rules=$TRIAGE_RULES"}
+          ${TRIAGE_RULES:+"--rules=$TRIAGE_RULES"} \
+          ${TRIAGE_BUCKET:+"--bucket=$TRIAGE_BUCKET"} \
+          ${TRIAGE_DEFAULT_REPO:+"--default-repo=$TRIAGE_DEFAULT_REPO"}

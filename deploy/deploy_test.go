@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/citriage/ci-triage/internal/cli"
 	"github.com/citriage/ci-triage/internal/github/githubtest"
 )
 
@@ -56,6 +57,29 @@ func TestPermissionsAreThoseOfTheRoutesInUse(t *testing.T) {
 	for name, level := range want {
 		if link.Get(name) != level || workflow[strings.ReplaceAll(name, "_", "-")] != level {
 			t.Errorf("the README's link or the workflow lacks %s: %s", name, level)
+		}
+	}
+}
+
+func TestFlagsExist(t *testing.T) {
+	for file, command := range map[string]string{
+		"kubernetes/base/deployment.yaml": "serve", "kubernetes/github-app/deployment.yaml": "serve", "../action.yml": "action",
+	} {
+		var help strings.Builder
+		cli.Process{Stdout: &help, Stderr: &help, Getenv: os.Getenv}.Run(t.Context(), []string{command, "--help"})
+		for _, flag := range regexp.MustCompile(`(--[a-z-]+)=`).FindAllStringSubmatch(read(t, file), -1) {
+			if !strings.Contains(help.String(), " "+flag[1]+" ") {
+				t.Errorf("%s: %s has no flag %s", file, command, flag[1])
+			}
+		}
+	}
+}
+
+func TestAlertsUseMetricsThatExist(t *testing.T) {
+	defined := read(t, "../plugin/metrics.go")
+	for _, metric := range regexp.MustCompile(`ci_triage_(\w+)`).FindAllStringSubmatch(read(t, "prometheus/alerts.yaml"), -1) {
+		if !strings.Contains(defined, `"`+metric[1]+`"`) {
+			t.Errorf("there is no metric %s", metric[0])
 		}
 	}
 }

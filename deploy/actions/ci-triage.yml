@@ -54,7 +54,7 @@ jobs:
         pull: ${{ fromJSON(needs.find.outputs.pulls) }}
     # One writer for each pull request. GitHub keeps only the newest waiting
     # job, which loses nothing: each job starts from the pull request's current
-    # state, and answers the commands that are still unanswered.
+    # state, and answers the last hour's unanswered commands.
     concurrency:
       group: ci-triage-${{ matrix.pull }}
       cancel-in-progress: false

@@ -1,7 +1,6 @@
 package github_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/citriage/ci-triage/internal/github/githubtest"
@@ -16,7 +15,7 @@ import (
 func TestJobsAsEvidence(t *testing.T) {
 	judge := must(triage.Compile(must(rules.Load()), secret.NewMasker(func() []string { return nil })))
 	const report = `<testsuite><testcase name="TestSum"><failure>got 3, want 4</failure></testcase></testsuite>`
-	binaries := githubtest.Artifact{Name: "dist", Raw: strings.Repeat("x", 33<<20)}
+	binaries := githubtest.Zip("dist", "app", "binary")
 	coverage := githubtest.Zip("coverage-report", "coverage.xml", "<coverage/>")
 	type outcome struct {
 		retest             bool
