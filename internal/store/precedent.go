@@ -20,7 +20,7 @@ const (
 )
 
 // A Precedent is what history says of a failure. Failures are alike when their
-// causes have one fingerprint. The pull request's own runs are left out.
+// causes have one fingerprint. The pull request's own runs are no evidence.
 type Precedent struct {
 	// Base is the latest run on the base branch that failed alike, in this job
 	// or its postsubmit twin, if that job has not passed there since. BaseSince
@@ -75,10 +75,11 @@ func (l lookup) elsewhere(found *Precedent) error {
 }
 
 func (l lookup) age(found *Precedent) error {
-	var p params
-	runs := `FROM runs WHERE job IN (SELECT id FROM jobs WHERE ` + l.scope.holds(&p, "repo") + `) AND ` + l.others(&p)
-	query := `SELECT (SELECT count(*) FROM (SELECT 1 ` + runs + ` LIMIT ` + p.add(matureRuns) + `) AS some_runs),
-		EXISTS (SELECT 1 ` + runs + ` AND at <= ` + p.add(millis(l.now.Add(-matureAge))) + `)`
+	p := params{matureRuns, millis(l.now.Add(-matureAge))}
+	jobs := `FROM jobs WHERE ` + l.scope.holds(&p, "repo")
+	query := `SELECT (SELECT coalesce(sum(runs), 0) FROM
+			(SELECT runs FROM job_days WHERE job IN (SELECT id ` + jobs + `) AND runs > 0 LIMIT $1) AS some_days),
+		EXISTS (SELECT 1 ` + jobs + ` AND (SELECT min(at) FROM runs WHERE job = jobs.id) <= $2)`
 	var count int
 	var old bool
 	err := l.db.row(query, p...).Scan(&count, &old)
