@@ -5,12 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/rules"
 )
-
-// PayoffWindow is how many of a rule's latest retests its Payoff counts.
-const PayoffWindow = 20
 
 // RecordRetest notes that a failed run was retested on the word of some rules.
 // Noting it again changes nothing.
@@ -41,14 +39,14 @@ func (s *Store) SettleRetest(ctx context.Context, runID string, passed bool) err
 
 // A Payoff says how a rule's latest retests ended.
 type Payoff struct {
-	Settled int       // at most PayoffWindow
+	Settled int       // at most retest.PayoffSample
 	Passed  int       // of those
 	Last    time.Time // of the latest retest, settled or not; zero if there was none
 }
 
 // Payoff returns the outcomes of a rule's latest retests.
 func (s *Store) Payoff(ctx context.Context, scope Scope, rule string) (Payoff, error) {
-	p := params{rule, PayoffWindow}
+	p := params{rule, retest.PayoffSample}
 	retests := `FROM retests WHERE rule = $1 AND ` + scope.holds(&p, "repo")
 	var payoff Payoff
 	err := s.read(ctx).row(`SELECT count(*), count(*) FILTER (WHERE outcome = 'passed'), (SELECT at `+retests+` ORDER BY at DESC LIMIT 1)

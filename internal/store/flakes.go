@@ -1,38 +1,10 @@
 package store
 
-import (
-	"context"
-	"slices"
-	"strings"
-
-	"github.com/citriage/ci-triage/internal/triage"
-)
+import "github.com/citriage/ci-triage/internal/triage"
 
 // maxFlakyTests is the most tests that a run may fail for them to count as
 // flaky. When more fail together, the fault is not theirs.
 const maxFlakyTests = 20
-
-// A Flake is a test that failed, in a job that then passed on the same commit.
-type Flake struct {
-	Test string
-	Run  Run // in which it failed
-}
-
-// Flakes returns the tests that failed and then passed on a commit, each once
-// for a job.
-func (s *Store) Flakes(ctx context.Context, repository, commit string) ([]Flake, error) {
-	failed, err := s.runs(ctx, `SELECT seq FROM runs WHERE sha = $1 AND repo = $2
-		AND EXISTS (SELECT 1 FROM flakes WHERE run = seq)`, commit, strings.ToLower(repository))
-	var flakes []Flake
-	for _, r := range failed {
-		for _, test := range failedTests(r.Verdict) {
-			if !slices.ContainsFunc(flakes, func(f Flake) bool { return f.Test == test && f.Run.Job == r.Job }) {
-				flakes = append(flakes, Flake{test, r})
-			}
-		}
-	}
-	return flakes, err
-}
 
 // noteFlakes notes the tests of each run on a commit whose job has passed since.
 func noteFlakes(tx session, repository, commit string) error {

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MaxOtherPulls is where Precedent stops counting pull requests.
-	MaxOtherPulls = 1000
+	// maxOtherPulls is where Precedent stops counting pull requests.
+	maxOtherPulls = 1000
 	week          = 7 * Day
 
 	// History can call a failure new once it has this many runs, and is this old.
@@ -22,10 +22,8 @@ const (
 // A Precedent is what history says of a failure. Failures are alike when their
 // causes have one fingerprint. The pull request's own runs are no evidence.
 type Precedent struct {
-	// Base is the latest run on the base branch that failed alike, in this job
-	// or its postsubmit twin, if that job has not passed there since. BaseSince
-	// is the time of the first such run.
-	Base      *Run
+	// BaseSince is when the base branch began to fail alike, in this job or its
+	// postsubmit twin. It is zero if it has not, or if that job has passed since.
 	BaseSince time.Time
 
 	OtherPulls int      // that failed alike in the last seven days
@@ -70,7 +68,7 @@ func (l lookup) elsewhere(found *Precedent) error {
 	var p params
 	alike := `FROM runs WHERE fingerprint <> '' AND fingerprint = ` + p.add(l.run.Fingerprint) + ` AND ` + l.others(&p)
 	query := `SELECT NOT EXISTS (SELECT 1 ` + alike + `), (SELECT count(*) FROM (SELECT DISTINCT repo, pull ` + alike +
-		` AND pull <> 0 AND at >= ` + p.add(millis(l.now.Add(-week))) + ` LIMIT ` + p.add(MaxOtherPulls) + `) AS pulls)`
+		` AND pull <> 0 AND at >= ` + p.add(millis(l.now.Add(-week))) + ` LIMIT ` + p.add(maxOtherPulls) + `) AS pulls)`
 	return l.db.row(query, p...).Scan(&found.Unseen, &found.OtherPulls)
 }
 
@@ -127,7 +125,7 @@ func (l lookup) base(found *Precedent) error {
 			return err
 		})
 	for _, job := range twins {
-		if err == nil && found.Base == nil {
+		if err == nil && found.BaseSince.IsZero() {
 			err = l.baseInJob(found, job, workflow)
 		}
 	}
@@ -157,7 +155,6 @@ func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
 	if slices.ContainsFunc(failedTests(l.run.Verdict), func(test string) bool { return !slices.Contains(theirs, test) }) {
 		return nil
 	}
-	found.Base = &latest[0].Run
 	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})
 }
 

@@ -47,9 +47,7 @@ func TestPrecedentOnTheBaseBranch(t *testing.T) {
 		broken := failure("", "timed out", "TestOpen")
 		since := func(r store.Run) time.Time {
 			r.Repository, r.Branch, r.Pull = "o/r", "main", 1
-			found := must(h.Precedent(h.ctx, store.In("o/r", "o/grouped"), r))
-			equal(t, "has a base run", found.Base != nil, !found.BaseSince.IsZero())
-			return found.BaseSince
+			return must(h.Precedent(h.ctx, store.In("o/r", "o/grouped"), r)).BaseSince
 		}
 		mine := store.Run{Job: "pull-app-unit", Verdict: broken}
 		h.add(store.Run{Job: "post-app-unit", Verdict: broken})
@@ -78,11 +76,9 @@ func TestPrecedentOnTheBaseBranch(t *testing.T) {
 
 func TestFlakes(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
-		flakes := func(commit string) (tests []string) {
-			for _, f := range must(h.Flakes(h.ctx, "o/r", commit)) {
-				tests = append(tests, f.Test)
-			}
-			return tests
+		flaky := func(repository string, pull int, tests ...string) []string {
+			r := store.Run{Repository: repository, Pull: pull, Verdict: failure("", "boom", tests...)}
+			return must(h.Precedent(h.ctx, store.In(repository), r)).FlakyTests
 		}
 		fail := func(commit string, tests ...string) store.Run {
 			return store.Run{Workflow: "CI", Job: "test", Pull: 1, Commit: commit, Verdict: failure("", "boom", tests...)}
@@ -92,26 +88,22 @@ func TestFlakes(t *testing.T) {
 		h.add(fail("a", "TestA"))
 		h.add(store.Run{Workflow: "CI", Job: "lint", Commit: "a"})
 		h.add(store.Run{Workflow: "CI", Commit: "b"})
-		equal(t, "passed before, in another job or on another commit", flakes("a"), nil)
+		equal(t, "passed before, in another job or on another commit", flaky("o/r", 2, "TestA", "TestOther"), nil)
 		equal(t, "pulls", must(h.PullsFailedOn(h.ctx, "O/R", "a")), []int{1})
 		h.add(store.Run{Workflow: "CI", Commit: "a"})
-		equal(t, "passed after", flakes("a"), []string{"TestA"})
+		equal(t, "passed after", flaky("o/r", 2, "TestA", "TestOther"), []string{"TestA"})
 
 		late := fail("b", "TestB")
 		late.Finished = epoch
 		h.add(late)
-		equal(t, "news out of order", flakes("b"), []string{"TestB"})
+		equal(t, "news out of order", flaky("o/r", 2, "TestB"), []string{"TestB"})
 
-		h.add(fail("c", make([]string, 21)...))
+		h.add(fail("c", append(make([]string, 20), "TestC")...))
 		h.add(store.Run{Workflow: "CI", Commit: "c"})
-		equal(t, "a mass failure", flakes("c"), nil)
+		equal(t, "a mass failure", flaky("o/r", 2, "TestC"), nil)
 
-		next := fail("d", "TestA", "TestD")
-		next.Repository = "o/r"
-		equal(t, "on the same pull request", must(h.Precedent(h.ctx, store.In("o/r"), next)).FlakyTests, nil)
-		next.Pull = 2
-		equal(t, "on another", must(h.Precedent(h.ctx, store.In("o/r"), next)).FlakyTests, []string{"TestA"})
-		equal(t, "out of scope", must(h.Precedent(h.ctx, store.In("o/other"), next)).FlakyTests, nil)
+		equal(t, "on the same pull request", flaky("o/r", 1, "TestA"), nil)
+		equal(t, "in another repository", flaky("o/other", 2, "TestA"), nil)
 	})
 }
 

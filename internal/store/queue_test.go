@@ -96,6 +96,21 @@ func TestDelaySnoozeAndRetry(t *testing.T) {
 	})
 }
 
+func TestTaskIsGivenUp(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		s := storetest.Open(t, dsn, store.Options{})
+		check(t, s.Enqueue(t.Context(), store.Task{Group: "spent by crashes"}))
+		execSQL(t, dsn, `UPDATE river_job SET attempt = 1`)
+		check(t, s.Enqueue(t.Context(), store.Task{Group: "one left"}))
+		execSQL(t, dsn, `UPDATE river_job SET attempt = attempt + max_attempts - 1`)
+		var calls atomic.Int32
+		work(t, s, store.WorkOptions{}, func(context.Context, store.Task) error { calls.Add(1); return errors.New("never works") })
+		awaitStats(t, s, store.QueueStats{})
+		equal(t, "calls", calls.Load(), 1)
+	})
+}
+
 func TestKeyDropsOnlyWhatIsWaiting(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, dsn string) {

@@ -107,6 +107,10 @@ func (w *worker) Work(ctx context.Context, job *river.Job[taskArgs]) error {
 		return fmt.Errorf("reading a task: %w", err)
 	}
 	log := w.store.log.WithFields(logrus.Fields{"task": job.ID, "group": labels.Group, "attempt": job.Attempt})
+	if job.Attempt > job.MaxAttempts { // its last attempt ended with its process
+		log.Error("A task failed for the last time.")
+		return w.finish(ctx, job.ID)
+	}
 	err := w.call(ctx, Task{
 		Payload: job.Args.Payload, Group: labels.Group, Key: labels.Key,
 		At: job.ScheduledAt, Enqueued: job.CreatedAt, Attempt: job.Attempt,
@@ -123,10 +127,14 @@ func (w *worker) Work(ctx context.Context, job *river.Job[taskArgs]) error {
 	case err != nil:
 		log.WithError(err).Error("A task failed for the last time.")
 	}
-	// River would mark it completed up to a quarter of a second later, and until
-	// then it would count against its group.
+	return w.finish(ctx, job.ID)
+}
+
+// finish deletes a task. River would mark it completed up to a quarter of a
+// second later, and until then it would count against its group.
+func (w *worker) finish(ctx context.Context, id int64) error {
 	return w.store.write(context.WithoutCancel(ctx), func(tx session) error {
-		return tx.exec(`DELETE FROM river_job WHERE id = $1`, job.ID)
+		return tx.exec(`DELETE FROM river_job WHERE id = $1`, id)
 	})
 }
 
