@@ -127,7 +127,7 @@ func TestReplies(t *testing.T) {
 }
 
 func TestGitHubsExamplePayloads(t *testing.T) {
-	paths, _ := filepath.Glob("../../shared/data/webhooks/*/*.json")
+	paths, _ := filepath.Glob("../../shared/data/webhooks/payloads/*/*.json")
 	if len(paths) == 0 {
 		t.Skip("GitHub's example payloads are not beside the checkout")
 	}

@@ -182,3 +182,6 @@ func (m *inComment) load(ctx context.Context, p *pass) (*pull.State, error) {
 
 // save has nothing to do: whether a run has been retested shows in the API.
 func (*inComment) save(context.Context, *pull.State) error { return nil }
+
+// remind has nothing to do either: the workflow's schedule is the timer.
+func (*inComment) remind(context.Context, time.Time) error { return nil }

@@ -54,10 +54,17 @@ func podNeverRan(s github.Status) bool {
 }
 
 func (p *pass) statusMatters(s *handlers.Status) bool {
-	if prow.ReadStatus(s.State, s.Description).Result == run.Failed {
-		return true
+	said, job := prow.ReadStatus(s.State, s.Description), p.state.Job(prowKey(s.Context))
+	switch {
+	case s.SHA != p.state.Head:
+		return said.Result == run.Failed || len(p.state.Jobs) > 0
+	case job == nil:
+		return said.Result == run.Failed
+	case said.Result != run.Failed:
+		return job.Standing != standingOf(said)
 	}
-	return len(p.state.Jobs) > 0 && (s.SHA != p.state.Head || p.state.Job(prowKey(s.Context)) != nil)
+	l, err := prow.ParseURL(s.TargetURL)
+	return err != nil || job.Standing != pull.Failing || job.Run != l.ID()
 }
 
 // observeProw brings the state in line with the head's statuses.

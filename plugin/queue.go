@@ -80,7 +80,7 @@ func (s *Server) work(ctx context.Context, queued store.Task) error {
 		log.Error("Dropped work that GitHub does not allow.")
 		outcome, err = "dropped", nil
 	default:
-		log.Warn("Work failed, and will be tried again.")
+		err = fmt.Errorf("following up delivery %q: %w", t.Event.Delivery, err)
 	}
 	s.metrics.tasks.WithLabelValues(outcome).Inc()
 	return err
@@ -116,15 +116,15 @@ func (s *Server) reconcile(ctx context.Context, t task, number int, received tim
 	repo := t.Event.Repo
 	key := s.documentKey(fmt.Sprintf("pull/%s/%d", strings.ToLower(repo), number))
 	return s.store.WithLease(ctx, key, func(ctx context.Context, lease *store.Lease) error {
-		p := s.newPass(repo, number, t.Event, received, leased{lease})
+		again := func(ctx context.Context, at time.Time) error {
+			return s.enqueue(ctx, task{Event: handlers.Event{Repo: repo}, Pull: number}, key, at)
+		}
+		p := s.newPass(repo, number, t.Event, received, leased{lease, again})
 		p.thorough = t.Swept
 		if t.Pull != 0 { // a timer's task was queued long before it was due
 			p.received = s.now()
 		}
-		if err := p.reconcile(ctx); err != nil || p.wake.IsZero() {
-			return err
-		}
-		return s.enqueue(ctx, task{Event: handlers.Event{Repo: repo}, Pull: number}, key, p.wake)
+		return p.reconcile(ctx)
 	})
 }
 
@@ -137,7 +137,12 @@ func (s *Server) documentKey(name string) string {
 }
 
 // leased is the server's memory of a pull request: its lease's document.
-type leased struct{ lease *store.Lease }
+type leased struct {
+	lease *store.Lease
+	again func(context.Context, time.Time) error
+}
+
+func (l leased) remind(ctx context.Context, at time.Time) error { return l.again(ctx, at) }
 
 func (l leased) load(ctx context.Context, _ *pass) (*pull.State, error) {
 	data, err := l.lease.Load(ctx)

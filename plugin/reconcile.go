@@ -27,6 +27,8 @@ type memory interface {
 	load(ctx context.Context, p *pass) (*pull.State, error)
 	// save returns once a later load would see the state, even after a crash.
 	save(ctx context.Context, s *pull.State) error
+	// remind arranges another pass at a time, as durably as save.
+	remind(ctx context.Context, at time.Time) error
 }
 
 // A pass reconciles one pull request once. Its caller keeps other passes away
@@ -75,7 +77,7 @@ func (p *pass) reconcile(ctx context.Context) error {
 	if p.state, err = p.memory.load(ctx, p); err != nil {
 		return err
 	}
-	if !p.thorough && !p.newsMatters() {
+	if !p.thorough && !p.state.Unfinished && !p.newsMatters() {
 		return nil
 	}
 	if err := p.awaitDoubtfulWrites(); err != nil {
@@ -107,10 +109,15 @@ func (p *pass) update(ctx context.Context) error {
 		return err
 	}
 	// What has been judged is kept even if a write fails.
+	p.state.Unfinished = true
 	if err := p.write(ctx); err != nil {
 		return errors.Join(err, p.memory.save(ctx, p.state))
 	}
-	return nil
+	p.state.Unfinished = false
+	if p.wake.IsZero() {
+		return nil
+	}
+	return p.memory.remind(ctx, p.wake)
 }
 
 func (p *pass) write(ctx context.Context) error {
@@ -176,8 +183,8 @@ func (p *pass) observe(ctx context.Context) error {
 	return p.confirmRetests(ctx)
 }
 
-// newsMatters reports whether the event could change anything. Most events are
-// of jobs that never failed, and those must cost no call to GitHub.
+// newsMatters reports whether the event could change anything. Most are of jobs
+// that never failed, or tell what is already known, and those cost no call to GitHub.
 func (p *pass) newsMatters() bool {
 	switch e := p.event; {
 	case e.Status != nil:

@@ -36,6 +36,9 @@ func mayHaveFailed(w github.WorkflowRun) bool {
 }
 
 func (p *pass) workflowMatters(w github.WorkflowRun) bool {
+	if !p.state.Examined[workflowKey(w)].Before(attemptOf(w)) {
+		return false
+	}
 	newHead := len(p.state.Jobs) > 0 && w.QueuedPull() == 0 && w.HeadSHA != p.state.Head
 	return mayHaveFailed(w) || newHead || len(p.jobsOf(w)) > 0
 }

@@ -161,7 +161,7 @@ func chaos(t *testing.T, database string, replicas int) {
 		}
 	}
 	restarted := time.Now()
-	for deadline := restarted.Add(30 * time.Minute); servers[0].metric("ci_triage_queue_tasks") > 0; time.Sleep(time.Second) {
+	for deadline := restarted.Add(30 * time.Minute); servers[0].hasWork(); time.Sleep(time.Second) {
 		if time.Now().After(deadline) {
 			t.Fatal("the queue never emptied")
 		}

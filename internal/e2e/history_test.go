@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,7 +53,10 @@ func TestPostsubmitCountsOnlyForItsOwnRepository(t *testing.T) {
 	s.send(s.repo.SetStatus(commit, status))
 	p := s.open(githubtest.PullSpec{})
 	s.send(p.fail("unit", testLog))
-	p.shows("Also failing on the base branch since")
+	p.shows("Also failing on the base branch since", "Base branch broken")
+
+	s.send(p.fail("unit", strings.Replace(testLog, "FAIL\n", "=== RUN   TestNew\n    new_test.go:3: got 1, want 2\n--- FAIL: TestNew (0.00s)\nFAIL\n", 1)))
+	p.shows("| Test failed |", "!Rebase")
 }
 
 func TestTestThatFailsAndThenPassesIsNotedAsFlaky(t *testing.T) {

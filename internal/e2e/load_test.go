@@ -55,7 +55,7 @@ func (l load) run(b *testing.B, database func(testing.TB) string) {
 		s := w.spawn("--database", database(b))
 		began := time.Now()
 		latencies := l.offer(s.server, events)
-		for s.metric("ci_triage_queue_tasks") > 0 {
+		for s.hasWork() {
 			time.Sleep(100 * time.Millisecond)
 		}
 		took := time.Since(began)

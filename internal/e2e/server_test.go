@@ -140,11 +140,11 @@ func (s *server) send(events ...githubtest.Event) {
 }
 
 // metric returns the sum of the samples that begin with a name, labels included.
-func (s *server) metric(names ...string) (sum float64) {
+func (s *server) metric(name string) (sum float64) {
 	s.Helper()
 	_, text := s.get("--metrics-port", "/metrics")
 	for line := range strings.Lines(text) {
-		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(line, name) }) {
+		if strings.HasPrefix(line, name) {
 			fields := strings.Fields(line)
 			value, _ := strconv.ParseFloat(fields[len(fields)-1], 64)
 			sum += value
@@ -153,12 +153,22 @@ func (s *server) metric(names ...string) (sum float64) {
 	return sum
 }
 
+// holds reports whether the queue holds tasks in any of some states, or might:
+// a busy database can miss a scrape.
+func (s *server) holds(states ...string) bool {
+	s.Helper()
+	_, text := s.get("--metrics-port", "/metrics")
+	return slices.ContainsFunc(states, func(state string) bool {
+		return !strings.Contains(text, fmt.Sprintf("ci_triage_queue_tasks{state=%q} 0\n", state))
+	})
+}
+
+func (s *server) hasWork() bool { return s.holds("due", "running", "delayed") }
+
 // idle waits until no task is due or running. Some may wait for their time.
 func (s *server) idle() {
 	s.Helper()
-	eventually(s, "the queue is idle", func() bool {
-		return s.metric(`ci_triage_queue_tasks{state="due"}`, `ci_triage_queue_tasks{state="running"}`) == 0
-	})
+	eventually(s, "the queue is idle", func() bool { return !s.holds("due", "running") })
 }
 
 // drain moves the clock on in steps until the queue is empty.
@@ -166,7 +176,7 @@ func (s *server) drain(step time.Duration) {
 	s.Helper()
 	eventually(s, "the queue is empty", func() bool {
 		s.idle()
-		empty := s.metric("ci_triage_queue_tasks") == 0
+		empty := !s.hasWork()
 		if !empty {
 			s.jump(step)
 		}

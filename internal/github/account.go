@@ -50,7 +50,7 @@ func newAccount(signed http.RoundTripper, now func() time.Time) *account {
 }
 
 func (a *account) RoundTrip(req *http.Request) (*http.Response, error) {
-	if err := a.limits.check(); err != nil {
+	if err := a.limits.check(req.Context()); err != nil {
 		return nil, err
 	}
 	resp, err := a.signed.RoundTrip(req.Clone(req.Context()))

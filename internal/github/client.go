@@ -1,7 +1,7 @@
 // Package github is our side of GitHub's REST API: pull requests, comments,
 // labels, statuses, permissions, and Actions runs as evidence.
 //
-// Nothing here sleeps or repeats a write. A call that may succeed later fails
+// Nothing here repeats a write. A call that may succeed later fails
 // with an error that wraps [run.ErrUnavailable], and the caller reschedules.
 package github
 

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"strings"
@@ -14,6 +15,9 @@ const (
 	firstLimitWait = time.Minute // when GitHub names no time; doubled for each further refusal
 	maxLimitWait   = time.Hour   // the length of GitHub's window
 )
+
+// briefLimit is the longest that a call waits for a rate limit to end.
+const briefLimit = 2 * time.Second
 
 // A Budget is the state of an hourly rate limit. Limit is zero if none is
 // known: before the first call, after Reset, or on a server that sets none.
@@ -41,14 +45,26 @@ func (l *limits) budget() Budget {
 	return l.last
 }
 
-// check fails while a limit holds.
-func (l *limits) check() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.now().Before(l.retryAt) {
-		return &RateLimitError{l.retryAt}
+// check fails while a limit holds, but waits out one that is about to end.
+// Otherwise each short limit would undo all the work that is half done, and
+// with enough of it at once, none would ever finish.
+func (l *limits) check(ctx context.Context) error {
+	if wait := l.holdsUntil().Sub(l.now()); wait > 0 && wait <= briefLimit {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+	if until := l.holdsUntil(); l.now().Before(until) {
+		return &RateLimitError{until}
 	}
 	return nil
+}
+
+func (l *limits) holdsUntil() time.Time {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.retryAt
 }
 
 // observe learns from a reply, and fails if the reply is a rate limit.

@@ -31,7 +31,9 @@ type State struct {
 	Lost     bool      `json:"lost,omitempty"`
 	Answered []int64   `json:"answered,omitempty"` // comments whose commands are done
 	Proposal *Proposal `json:"proposal,omitempty"` // nil until Head's changed files have been looked at
-	Comment  Comment   `json:"comment,omitzero"`
+	// Unfinished says that the last pass did not get to the end of its writes.
+	Unfinished bool    `json:"unfinished,omitempty"`
+	Comment    Comment `json:"comment,omitzero"`
 }
 
 // An Attempt names one attempt of a workflow run.

@@ -41,6 +41,7 @@ type Row struct {
 type History struct {
 	Base       string    // the base branch
 	BaseSince  time.Time // zero unless the base branch fails alike
+	BaseCovers bool      // and every test that failed here fails there too
 	OtherPulls int       // that failed alike this week
 	New        bool
 	Young      bool // history is too short for New to mean much

@@ -165,7 +165,7 @@ func yamlBlock(yaml string) string {
 	const longest = 6000
 	var lines []string
 	for line := range strings.Lines(shorten(yaml, longest)) {
-		line = htmlComment.Replace(oneLine(strings.TrimSuffix(line, "\n")))
+		line = htmlComment.Replace(Printable(strings.TrimSuffix(line, "\n")))
 		if strings.HasPrefix(line, "/") {
 			line = " " + line
 		}

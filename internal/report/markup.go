@@ -28,17 +28,16 @@ var (
 // inert returns text on one line, with no mention and no HTML comment, which
 // could pass for one of our markers or Prow's.
 func inert(text string) string {
-	return mention.ReplaceAllStringFunc(htmlComment.Replace(oneLine(text)), func(m string) string {
+	return mention.ReplaceAllStringFunc(htmlComment.Replace(Printable(text)), func(m string) string {
 		return strings.ReplaceAll(m, "@", "@"+gap)
 	})
 }
 
-func oneLine(text string) string {
-	return Printable(strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ", "\u2028", " ", "\u2029", " ").Replace(text))
-}
-
 func unlinked(text string) string {
-	return reference.ReplaceAllStringFunc(inert(text), func(m string) string { return m[:1] + gap + m[1:] })
+	for text = inert(text); reference.MatchString(text); { // again, since they can overlap
+		text = reference.ReplaceAllStringFunc(text, func(m string) string { return m[:1] + gap + m[1:] })
+	}
+	return text
 }
 
 // plain escapes text for a paragraph or a table cell.

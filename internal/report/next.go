@@ -50,7 +50,7 @@ func (c Comment) next(r Row, shared bool) string {
 func (r Row) remedy(again string) string {
 	lead, _ := r.lead()
 	switch class := r.Class(); {
-	case !r.History.BaseSince.IsZero():
+	case r.History.BaseCovers:
 		return "Rebase once the base branch is mended"
 	case r.BlamesChange():
 		return "Fix and push"
@@ -60,6 +60,8 @@ func (r Row) remedy(again string) string {
 		return "This bug was fixed once: check whether your change brings it back, and report it if not"
 	case class == rules.Code:
 		return "Fix and push, or " + again + " if you think it is a flake"
+	case lead.Rule != "" && len(r.unexplained()) > 0:
+		return "Look into the unexplained failure first; if your change is not the cause, " + again
 	case lead.Advice != "":
 		return prose(shorten(lead.Advice, maxSentence))
 	case class == rules.Unknown:

@@ -128,7 +128,7 @@ func traceLines(root triage.Trace) []string {
 		}
 		add(sign + t.Condition)
 		if t.Note != "" {
-			add("  " + t.Note)
+			add("  note: " + t.Note)
 		}
 		if t.At != nil {
 			add(fmt.Sprintf("  at %s:%d: %s", t.At.File, t.At.Number, t.At.Text))

@@ -109,7 +109,7 @@ func (r Row) kind() string {
 	switch class := r.Class(); {
 	case lead.Regression:
 		return "Possible regression"
-	case class == rules.Code && !r.History.BaseSince.IsZero():
+	case class == rules.Code && r.History.BaseCovers:
 		return "Base branch broken"
 	case r.BlamesChange():
 		return "Your change"
@@ -232,11 +232,17 @@ func (r Row) otherFaults() []string {
 			faults = append(faults, "also: "+prose(shorten(f.Title, maxSentence)))
 		}
 	}
-	unexplained := slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f triage.Failure) bool { return f.Consequence || f.Rule != "" })
-	if explained && len(unexplained) > 0 {
+	if unexplained := r.unexplained(); explained && len(unexplained) > 0 {
 		faults = append(faults, "unexplained: "+cellCode(shorten(unexplained[0].Name, maxName))+andMore(len(unexplained)-1))
 	}
 	return faults
+}
+
+func (r Row) unexplained() []triage.Failure {
+	if r.Verdict == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f triage.Failure) bool { return f.Consequence || f.Rule != "" })
 }
 
 func andMore(n int) string {
