@@ -34,13 +34,6 @@ layout:
         - '^No output has been received in the last '
         - '^The job exceeded the maximum (?:time limit|log length)'
 
-    - tool: GitLab CI
-      start: '^Executing "(?P<name>step_script)" stage of the job script'
-      failed: '^(?:Running after_script|Uploading artifacts for failed job)'
-
-    - tool: Azure Pipelines
-      start: '^##\[section\]Starting: (?P<name>.+)'
-
   consequences:
     - steps:
         - '(?:^|[-/])(?:gather|teardown|deprovision|destroy|cleanup|must-gather)(?:[-/]|$)'

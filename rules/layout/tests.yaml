@@ -7,12 +7,12 @@ layout:
       failed: '--- FAIL: (?P<name>\S+) \(\d'
       end:
         - '--- (?:PASS|SKIP): '
-        - '^FAIL(?:\t|$)'
+        - '^FAIL(?:\t| *$)'
 
     - tool: gotestsum
       failed: '^=== FAIL: \S+ (?P<name>(?:Test|Example|Fuzz)\S*) '
       end:
-        - '^=== (?:Errors|Skipped)$'
+        - '^=== (?:Errors|Skipped) *$'
         - '^DONE \d+ (?:tests|runs)'
 
     - tool: Ginkgo
@@ -23,7 +23,7 @@ layout:
       output: around
       listed: '^\s*\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT)\] (?P<name>.*(?:\[It\]|Each\]|Suite\]|All\]).*?)\s*$'
       end:
-        - '^-{30,31}$'
+        - '^-{30,31} *$'
         - '^Summarizing \d+ Failure'
 
     - tool: openshift-tests
@@ -38,8 +38,8 @@ layout:
       end: '^(?:Flaky (?:tests|invariants):|Informing test failures|Writing JUnit report)'
 
     - tool: pytest
-      heading: '^=+ (?:FAILURES|ERRORS) =+$'
-      failed: '^_+ (?:ERROR (?:at \w+ of|collecting) )?(?P<name>[^_ ].*?) __*$'
+      heading: '^=+ (?:FAILURES|ERRORS) =+ *$'
+      failed: '^_+ (?:ERROR (?:at \w+ of|collecting) )?(?P<name>[^_ ].*?) __* *$'
       end: '^=+ (?:warnings summary|short test summary|slowest|PASSES|XFAILURES|tests coverage|\d+ (?:failed|passed|error))'
 
     - tool: pytest summary
@@ -47,8 +47,8 @@ layout:
 
     - tool: unittest
       failed:
-        - '^FAIL: (?P<name>test\w*(?: \(.*|$)|Test that .*|Doctest: .*)'
-        - '^(?:FAIL|ERROR): (?P<name>\S+ \([\w.]+\.\w+\).*|Failure: .*|[\w.]+\.test\w+)$'
+        - '^FAIL: (?P<name>test\w*(?: \(.*| *$)|Test that .*|Doctest: .*)'
+        - '^(?:FAIL|ERROR): (?P<name>\S+ \([\w.]+\.\w+\).*|Failure: .*|[\w.]+\.test\w+) *$'
       end: '^Ran \d+ tests? in '
 
     - tool: Jest
@@ -56,11 +56,11 @@ layout:
       end:
         - '^\s*(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b'
         - '^(?:Test Suites: |Summary of all failing tests)'
-        - '● Console$'
+        - '● Console *$'
 
     - tool: Jest, a test outside any describe block
       heading: '^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b'
-      failed: '^  ● (?P<name>[^›]+ [^›]+)$'
+      failed: '^  ● (?P<name>[^›]+ [^›]+) *$'
       end: '^(?:Test Suites: |\s*PASS +\S+\.[cm]?[jt]sx?\b)'
 
     - tool: Vitest
@@ -69,35 +69,35 @@ layout:
 
     - tool: Playwright
       failed: '^  \d+\) (?P<name>\[.+\] › .+?)[ ─]*$'
-      end: '^  \d+ (?:failed|flaky)$'
+      end: '^  \d+ (?:failed|flaky) *$'
 
     - tool: Mocha
-      heading: '^\s+\d+ failing$'
+      heading: '^\s+\d+ failing *$'
       failed: &numbered '^ {0,4}\d+\) (?P<name>.*)'
       name_until: ':'
       end: '^(?:npm ERR!|npm error|error Command failed)'
 
     - tool: RSpec and Jasmine
-      heading: '^Failures:$'
+      heading: '^Failures: *$'
       failed: *numbered
       end: '^(?:Finished in \d|Pending:|\d+ specs?, \d+ failure)'
 
     - tool: PHPUnit
-      heading: '^There (?:was 1|were \d+) (?:failure|error)s?:$'
+      heading: '^There (?:was 1|were \d+) (?:failure|error)s?: *$'
       failed: *numbered
       end: '^(?:FAILURES!|ERRORS!|There (?:was 1|were \d+) (?:skipped|risky|incomplete|warning))'
 
     - tool: minitest
-      failed: '^(?:\s+\d+\) (?:Failure|Error)|Failure):$'
+      failed: '^(?:\s+\d+\) (?:Failure|Error)|Failure): *$'
       end: '^(?:\d+ (?:runs|tests), \d+ assertions|(?:bin/)?rails test \S+:\d+)'
 
     - tool: minitest under Rails
-      heading: '^# Running:$'
-      failed: '^Error:$'
+      heading: '^# Running: *$'
+      failed: '^Error: *$'
       end: '^(?:\d+ runs, \d+ assertions)'
 
     - tool: ExUnit
-      failed: '^\s+\d+\) (?P<name>(?:doc)?test .+ \([A-Z][\w.]+\))$'
+      failed: '^\s+\d+\) (?P<name>(?:doc)?test .+ \([A-Z][\w.]+\)) *$'
       end: '^Finished in \d'
 
     - tool: Maven Surefire
@@ -108,16 +108,16 @@ layout:
         - '^(?:\[INFO\] )?(?:Results ?:|Running [a-z]+\.)'
 
     - tool: Gradle
-      failed: '^(?P<name>[\w.$]+(?: [\w.$]+)* > .+) FAILED$'
+      failed: '^(?P<name>[\w.$]+(?: [\w.$]+)* > .+) FAILED *$'
       end:
         - '^\d+ tests? completed, '
         - '^> Task :'
-        - ' > .+ (?:PASSED|SKIPPED|STARTED)$'
+        - ' > .+ (?:PASSED|SKIPPED|STARTED) *$'
 
     - tool: cargo test
-      failed: '^---- (?P<name>.+) stdout ----$'
-      listed: '^test (?P<name>.+) \.\.\. FAILED$'
-      end: '^(?:failures:$|test result: )'
+      failed: '^---- (?P<name>.+) stdout ---- *$'
+      listed: '^test (?P<name>.+) \.\.\. FAILED *$'
+      end: '^(?:failures: *$|test result: )'
 
     - tool: cargo-nextest
       listed: '^\s+FAIL \[ *[\d.]+s\] (?:\(.*\) )?(?P<name>.+)'
@@ -140,7 +140,7 @@ layout:
       end: '^\[(?: +OK |-+|=+)\] '
 
     - tool: dotnet test
-      failed: '^  Failed (?P<name>\S.*) \[[^\]]*\d ?m?s\]$'
+      failed: '^  Failed (?P<name>\S.*) \[[^\]]*\d ?m?s\] *$'
       end: '^(?:  (?:Passed|Skipped) \S|Failed! +- Failed:|Test Run Failed\.)'
 
     - tool: XCTest
