@@ -40,6 +40,7 @@ linters:
         - fmt.Fprintln
         - (io.Closer).Close
         - (io.ReadCloser).Close
+        - (net.Conn).Close
     nolintlint:
       require-explanation: true
       require-specific: true
