@@ -63,13 +63,13 @@ func writeVerdict(b *strings.Builder, v *triage.Verdict, d depth) {
 			return l.File != v.Cause.File || l.Number < v.Cause.Number-reach || l.Number > v.Cause.Number+reach
 		})
 	}
-	if v.Cause != nil && len(quoted) == 0 {
-		quoted = []run.Line{*v.Cause}
+	if v.Cause != nil && !slices.ContainsFunc(quoted, func(l run.Line) bool { return sameLine(l, v.Cause) }) {
+		quoted = append([]run.Line{*v.Cause}, quoted...)
 	}
 	if d > causeOnly {
 		causes := v.Causes()
 		for _, f := range causes[:min(maxFindings, len(causes))] {
-			writeFinding(b, f)
+			writeFinding(b, f, v.Cause)
 		}
 		writeFailures(b, v.Failures)
 	}
@@ -80,8 +80,9 @@ func writeVerdict(b *strings.Builder, v *triage.Verdict, d depth) {
 	}
 }
 
-func writeFinding(b *strings.Builder, f triage.Finding) {
-	facts := []string{"rule " + Code(shorten(f.Rule, maxName))}
+// writeFinding names a rule and the lines that it hit, but for the cause, which is quoted below.
+func writeFinding(b *strings.Builder, f triage.Finding, cause *run.Line) {
+	var facts []string
 	if f.Issue != "" {
 		facts = append(facts, issueLink(f.Issue))
 	}
@@ -91,11 +92,22 @@ func writeFinding(b *strings.Builder, f triage.Finding) {
 	if f.Owner != "" {
 		facts = append(facts, "owner: "+plain(shorten(f.Owner, maxName)))
 	}
-	fmt.Fprintf(b, "Matched %s (%s). %s\n\n", prose(shorten(f.Title, maxSentence)), strings.Join(facts, ", "), prose(shorten(f.Advice, maxQuoted)))
-	for _, line := range f.Evidence[:min(maxFindings, len(f.Evidence))] {
+	title := prose(shorten(f.Title, maxSentence))
+	if len(facts) > 0 {
+		title += " (" + strings.Join(facts, ", ") + ")"
+	}
+	fmt.Fprintf(b, "Rule %s: %s\n\n", Code(shorten(f.Rule, maxName)), strings.TrimSpace(title+". "+prose(shorten(f.Advice, maxQuoted))))
+	lines := slices.DeleteFunc(slices.Clone(f.Evidence), func(l run.Line) bool { return sameLine(l, cause) })
+	for _, line := range lines[:min(maxFindings, len(lines))] {
 		fmt.Fprintf(b, "- %s: %s\n", place(line), Code(shorten(line.Text, maxQuoted)))
 	}
-	b.WriteString("\n")
+	if len(lines) > 0 {
+		b.WriteString("\n")
+	}
+}
+
+func sameLine(l run.Line, other *run.Line) bool {
+	return other != nil && l.File == other.File && l.Number == other.Number
 }
 
 // writeFailures lists the failures, unexplained ones first, where one line of a table cannot name them.
@@ -132,11 +144,11 @@ func writeExcerpt(b *strings.Builder, lines []run.Line, cause *run.Line) {
 		heading, width := lines[0], len(fmt.Sprint(lines[end-1].Number))
 		var block []string
 		for i, line := range lines[:end] {
-			if i > 0 && line.Number > lines[i-1].Number+1 {
+			if i > 0 && line.Number != lines[i-1].Number+1 {
 				block = append(block, "  …")
 			}
 			arrow := " "
-			if cause != nil && line.File == cause.File && line.Number == cause.Number {
+			if sameLine(line, cause) {
 				arrow, heading = "→", *cause
 			}
 			text := inert(shorten(strings.ReplaceAll(line.Text, "\t", "    "), maxQuoted))
