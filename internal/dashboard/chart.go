@@ -12,6 +12,9 @@ const (
 	minBars   = 14
 	maxBars   = 92
 	sparkBars = 30
+	// Runs from before a gap of this many days share the first bar, so that a few
+	// ancient ones do not squeeze the rest into the last.
+	longGap = 365
 )
 
 // An axis divides a period into bars of whole days. The last ends with its last day.
@@ -42,26 +45,30 @@ func (v visit) span(days []store.ClassDay) (first, last time.Time) {
 	if len(days) > 0 {
 		last = days[len(days)-1].Day
 	}
-	first = last.AddDate(0, 0, 1-minBars)
-	if len(days) > 0 && days[0].Day.Before(first) {
-		first = days[0].Day
+	first = last
+	for _, d := range slices.Backward(days) {
+		if daysBetween(d.Day, first) > longGap {
+			first = first.AddDate(0, 0, -1)
+			break
+		}
+		first = d.Day
 	}
-	return first, last
+	return last.AddDate(0, 0, -max(daysBetween(first, last), minBars-1)), last
 }
 
 // A chart is stacked bars, drawn in a box that is 100 high and Bars wide.
 type chart struct {
-	Bars        []bar
-	Top         int // runs at the full height
-	Step        int // days in a bar
-	First, Last time.Time
-	Totals      []slice // by class
+	Bars   []bar
+	Top    int // runs at the full height
+	Step   int // days in a bar
+	Last   time.Time
+	Totals []slice // by class
 
 	Runs, Failed, Unexplained int
 }
 
 type bar struct {
-	From   time.Time
+	From   string  // its first day
 	Slices []slice // one for each class
 	Runs   int
 }
@@ -75,20 +82,26 @@ type slice struct {
 // Explained returns how many failures have a class.
 func (c chart) Explained() int { return c.Failed - c.Unexplained }
 
+// First returns when the chart begins.
+func (c chart) First() string { return c.Bars[0].From }
+
 // Half returns the runs at half the height.
 func (c chart) Half() int { return c.Top / 2 }
 
 // newChart stacks the shown classes of days, and totals all of them.
 func newChart(first, last time.Time, most int, days []store.ClassDay, shown []rules.Class) chart {
 	a := newAxis(first, last, most)
-	c := chart{Bars: make([]bar, a.bars), Step: a.step, First: a.first, Last: last}
+	c := chart{Bars: make([]bar, a.bars), Step: a.step, Last: last}
 	for _, class := range shown {
 		c.Totals = append(c.Totals, slice{Class: class})
 	}
 	for i := range c.Bars {
-		c.Bars[i] = bar{From: a.first.AddDate(0, 0, i*a.step), Slices: slices.Clone(c.Totals)}
+		c.Bars[i] = bar{From: a.first.AddDate(0, 0, i*a.step).Format(time.DateOnly), Slices: slices.Clone(c.Totals)}
 	}
 	for _, d := range days {
+		if d.Day.Before(a.first) {
+			c.Bars[0].From = "before " + a.first.AddDate(0, 0, a.step).Format(time.DateOnly)
+		}
 		c.Runs += d.Runs
 		if d.Class != rules.None {
 			c.Failed += d.Runs

@@ -120,6 +120,11 @@ func TestPagesShowTheirFigures(t *testing.T) {
 	})
 }
 
+func TestAncientRunsShareTheFirstBar(t *testing.T) {
+	_, pages := open(t, storetest.SQLite(t), append(oldRuns(), store.Run{ID: "today"})...)
+	expect(t, pages, "/", http.StatusOK, "1 day to a bar", "before 2026-02-26 0 2 2 0 0 2026-03-10 0 0 1 0 0")
+}
+
 func TestEveryLinkLeadsToAPage(t *testing.T) {
 	_, pages := open(t, storetest.SQLite(t), append(oldRuns(), hostileRuns()...)...)
 	queue, seen := []string{"/"}, map[string]bool{"/": true}
