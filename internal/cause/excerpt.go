@@ -66,22 +66,23 @@ type excerpt struct {
 
 // show adds a line and those around it, as far as the limits allow.
 func (e *excerpt) show(at, before, after int) {
-	if !e.shown[at] && e.blocks() == maxBlocks || !e.add(at) {
+	if !e.shown[at] && e.blocks() == maxBlocks {
 		return
 	}
-	for i := at + 1; i <= at+after && e.follows(i) && e.add(i); i++ {
+	e.add(at)
+	for i := at + 1; i <= at+after && e.follows(i); i++ {
+		e.add(i)
 	}
-	for i := at - 1; i >= at-before && e.follows(i+1) && e.add(i); i-- {
+	for i := at - 1; i >= at-before && e.follows(i+1); i-- {
+		e.add(i)
 	}
 }
 
-// add reports whether a line is now shown.
-func (e *excerpt) add(at int) bool {
+func (e *excerpt) add(at int) {
 	if !e.shown[at] && e.count < maxLines {
 		e.shown[at] = true
 		e.count++
 	}
-	return e.shown[at]
 }
 
 // follows reports whether a line comes straight after the one before it in its file.

@@ -231,4 +231,3 @@ func (f *testFinder) finish(to int) (tests []Test, overflow bool) {
 	f.reset(to + 1)
 	return tests, overflow
 }
-
