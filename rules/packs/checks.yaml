@@ -26,7 +26,7 @@ rules:
     tags: [lint]
     advice: Run the check locally, fix what it lists, and push.
     match:
-      regex: '^- files were modified by this hook|code should be clang-formatted|\^-*\^? SC\d{4}(?: \(\w+\))?: |[Bb]oilerplate header is wrong for|" is a misspelling of "|mix format failed due to --check-formatted|\.md: ?\d+(?::\d+)?:? (?:error )?MD\d{3}/|^diff (?:-u )?\S+\.go\.orig |(?:not|n.t) (?:properly )?(?:gofmt.?ed|formatted with gofmt)|gofmt needs to be run'
+      regex: '^- files were modified by this hook|code should be clang-formatted|[-^] SC[123]\d{3}(?: \(\w+\))?: |[Bb]oilerplate header is wrong for|" is a misspelling of "|mix format failed due to --check-formatted|\.md: ?\d+(?::\d+)?:? (?:error )?MD\d{3}/|^diff (?:-u )?\S+\.go\.orig |(?:not|n.t) (?:properly )?(?:gofmt.?ed|formatted with gofmt)|gofmt needs to be run'
     examples:
       - log: 'Boilerplate header is wrong for: pkg/cart/total.go'
       - {matches: false, log: 'trim trailing whitespace.................Passed'}

@@ -38,7 +38,7 @@ rules:
     class: code
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
-    match: {regex: '\berror TS\d{4,5}: |^\s*TS\d{4,5}: |^\s*Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
+    match: {regex: '\berror TS\d{4,5}: |\[tsl\] ERROR in |^\s*Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
     examples:
       - log: "src/cart.ts(12,5): error TS2322: Type 'string' is not assignable to type 'number'."
       - {matches: false, log: Found 0 errors. Watching for file changes.}
@@ -60,9 +60,10 @@ rules:
     fallback: true
     advice: Run it locally. If it fails without the change too, report it as a flake.
     match:
-      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
+      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|  ● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
     examples:
       - log: |
-          ● cart › adds an item
-            expect(received).toBe(expected)
+          FAIL src/cart.test.js
+            ● cart › adds an item
+              expect(received).toBe(expected)
       - {matches: false, log: 'Tests:       12 passed, 12 total'}

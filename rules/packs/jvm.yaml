@@ -34,7 +34,7 @@ rules:
       any:
         # Some javac errors, and those of code that a test compiles, do not stop the build.
         - all:
-            - regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: \S+\.kts?:'
+            - regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: (?:file://)?/\S+\.kts?:[ \d]'
             - not: {output: 'BUILD SUCCESS'}
         - regex: 'COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$|on project \S+ Compilation failure'
     examples:

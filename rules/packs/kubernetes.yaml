@@ -11,7 +11,7 @@ rules:
         # As the error of a test or a command, not as a line of some component's log.
         - output: '(?:_?test\.go:\d+: |Error from server|[Uu]nexpected error|fail \[|\[FAILED\]|FAIL: |\bError: |^error: |Message: |^\s*rpc error: ).*etcdserver: (?:leader changed|request timed out|no leader)|^\s*etcdserver: (?:leader changed|request timed out|no leader)'
         # In etcd's own tests or an assertion it is what is tested; in a stalled cluster, a symptom.
-        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|failed to initialize the cluster|Cluster did not complete|[Nn]ot equal|\b(?:[Ee]xpected|want)\b.*\b(?:got|but)\b|\bgot\b.*\bwant'}
+        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|failed to initialize the cluster|Cluster did not complete|[Nn]ot equal|\b(?:[Ee]xpected|want)\b.*etcdserver: .*\b(?:got|but)\b|\bgot\b.*etcdserver: .*\bwant|\b(?:[Ee]xpected|want)\b.*\bgot\b.*etcdserver: |\bgot\b.*\bwant\b.*etcdserver: '}
     examples:
       - log: 'Error from server: error when creating "app.yaml": etcdserver: leader changed'
       - {matches: false, log: 'Error from server: error when creating "app.yaml": etcdserver: request is too large'}

@@ -8,7 +8,7 @@ rules:
     advice: Fix the error and push. If it builds for you, compare compiler versions.
     match:
       all:
-        - regex: '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: |: (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): |❌ +/\S+\.(?:swift|mm?):\d+:\d+: |: undefined reference to |^Undefined symbols for architecture|error: undefined symbol: '
+        - regex: '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: |: (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): |❌  /\S+\.(?:swift|mm?):\d+:\d+: |: undefined reference to |^Undefined symbols for architecture|error: undefined symbol: '
         # Configure scripts and optional extensions fail to compile as a matter of course.
         - not: {output: 'conftest\.c|CMakeTmp|Building wheel for|gyp ERR!|No space left on device'}
     examples:

@@ -36,13 +36,20 @@ rules:
         - any:
             - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
             - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError|urlopen error \[Errno 110\]'
-            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Error while installing \S+ v|Downloading \S+ failed).*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
+            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Error while installing \S+ v).*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
             - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF'}]
               within: 4
-        - not: {output: '(?:curl|wget|Connecting to|--\d{4}-\d\d-\d\d) .*(?:localhost|127\.0\.0\.1|\.svc\b)'}
+        - not: {output: '(?:curl|wget|--\d{4}-\d\d-\d\d) (?:.* )?\W?(?:https?://)?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/])'}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
       - {matches: false, log: 'curl: (22) The requested URL returned error: 404'}
+      - matches: false
+        log: |
+          ##[group]Run curl -f http://localhost:8080/health
+          curl -f http://localhost:8080/health
+          ##[endgroup]
+          curl: (22) The requested URL returned error: 503
+          ##[error]Process completed with exit code 22.
       - {matches: false, log: 'curl: (7) Failed to connect to localhost port 8080: Connection refused'}
 
   - id: remote-host-unreachable
