@@ -60,7 +60,7 @@ rules:
     fallback: true
     advice: Run it locally. If it fails without the change too, report it as a flake.
     match:
-      regex: 'expect\((?:received|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|  ● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
+      regex: 'expect\((?:received|object|value|array|string|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
     examples:
       - log: |
           FAIL src/cart.test.js

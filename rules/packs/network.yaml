@@ -40,13 +40,13 @@ rules:
             - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF'}]
               within: 4
         - not: {output: '(?:curl|wget|--\d{4}-\d\d-\d\d) (?:.* )?\W?(?:https?://)?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/])'}
+        - not: {step: 'localhost|127\.0\.0\.1|(?i:health|smoke)'}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
       - {matches: false, log: 'curl: (22) The requested URL returned error: 404'}
       - matches: false
         log: |
-          ##[group]Run curl -f http://localhost:8080/health
-          curl -f http://localhost:8080/health
+          ##[group]Run curl -f http://localhost:8080/
           ##[endgroup]
           curl: (22) The requested URL returned error: 503
           ##[error]Process completed with exit code 22.
