@@ -1,6 +1,9 @@
 package triage
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A chainState follows a sequence, or an all with within, through one text.
 //
@@ -88,4 +91,79 @@ type heldLine struct {
 func (h *heldLine) copyFrom(l *heldLine) {
 	h.leaf, h.index, h.number = l.leaf, l.index, l.number
 	h.text = append(h.text[:0], l.text...)
+}
+
+// evaluateChain asks that the children hold, and that their lines fall together.
+func (a *analysis) evaluateChain(n *node, f *failure) outcome {
+	all := a.evaluateAll(n.children, f)
+	if all.truth != yes || len(n.chained()) == 0 {
+		return all
+	}
+	var o outcome
+	if total := a.totals.slots[n.slot]; total.count > 0 {
+		o = outcome{truth: yes, evidence: slices.Clone(total.places)}
+	}
+	for _, p := range f.passages {
+		if found := chainIn(n, f, p); o.cause == nil && (found.cause != nil || found.truth > o.truth) {
+			o = found
+		}
+	}
+	if o.truth == no {
+		if slices.ContainsFunc(n.textLeaves(), func(l *node) bool { return l.op == opLine && a.unsettled(l) }) {
+			o.truth = maybe
+		}
+		return o
+	}
+	for _, c := range n.children {
+		if len(c.textLeaves()) == 0 {
+			o.join(a.evaluate(c, f))
+		}
+	}
+	return o
+}
+
+// chainIn finds where a chain is complete in a passage, if it can with a line
+// that explains the failure. As causeIn does, it takes the first or the last.
+func chainIn(n *node, f *failure, p *passage) (found outcome) {
+	type step struct {
+		hit
+		leaf     *node
+		position int
+	}
+	var steps []step
+	for position, child := range n.chained() {
+		for _, leaf := range child.textLeaves() {
+			for _, h := range p.hitsOf(leaf).kept {
+				steps = append(steps, step{h, leaf, position})
+			}
+		}
+	}
+	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.at, y.at) })
+	state := newChainState(n)
+	for i, s := range steps {
+		var o outcome
+		for _, held := range state.advance(s.position, &heldLine{index: p.lines[s.at].Index, number: i}) {
+			h := steps[held.number]
+			at := p.place(h.hit, h.leaf)
+			o.truth, o.evidence = yes, append(o.evidence, at)
+			if whyNotCause(h.leaf, f, p, h.at) == "" {
+				o.join(outcome{anchor: h.leaf.anchor(), cause: &at})
+			}
+		}
+		if o.cause != nil || o.truth > found.truth {
+			found = o
+		}
+		if o.cause != nil && n.rule.blamesCode() {
+			break
+		}
+	}
+	return found
+}
+
+// anchor says how a leaf's hit in a failure's output bears on it.
+func (n *node) anchor() anchor {
+	if n.op == opOutput {
+		return onOutput
+	}
+	return onLine
 }

@@ -27,6 +27,8 @@ func (r *rule) excuses() bool {
 	return r.Retest || r.Class == rules.Infra || r.Class == rules.Flake
 }
 
+func (r *rule) blamesCode() bool { return r.Class == rules.Code && !r.Retest }
+
 func (r *rule) rollbackSpecific() bool {
 	return slices.Equal(r.When.Phases, []rules.Phase{rules.PhaseRollback})
 }
@@ -47,7 +49,7 @@ type node struct {
 
 	// Of opLine leaves and opChain groups.
 	slot int // in a tally
-	// Of opLine leaves that take part in a chain.
+	// Of leaves that take part in a chain.
 	links []link
 }
 
@@ -162,28 +164,37 @@ func (j *Judge) compileGroup(n *node, op op, children []rules.Condition) {
 	}
 	j.giveSlot(n)
 	for position, child := range n.chained() {
-		for _, leaf := range child.lineLeaves() {
+		for _, leaf := range child.textLeaves() {
 			leaf.links = append(leaf.links, link{n, position})
 		}
 	}
 }
 
-// chained returns the children of a chain that stand for a line. The others,
-// such as a not, need only hold.
-func (n *node) chained() []*node {
-	return slices.DeleteFunc(slices.Clone(n.children), func(c *node) bool { return len(c.lineLeaves()) == 0 })
+// chained returns the conditions of a chain that each stand for one line. The
+// others, such as a not, need only hold.
+func (n *node) chained() (chained []*node) {
+	for _, c := range n.children {
+		switch {
+		case c.op == opAll, c.op == opChain:
+			chained = append(chained, c.chained()...)
+		case len(c.textLeaves()) > 0:
+			chained = append(chained, c)
+		}
+	}
+	return chained
 }
 
-// lineLeaves returns the opLine leaves under n, but for those under a not.
-func (n *node) lineLeaves() []*node {
-	if n.op == opLine {
+// textLeaves returns the opLine and opOutput leaves under n, but for those
+// under a not.
+func (n *node) textLeaves() (leaves []*node) {
+	switch n.op {
+	case opLine, opOutput:
 		return []*node{n}
+	case opNot:
+		return nil
 	}
-	var leaves []*node
-	if n.op != opNot {
-		for _, c := range n.children {
-			leaves = append(leaves, c.lineLeaves()...)
-		}
+	for _, c := range n.children {
+		leaves = append(leaves, c.textLeaves()...)
 	}
 	return leaves
 }

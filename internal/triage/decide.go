@@ -75,7 +75,7 @@ func (a *analysis) hold(r *rule, o outcome, f *failure) {
 // runner's count of failures does. It speaks for the tests that no rule knows.
 func stepFallback(held []candidate) []candidate {
 	for _, c := range held {
-		if c.Fallback && c.Class == rules.Code && !c.excuses() && c.anchor&(onLine|onOutput) != 0 {
+		if c.Fallback && c.blamesCode() && c.anchor&(onLine|onOutput) != 0 {
 			return []candidate{c}
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/citriage/ci-triage/rules"
 )
 
 // A truth says whether a condition holds. It is maybe where the answer lies in
@@ -122,7 +120,7 @@ func (a *analysis) evaluateLine(n *node, f *failure) outcome {
 // that is the first, which the others follow from; otherwise it is the last,
 // which nothing recovered from.
 func causeIn(leaf *node, f *failure) (place, bool) {
-	first := leaf.rule.Class == rules.Code && !leaf.rule.excuses()
+	first := leaf.rule.blamesCode()
 	for _, p := range f.passages {
 		if at, ok := p.early(leaf); ok && first && p.elsewhere == nil {
 			return at, true
@@ -197,67 +195,4 @@ func (a *analysis) statusHits(n *node) (lines []string) {
 		}
 	}
 	return lines
-}
-
-// evaluateChain asks that the children hold, and that their lines fall together.
-func (a *analysis) evaluateChain(n *node, f *failure) outcome {
-	truth := a.evaluateAll(n.children, f).truth
-	total := a.totals.slots[n.slot]
-	switch {
-	case truth == no, total.count == 0 && !slices.ContainsFunc(n.lineLeaves(), a.unsettled):
-		return outcome{}
-	case truth == maybe, total.count == 0:
-		return outcome{truth: maybe}
-	}
-	o := outcome{truth: yes, evidence: slices.Clone(total.places)}
-	for _, p := range f.passages {
-		if found, ok := chainIn(n, f, p); ok {
-			o = found
-			break
-		}
-	}
-	for _, c := range n.children {
-		if len(c.lineLeaves()) == 0 {
-			o.join(a.evaluate(c, f))
-		}
-	}
-	return o
-}
-
-// chainIn finds where a chain is complete in a passage, with a line that
-// explains the failure. As causeIn does, it takes the first or the last.
-func chainIn(n *node, f *failure, p *passage) (found outcome, ok bool) {
-	type step struct {
-		hit
-		leaf     *node
-		position int
-	}
-	var steps []step
-	for position, child := range n.chained() {
-		for _, leaf := range child.lineLeaves() {
-			for _, h := range p.hitsOf(leaf).kept {
-				steps = append(steps, step{h, leaf, position})
-			}
-		}
-	}
-	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.at, y.at) })
-	state := newChainState(n)
-	for i, s := range steps {
-		o := outcome{truth: yes, anchor: onLine}
-		for _, held := range state.advance(s.position, &heldLine{index: p.lines[s.at].Index, number: i}) {
-			h := steps[held.number]
-			at := p.place(h.hit, h.leaf)
-			o.evidence = append(o.evidence, at)
-			if o.cause == nil && whyNotCause(h.leaf, f, p, h.at) == "" {
-				o.cause = &at
-			}
-		}
-		if o.cause != nil {
-			found, ok = o, true
-			if n.rule.Class == rules.Code {
-				break
-			}
-		}
-	}
-	return found, ok
 }

@@ -84,7 +84,7 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return "is an echoed command, not output"
 	case r.rollbackSpecific() && p.log != nil && p.lines[at].Index < p.log.turn:
 		return "comes before the turn-around"
-	case r.Class == rules.Code && !r.excuses():
+	case r.blamesCode():
 		return ""
 	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
 		return "is part of a failed assertion"
