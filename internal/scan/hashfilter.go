@@ -1,11 +1,9 @@
 package scan
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
 )
 
 const (
@@ -28,33 +26,33 @@ type hashFilter struct {
 	// multipliers are for the halves of a word. The second is zero if width is 4.
 	multipliers [2]uint32
 	present     [1 << hashBits]byte
-	first       [1<<bucketBits + 1]int32 // each bucket's start in pieces
-	pieces      []piece
+	first       [1 << bucketBits]int32 // each bucket's first piece, or 0
+	pieces      []piece                // the first is unused
 }
 
 // A piece is width bytes of a needle.
 type piece struct {
-	word   uint64
-	offset int
+	head         // of the needle, which rules out most places
+	offset int32 // in the needle
+	next   int32 // in the same bucket, or 0
 	needle *needle
 }
 
 func newHashFilter(needles []*needle, width, stride int) *hashFilter {
-	f := &hashFilter{width: width, stride: stride, multipliers: [2]uint32{0x9e3779b1, 0x85ebca6b * uint32(width/8)}}
+	f := &hashFilter{
+		width: width, stride: stride,
+		multipliers: [2]uint32{0x9e3779b1, 0x85ebca6b * uint32(width/8)},
+		pieces:      make([]piece, 1, 1+len(needles)*stride),
+	}
 	for _, n := range needles {
 		// Wherever the needle starts, one of these pieces meets a probe.
 		for residue := range stride {
 			offset := f.rarest(n.text, residue)
-			f.pieces = append(f.pieces, piece{f.word(firstWord(n.text[offset:])), offset, n})
+			hash := f.hash(firstWord(n.text[offset:]))
+			first := &f.first[hash>>(hashBits-bucketBits)]
+			f.pieces = append(f.pieces, piece{n.head, int32(offset), *first, n})
+			f.present[hash], *first = 1, int32(len(f.pieces)-1)
 		}
-	}
-	slices.SortFunc(f.pieces, func(a, b piece) int { return cmp.Compare(f.bucket(a.word), f.bucket(b.word)) })
-	for _, p := range f.pieces {
-		f.present[f.hash(p.word)] = 1
-		f.first[f.bucket(p.word)+1]++
-	}
-	for i := 1; i < len(f.first); i++ {
-		f.first[i] += f.first[i-1]
 	}
 	return f
 }
@@ -75,15 +73,10 @@ func (f *hashFilter) rarest(text string, residue int) (offset int) {
 	return offset
 }
 
-func (f *hashFilter) word(w uint64) uint64 {
-	return (w | caseBits) << uint(64-8*f.width) >> uint(64-8*f.width)
-}
-
 func (f *hashFilter) hash(word uint64) uint16 {
+	word |= caseBits
 	return uint16((uint32(word)*f.multipliers[0] + uint32(word>>32)*f.multipliers[1]) >> (32 - hashBits))
 }
-
-func (f *hashFilter) bucket(word uint64) uint16 { return f.hash(word) >> (hashBits - bucketBits) }
 
 func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 	var marks [spanBytes / groupBytes]byte
@@ -93,16 +86,23 @@ func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 		for phase := 0; phase < probeStride; phase += f.stride {
 			f.probe(text[from+phase:], marks[:groups])
 			for i := 0; i < groups; i += 8 {
-				for set := binary.LittleEndian.Uint64(marks[i:]); set != 0; set &= set - 1 {
-					at := from + phase + i*groupBytes + bits.TrailingZeros64(set)*probeStride
-					word := f.word(binary.LittleEndian.Uint64(text[at:]))
-					bucket := f.bucket(word)
-					for _, p := range f.pieces[f.first[bucket]:f.first[bucket+1]] {
-						if p.word == word && p.needle.at(text, at-p.offset) {
-							found(p.needle, at-p.offset)
-						}
-					}
+				if set := binary.LittleEndian.Uint64(marks[i:]); set != 0 {
+					f.check(text, from+phase+i*groupBytes, set, found)
 				}
+			}
+		}
+	}
+}
+
+// check looks for needles at the places that a set marks, counting from an offset.
+func (f *hashFilter) check(text []byte, from int, set uint64, found func(*needle, int)) {
+	for ; set != 0; set &= set - 1 {
+		at := from + bits.TrailingZeros64(set)*probeStride
+		bucket := f.hash(binary.LittleEndian.Uint64(text[at:])) >> (hashBits - bucketBits)
+		for i := f.first[bucket]; i != 0; i = f.pieces[i].next {
+			p := &f.pieces[i]
+			if start := at - int(p.offset); start >= 0 && p.head.at(text, start) && p.needle.restAt(text, start) {
+				found(p.needle, start)
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (f *hashFilter) probePortable(text, marks []byte) {
 	for i := range marks {
 		group := (*[groupBytes + 4]byte)(text[i*groupBytes:])
 		at := func(n int) uint32 {
-			return uint32(f.present[f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])|caseBits)])
+			return uint32(f.present[f.hash(binary.LittleEndian.Uint64(group[n*probeStride:]))])
 		}
 		marks[i] = byte(at(0) + 2*at(1) + 4*(at(2)+2*at(3)) + 16*(at(4)+2*at(5)+4*(at(6)+2*at(7))))
 	}

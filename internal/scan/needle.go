@@ -6,16 +6,15 @@ import "encoding/binary"
 type needle struct {
 	literal
 	patterns []int
-
-	// The first eight bytes of text and fold, and a mask of those that exist.
-	head, headFold, headMask uint64
+	head     head
 }
 
+// A head has the first eight bytes of a literal's text and fold, and a mask of
+// those that exist.
+type head struct{ text, fold, mask uint64 }
+
 func newNeedle(l literal) *needle {
-	return &needle{
-		literal: l, head: firstWord(l.text), headFold: firstWord(l.fold),
-		headMask: 1<<(8*min(len(l.text), 8)) - 1,
-	}
+	return &needle{literal: l, head: head{firstWord(l.text), firstWord(l.fold), 1<<(8*min(len(l.text), 8)) - 1}}
 }
 
 func firstWord(s string) uint64 {
@@ -24,10 +23,13 @@ func firstWord(s string) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// at reports whether the needle starts at an offset of a page's text.
-func (n *needle) at(text []byte, start int) bool {
-	if start < 0 || start+max(8, len(n.text)) > len(text) ||
-		(binary.LittleEndian.Uint64(text[start:])|n.headFold)&n.headMask != n.head {
+func (h *head) at(text []byte, start int) bool {
+	return (binary.LittleEndian.Uint64(text[start:])|h.fold)&h.mask == h.text
+}
+
+// restAt reports whether what follows the needle's head is there too.
+func (n *needle) restAt(text []byte, start int) bool {
+	if start+len(n.text) > len(text) {
 		return false
 	}
 	for i := 8; i < len(n.text); i++ {

@@ -71,7 +71,7 @@ func (f *nibbleFilter) find(text []byte, from, to int, found func(*needle, int))
 				at := from + i*groupBytes + bits.TrailingZeros32(set)
 				for buckets := f.bucketsAt(text[at:]); buckets != 0; buckets &= buckets - 1 {
 					for _, n := range f.buckets[bits.TrailingZeros8(buckets)] {
-						if n.at(text, at) {
+						if n.head.at(text, at) {
 							found(n, at)
 						}
 					}
