@@ -36,7 +36,7 @@ func SortJobs(jobs []Job, listed func(name string) bool) Attempt {
 			a.Passed = append(a.Passed, job)
 		case slices.Contains([]string{"skipped", "stale", "action_required"}, job.Conclusion):
 			a.Skipped = append(a.Skipped, job)
-		case job.TimedOut():
+		case job.timedOut():
 			a.Failed = append(a.Failed, job)
 		case job.Conclusion == "cancelled":
 			a.Cancelled = append(a.Cancelled, job)
@@ -62,9 +62,9 @@ func (j Job) passed() bool { return j.Conclusion == "success" || j.Conclusion ==
 
 var outOfTime = regexp.MustCompile(`has exceeded the maximum execution time|was not acquired by Runner`)
 
-// TimedOut reports whether the job ran out of time, running or waiting for a
+// timedOut reports whether the job ran out of time, running or waiting for a
 // runner. GitHub calls such a job cancelled.
-func (j Job) TimedOut() bool {
+func (j Job) timedOut() bool {
 	return j.Conclusion == "timed_out" ||
 		j.Conclusion == "cancelled" && slices.ContainsFunc(j.Annotations, outOfTime.MatchString)
 }

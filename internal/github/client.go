@@ -20,8 +20,8 @@ import (
 	"github.com/sirupsen/logrus"
 )
 
-// DefaultEndpoint is the API of github.com.
-const DefaultEndpoint = "https://api.github.com"
+// defaultEndpoint is the API of github.com.
+const defaultEndpoint = "https://api.github.com"
 
 // ActionsLogin is the author of whatever a workflow's GITHUB_TOKEN writes.
 const ActionsLogin = "github-actions[bot]"
@@ -29,7 +29,7 @@ const ActionsLogin = "github-actions[bot]"
 // Options configure a Client. With neither Token nor AppID it is anonymous.
 type Options struct {
 	// Endpoints are base URLs of the API, such as ghproxy's and then GitHub's
-	// own. The next is tried when one cannot be reached. Empty means DefaultEndpoint.
+	// own. The next is tried when one cannot be reached. Empty means github.com's.
 	Endpoints []string
 
 	// Token and AppKey (PEM) are called at each use, so a rotated secret takes effect.
@@ -60,7 +60,6 @@ type Call struct {
 	Method string
 	Route  string // a template such as "/repos/{repo}/pulls/{number}", so there are few values
 	Status int    // 0 if there was no reply
-	Took   time.Duration
 }
 
 // A Client talks to one GitHub host. It is safe for concurrent use.

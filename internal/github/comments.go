@@ -55,12 +55,8 @@ func (r *Repo) writeComment(ctx context.Context, q request, body string) (Commen
 // A Reaction is an emoji under a comment.
 type Reaction string
 
-// The reactions that we use.
-const (
-	ThumbsUp Reaction = "+1"
-	Eyes     Reaction = "eyes"
-	Confused Reaction = "confused"
-)
+// ThumbsUp acknowledges a command.
+const ThumbsUp Reaction = "+1"
 
 // React adds a reaction to a comment. Adding it again changes nothing.
 func (r *Repo) React(ctx context.Context, commentID int64, reaction Reaction) error {

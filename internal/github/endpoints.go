@@ -44,7 +44,7 @@ func newEndpoints(opts Options) (*endpoints, error) {
 	}}}
 	addresses := opts.Endpoints
 	if len(addresses) == 0 {
-		addresses = []string{DefaultEndpoint}
+		addresses = []string{defaultEndpoint}
 	}
 	for _, address := range addresses {
 		base, err := url.Parse(strings.TrimRight(address, "/"))
@@ -52,7 +52,7 @@ func newEndpoints(opts Options) (*endpoints, error) {
 			return nil, fmt.Errorf("GitHub endpoint %s must not hold credentials", base.Host)
 		}
 		if err != nil || !isWeb(base) || base.RawQuery != "" {
-			return nil, fmt.Errorf("GitHub endpoint %q is not a URL such as %s or https://HOST/api/v3", address, DefaultEndpoint)
+			return nil, fmt.Errorf("GitHub endpoint %q is not a URL such as %s or https://HOST/api/v3", address, defaultEndpoint)
 		}
 		e.bases = append(e.bases, base)
 	}
@@ -100,11 +100,10 @@ func (e *endpoints) send(req *http.Request, base *url.URL) (resp *http.Response,
 			return nil, err
 		}
 	}
-	start := time.Now()
 	if resp, err = e.network.RoundTrip(req); err == nil {
 		call.Status = resp.StatusCode
 	}
-	if call.Took = time.Since(start); e.afterCall != nil {
+	if e.afterCall != nil {
 		e.afterCall(call)
 	}
 	return resp, err

@@ -67,6 +67,9 @@ func TestJobsThatEndedOtherwise(t *testing.T) {
 	if !lost.LogMissing() || !strings.Contains(lost.Status, "lost communication") {
 		t.Errorf("log missing: %v, status: %q", lost.LogMissing(), lost.Status)
 	}
+	ci.SetLog("lost", "late\n")
+	equal(t, "a late log", must(readAll(lost.Files.Open(t.Context(), "job.log"))), "late\n")
+	equal(t, "still missing", lost.LogMissing(), false)
 }
 
 func TestBrokenDownloadIsNotAShortLog(t *testing.T) {

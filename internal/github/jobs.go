@@ -107,7 +107,7 @@ func (r *Repo) askWhyCancelled(ctx context.Context, jobs []Job) error {
 		} else if err != nil {
 			return err
 		}
-		inTime[job.matrix()] = !job.TimedOut()
+		inTime[job.matrix()] = !job.timedOut()
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func (t Target) Options(getenv func(string) string) Options {
 	switch configured := getenv("GITHUB_API_URL"); {
 	case strings.EqualFold(getenv("GH_HOST"), host) && host != "github.com" && strings.HasPrefix(endpoint, "https:"):
 		token = cmp.Or(getenv("GH_ENTERPRISE_TOKEN"), token)
-	case configured != "" && (host == "github.com" || strings.TrimRight(configured, "/") != DefaultEndpoint):
+	case configured != "" && (host == "github.com" || strings.TrimRight(configured, "/") != defaultEndpoint):
 		endpoint = configured
 	case host != "github.com":
 		token = ""
