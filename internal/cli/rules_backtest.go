@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
@@ -77,8 +76,8 @@ func (p Process) rulesBacktestCommand() *cobra.Command {
 		Long: `Judge past runs with two rule files, --base and --rules, and show the verdicts that
 differ and where a rule of --rules hits in a run that passed.
 
-TARGET is a run's directory, a log, a run's URL, or a Prow job's URL, which stands
-for its last runs. The exit status is 0 whatever changes.`,
+TARGET is a run's directory or URL, a log, a directory of runs, or a Prow job's URL,
+which stands for its last runs. The exit status is 0 whatever changes.`,
 		Example: `  ci-triage rules backtest runs/* --base old.yaml --rules new.yaml
   ci-triage rules backtest gs://BUCKET/logs/JOB --last 50`,
 		Args: cobra.MinimumNArgs(1),
@@ -137,46 +136,6 @@ func (p Process) backtest(ctx context.Context, addresses []string, o backtestOpt
 	var out page
 	out.addBacktest(result)
 	return out.print(p.Stdout)
-}
-
-type pastRun struct {
-	name string
-	open func(context.Context) (*target, error)
-}
-
-// pastRuns returns the last runs of a Prow job, or else the one at an address.
-func (p Process) pastRuns(ctx context.Context, address string, o backtestOptions) ([]pastRun, error) {
-	if address == "-" {
-		return nil, badInput("backtest reads each run twice; save standard input to a file")
-	}
-	if job, err := prow.ParseURL(address); err != nil || job.Build != "" {
-		return []pastRun{{address, func(ctx context.Context) (*target, error) { return p.openTarget(ctx, address, o.job) }}}, nil //nolint:nilerr // not a job, so some other target
-	}
-	buckets, job, err := p.bucketOf(address)
-	if err != nil {
-		return nil, err
-	}
-	builds, err := buckets.Builds(ctx, job, o.last, "")
-	if err != nil {
-		return nil, bucketError(job, err)
-	}
-	if len(builds) == 0 {
-		return nil, badInput("there are no runs at %s: check the address", job.ID())
-	}
-	runs := make([]pastRun, len(builds))
-	for i, build := range builds {
-		runs[i] = pastRun{build.URL(), func(ctx context.Context) (*target, error) {
-			r, err := buckets.Open(ctx, build)
-			if err != nil {
-				return nil, bucketError(build, err)
-			}
-			if !r.HasFinished {
-				r.Result = run.Pending
-			}
-			return &target{Run: r.Run}, nil
-		}}
-	}
-	return runs, nil
 }
 
 // A comparison judges runs by two sets of rules.
