@@ -129,13 +129,17 @@ func TestAnalyzeOneFile(t *testing.T) {
 
 func TestAnalyzeZip(t *testing.T) {
 	a := analyzer{T: t}
-	var packed bytes.Buffer
-	w := zip.NewWriter(&packed)
-	a.check(w.AddFS(os.DirFS(examplesDir + "cloud-quota")))
-	a.check(w.Close())
+	wrapper := t.TempDir()
+	a.check(os.CopyFS(filepath.Join(wrapper, "run"), os.DirFS(examplesDir+"cloud-quota")))
 	_, want, _ := a.run(examplesDir + "cloud-quota")
-	if _, got, stderr := a.run(a.file("run.zip", packed.String())); got != want {
-		t.Errorf("got %s%s\nwant %s", got, stderr, want)
+	for _, dir := range []string{examplesDir + "cloud-quota", wrapper} {
+		var packed bytes.Buffer
+		w := zip.NewWriter(&packed)
+		a.check(w.AddFS(os.DirFS(dir)))
+		a.check(w.Close())
+		if _, got, stderr := a.run(a.file("run.zip", packed.String())); got != want {
+			t.Errorf("got %s%s\nwant %s", got, stderr, want)
+		}
 	}
 }
 
@@ -220,7 +224,8 @@ func TestAnalyzeBadInput(t *testing.T) {
 	for says, args := range map[string][]string{
 		"takes one TARGET":        {},
 		"does not exist; give":    {"no-such-run"},
-		"holds no run":            {t.TempDir()},
+		"is not a run":            {t.TempDir()},
+		"examples/ is not a run":  {examplesDir},
 		"is an archive":           {a.file("logs", "PK\x03\x04")},
 		"not one of text":         {log, "--format", "yaml"},
 		"reading rules":           {log, "--rules", "no-such.yaml"},

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -63,10 +64,22 @@ func openPath(ctx context.Context, path string, file *os.File) (*target, error) 
 		if len(archive.File) > run.MaxEntries {
 			return nil, badInput("%s has more than %d entries", path, run.MaxEntries)
 		}
-		return openDir(ctx, path, archive)
+		return openDir(ctx, path, withoutWrapper(archive))
 	}
 	one.path = path
 	return openFile(one, file)
+}
+
+// withoutWrapper steps into the one directory of a zip that was made from outside it.
+func withoutWrapper(archive fs.FS) fs.FS {
+	entries, _ := fs.ReadDir(archive, ".")
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "__MACOSX" })
+	if len(entries) == 1 && entries[0].IsDir() && entries[0].Name() != "artifacts" {
+		if inner, err := fs.Sub(archive, entries[0].Name()); err == nil {
+			return inner
+		}
+	}
+	return archive
 }
 
 // copiedBuild matches the name of a directory that was copied from a bucket as
@@ -79,7 +92,7 @@ func openDir(ctx context.Context, path string, dir fs.FS) (*target, error) {
 		return nil, badInput("%s: %w", path, err)
 	}
 	if r.Empty {
-		return nil, badInput("%s holds no run: it has no build-log.txt, *.log, *.txt or JUnit file; name a run's own directory, or the log itself", path)
+		return nil, badInput("%s is not a run: name the directory that holds build-log.txt, or a log or JUnit file", path)
 	}
 	if full, err := filepath.Abs(path); err == nil && r.Job == "" && copiedBuild.MatchString(filepath.Base(full)) {
 		r.Job = filepath.Base(filepath.Dir(full))

@@ -44,16 +44,19 @@ func (r *Run) findArtifacts(ctx context.Context, top []string) error {
 	}
 	r.addSteps(steps, err == nil)
 
-	isProws := func(name string) bool { return name == startedFile || name == finishedFile || name == prowJobFile }
-	switch {
-	case len(r.Logs) > 0:
-	case len(steps) > 0 || slices.ContainsFunc(top, isProws):
+	switch hasMetadata := slices.ContainsFunc(top, isMetadata); {
+	case r.HasLog:
+	case hasMetadata, len(steps) > 0 && len(r.Logs) == 0:
 		// Reading it will say that it is missing.
-		r.Logs = []run.Log{{Name: buildLog}}
-	default:
+		r.Logs = slices.Insert(r.Logs, 0, run.Log{Name: buildLog})
+	case len(steps) == 0:
 		return r.takeAsFolder(ctx, top)
 	}
 	return nil
+}
+
+func isMetadata(name string) bool {
+	return name == startedFile || name == finishedFile || name == prowJobFile
 }
 
 var logName = regexp.MustCompile(`(?i)\.(?:log|txt|out)(?:\.gz)?$`)
@@ -73,7 +76,12 @@ func (r *Run) takeAsFolder(ctx context.Context, top []string) error {
 	if mayClear(ctx, err) {
 		return err
 	}
-	if len(reports) == 0 {
+	// The reports in a folder of several runs must not be judged as one.
+	inner, err := r.Files.Glob(ctx, "**/"+buildLog)
+	if mayClear(ctx, err) {
+		return err
+	}
+	if len(reports) == 0 || len(inner) > 0 {
 		r.Empty, r.Logs = true, []run.Log{{Name: buildLog}}
 	}
 	return nil

@@ -13,8 +13,8 @@ var testName = regexp.MustCompile(`^\w[\w./-]{0,252}$`)
 // a failed status, or an error that tells a person why there is none.
 //
 // context and job must come from the status itself, job by way of its URL, if it
-// has one. A job can write its own metadata, which therefore only chooses among the names that
-// they allow: the job, the context, or the context's last part.
+// has one. A job can write its own metadata, which therefore only chooses among
+// the names that they allow: the job, the context, or the context's last part.
 func (m Metadata) RetestName(context, job string) (string, error) {
 	if m.Context != "" && m.Context != context {
 		return "", fmt.Errorf("the run reports to another context, %q", m.Context)

@@ -37,7 +37,7 @@ type Run struct {
 	// Artifacts may trail the news of a run's end, or never come.
 	HasFinished bool // finished.json has arrived
 	HasLog      bool // a build log has
-	Empty       bool // nothing has
+	Empty       bool // nothing of a run has
 }
 
 // OpenDir reads a run that was copied to a directory. A directory that is not

@@ -199,3 +199,15 @@ func TestNothingHasArrived(t *testing.T) {
 		equal(t, "arrived", []bool{r.HasFinished, r.HasLog, r.Empty}, []bool{false, false, true})
 	})
 }
+
+func TestAFolderOfRunsIsNoRun(t *testing.T) {
+	everywhere(t, map[string]string{"1/build-log.txt": "", "1/artifacts/junit.xml": ""}, func(t *testing.T, r *Run) {
+		equal(t, "empty", r.Empty, true)
+	})
+}
+
+func TestAStepsLogDoesNotStandInForTheJobs(t *testing.T) {
+	everywhere(t, map[string]string{"finished.json": failed, "artifacts/test/finished.json": failed}, func(t *testing.T, r *Run) {
+		equal(t, "logs", r.Logs, []run.Log{{Name: buildLog}, {Name: "artifacts/test/build-log.txt", Step: "test"}})
+	})
+}

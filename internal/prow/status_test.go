@@ -49,6 +49,7 @@ func TestRetestName(t *testing.T) {
 		{Metadata{RerunCommand: "/test " + job}, context, job, job},
 		{Metadata{RerunCommand: "/test unit"}, "unit", "unit-release-2", "unit"},
 		{Metadata{}, context, job, "e2e-aws"},
+		{Metadata{}, context, "", "e2e-aws"},
 		{Metadata{}, "Unit tests", "pull-shop-unit", "pull-shop-unit"},
 
 		{Metadata{Context: "ci/prow/unit", RerunCommand: "/test e2e-aws"}, context, job, ""},
@@ -59,7 +60,7 @@ func TestRetestName(t *testing.T) {
 		{Metadata{RerunCommand: "/test e2e-aws\n/approve"}, context, job, ""},
 		{Metadata{RerunCommand: "/test unit deploy"}, "unit deploy", "unit", ""},
 		{Metadata{RerunCommand: "/retest"}, context, job, ""},
-		{Metadata{}, context, "", ""},
+		{Metadata{}, "Unit tests", "", ""},
 	} {
 		got, err := c.RetestName(c.context, c.job)
 		if got != c.want || (err == nil) != (c.want != "") {

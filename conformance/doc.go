@@ -1,0 +1,9 @@
+// Package conformance runs the ci-triage binary against Prow's own code: its
+// hook, plugins, reporters and uploader. GitHub, the bucket, Pub/Sub and the
+// cluster are fakes on the loopback interface.
+//
+// It is a module of its own because it imports most of Prow, which needs an
+// experiment that the product does not:
+//
+//	GOEXPERIMENT=jsonv2 go test ./...
+package conformance
