@@ -107,6 +107,6 @@ const (
 	ClueRetry     ClueKind = "retry"     // the error will be tried again
 	ClueRecovery  ClueKind = "recovery"  // the work succeeded, so earlier errors did no harm
 	ClueCommand   ClueKind = "command"   // an echoed command, not output
-	ClueTrace     ClueKind = "trace"     // a stack frame or stock advice that trails an error
+	ClueTrace     ClueKind = "trace"     // what trails an error, such as a stack frame
 	ClueCleanup   ClueKind = "cleanup"   // tidying up begins
 )

@@ -93,7 +93,12 @@ var classesByGravity = []rules.Class{rules.Infra, rules.Flake, rules.Unknown, ru
 // Gravity ranks a class: the more serious, the higher. None is the lowest.
 func Gravity(c rules.Class) int { return slices.Index(classesByGravity, c) }
 
-// gravest returns the first failure of the most serious class.
+// gravest returns a failure of the most serious class: the first that is a
+// known issue, else the first that a rule knows well, else the first.
 func gravest(failures []*failure) *failure {
-	return slices.MaxFunc(failures, func(x, y *failure) int { return cmp.Compare(Gravity(x.class), Gravity(y.class)) })
+	known := func(f *failure) bool { return len(f.causes) > 0 && !f.causes[0].Fallback }
+	listed := func(f *failure) bool { return known(f) && f.causes[0].Issue != "" }
+	return slices.MinFunc(failures, func(x, y *failure) int {
+		return cmp.Or(cmp.Compare(Gravity(y.class), Gravity(x.class)), before(listed(x), listed(y)), before(known(x), known(y)))
+	})
 }

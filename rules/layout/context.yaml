@@ -19,6 +19,8 @@ layout:
         - '(?i)\bbefore (?:the )?(?:next )?(?:retry|attempt)\b'
         - '(?i)\bretry in \d'
         - '(?i)\b[1-9]\d* (?:tries|try|retries|attempts?) (?:remaining|left)\b'
+        - '(?i)\b(?:retry(?: attempt)? #?\d+|attempt #?[2-9])(?: ?/ ?\d+| of \d+)?\W*$'
+        - '(?i)\b(?:attempt|try) #?\d+\b.*\bfailed\b.*\b(?:sleep|wait|again|back)'
         - '^Ign:\d+ '
 
     - kind: recovery
@@ -48,6 +50,7 @@ layout:
         - '^\s+(?:from|#) \S+:\d+:in '
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
+        - '^\w{3} \d\d [\d:.]+ (?:- \S+\s+)?[IW] (?:ns|namespace|node|clusteroperator|clusterversion)/'
         - '^goroutine \d+ \['
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error)\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems'
