@@ -196,7 +196,7 @@ func TestDashboardShowsTheExamples(t *testing.T) {
 	said, stdout := io.Pipe()
 	exited := make(chan int, 1)
 	go func() {
-		defer stdout.Close()
+		defer func() { _ = stdout.Close() }()
 		p := Process{Stdout: stdout, Stderr: t.Output(), Getenv: u.gcs.Getenv, Now: func() time.Time { return u.now }}
 		exited <- p.Run(ctx, []string{"dashboard", "--database", u.db, "--addr", "127.0.0.1:0"})
 	}()
