@@ -29,10 +29,10 @@ var queueIndexes = []string{
 
 func (s *Store) schemaVersion(db session) (version int, err error) {
 	var tables int
-	if err := db.row(s.hasTable, "schema_migrations").Scan(&tables); err != nil || tables == 0 {
+	if err := db.row(s.hasTable, "ci_triage_migrations").Scan(&tables); err != nil || tables == 0 {
 		return 0, err
 	}
-	if err := db.row(`SELECT coalesce(max(version), 0) FROM schema_migrations`).Scan(&version); err != nil {
+	if err := db.row(`SELECT coalesce(max(version), 0) FROM ci_triage_migrations`).Scan(&version); err != nil {
 		return 0, err
 	}
 	if version > len(migrations) {
@@ -73,7 +73,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			if err := tx.exec(s.types.Replace(string(text))); err != nil {
 				return fmt.Errorf("applying %s: %w", name, err)
 			}
-			err = tx.exec(`INSERT INTO schema_migrations (version, applied) VALUES ($1, $2)`, version+i+1, millis(s.now()))
+			err = tx.exec(`INSERT INTO ci_triage_migrations (version, applied) VALUES ($1, $2)`, version+i+1, millis(s.now()))
 			if err != nil {
 				return err
 			}

@@ -77,7 +77,7 @@ func TestReplicasStartTogether(t *testing.T) {
 
 func TestNewerDatabaseIsRefusedUntouched(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, dsn string) {
-		execSQL(t, dsn, `CREATE TABLE schema_migrations (version INTEGER); INSERT INTO schema_migrations VALUES (999)`)
+		execSQL(t, dsn, `CREATE TABLE ci_triage_migrations (version INTEGER); INSERT INTO ci_triage_migrations VALUES (999)`)
 		before, _ := os.ReadFile(dsn)
 		for _, readOnly := range []bool{false, true} {
 			_, err := store.Open(t.Context(), dsn, store.Options{ReadOnly: readOnly})

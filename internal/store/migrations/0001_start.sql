@@ -2,7 +2,7 @@
 -- UTC days since 1970. Repositories are in lower case. Words in braces are
 -- filled in for each database.
 
-CREATE TABLE schema_migrations (version INTEGER PRIMARY KEY, applied BIGINT NOT NULL);
+CREATE TABLE ci_triage_migrations (version INTEGER PRIMARY KEY, applied BIGINT NOT NULL);
 
 CREATE TABLE probe (id {serial}, filler {bytes} NOT NULL);
 
