@@ -17,15 +17,12 @@ import (
 )
 
 const (
-	// An Action waits this long in all for late logs and rate limits. Longer
-	// waits, as for a delayed retest, are left to the scheduled run.
+	// An Action waits this long in all for rate limits. Longer waits, as for a
+	// delayed retest, are left to the scheduled run.
 	actionPatience = 75 * time.Second
 	maxActionTries = 5
 	// maxActionWrites stands in for the hourly cap, which needs a database.
 	maxActionWrites = 100
-	// A scheduled run looks at the pull requests updated within scheduleWindow.
-	scheduleWindow    = 24 * time.Hour
-	maxScheduledPulls = 30
 )
 
 // An Action is the bot with no database, for one run of a workflow. It rebuilds
@@ -69,46 +66,16 @@ func (a *Action) Pulls(ctx context.Context, e handlers.Event) ([]int, error) {
 	return a.pullsOf(ctx, e, nil)
 }
 
-// Unsettled returns a repository's recent pull requests that a scheduled run
-// should reconcile: those with a failure, or a rerun whose end may never have
-// been announced.
-func (a *Action) Unsettled(ctx context.Context, name string) ([]int, error) {
-	repo := a.github.Repo(name)
-	recent, err := repo.RecentPulls(ctx, a.now().Add(-scheduleWindow), maxScheduledPulls)
-	if err != nil {
-		return nil, err
-	}
-	var numbers []int
-	for _, p := range recent {
-		runs, err := repo.WorkflowRuns(ctx, p.HeadSHA)
-		if err != nil {
-			return nil, err
-		}
-		unsettled := slices.ContainsFunc(runs, func(w github.WorkflowRun) bool { return w.TestsHead() && (mayHaveFailed(w) || w.Attempt > 1) })
-		if !unsettled && len(a.opts.Buckets) > 0 {
-			statuses, err := repo.StatusHistory(ctx, p.HeadSHA)
-			if err != nil {
-				return nil, err
-			}
-			unsettled = slices.ContainsFunc(statuses, func(s github.Status) bool { return s.State == "failure" || s.State == "error" })
-		}
-		if unsettled {
-			numbers = append(numbers, p.Number)
-		}
-	}
-	return numbers, nil
-}
-
 // Reconcile updates one pull request of e.Repo, and carries out the event's
 // commands. The event may be empty otherwise. The caller keeps other runs away
 // from the pull request meanwhile. A concurrency group does so by cancelling
 // all but one waiting run, so commands left unanswered are carried out too.
 func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (Outcome, error) {
-	missed, err := a.missedCommands(ctx, e.Repo, number)
+	comments, err := a.github.Repo(e.Repo).Comments(ctx, number)
 	if err != nil {
 		a.log.WithError(err).Warn("Could not look for unanswered commands.")
 	}
-	missed = slices.DeleteFunc(missed, func(m handlers.Event) bool { return e.Comment != nil && m.Comment.ID >= e.Comment.ID })
+	missed := slices.DeleteFunc(a.missedCommands(e.Repo, number, comments), func(m handlers.Event) bool { return e.Comment != nil && m.Comment.ID >= e.Comment.ID })
 	var outcome Outcome
 	memory, start := &inComment{}, a.now()
 	for _, e := range append(missed, e) {
@@ -127,14 +94,13 @@ func (a *Action) persist(ctx context.Context, e handlers.Event, number int, memo
 		err := p.reconcile(ctx)
 		again, asked := postponed(err)
 		switch {
-		case err == nil && slices.ContainsFunc(p.state.Failed(""), func(j *pull.Job) bool { return j.Verdict == nil }):
-			again = p.wake // for its artifacts
-			e.Comment = nil
+		case err == nil && p.pull.Open && p.awaitsVerdict():
+			again, e.Comment = p.wake, nil // for its artifacts; the commands have been answered
 		case errors.Is(err, run.ErrUnavailable) && !asked && failures+1 < maxActionTries:
 			failures++
 			again = a.now().Add(time.Duration(failures) * time.Second)
 		}
-		if again.IsZero() || again.Sub(start) > actionPatience {
+		if again.IsZero() || asked && again.Sub(start) > actionPatience {
 			return p.outcome(start), err
 		}
 		select {
@@ -165,19 +131,28 @@ func (p *pass) outcome(start time.Time) Outcome {
 type inComment struct{ state *pull.State }
 
 func (m *inComment) load(ctx context.Context, p *pass) (*pull.State, error) {
-	ours, err := p.ourComments(ctx)
-	if err != nil || m.state != nil {
-		return m.state, err
+	if m.state != nil {
+		return m.state, nil
 	}
-	m.state = &pull.State{}
-	if comment, ok := summary(ours); ok {
-		packed, _ := report.PackedState(comment.Body)
-		if m.state, err = pull.Unpack(packed); err != nil {
-			p.log.WithError(err).Warn("The state in the comment cannot be read, so nothing is retested until a push or a resume.")
-			m.state = &pull.State{Lost: true}
-		}
+	ours, err := p.ourComments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if m.state, err = stateIn(ours); err != nil {
+		p.log.WithError(err).Warn("The state in the comment cannot be read, so nothing is retested until a push or a resume.")
+		m.state = &pull.State{Lost: true}
 	}
 	return m.state, nil
+}
+
+// stateIn returns the state that our comments hold, which is empty if there is no table.
+func stateIn(ours []github.Comment) (*pull.State, error) {
+	comment, ok := summary(ours)
+	if !ok {
+		return &pull.State{}, nil
+	}
+	packed, _ := report.PackedState(comment.Body)
+	return pull.Unpack(packed)
 }
 
 // save has nothing to do: whether a run has been retested shows in the API.

@@ -48,6 +48,12 @@ func (p *pass) answer(ctx context.Context) error {
 			}
 		}
 	}
+	// The reaction comes last, since a command that has one is never looked for again.
+	if len(e.granted) > 0 {
+		if err := p.acknowledge(ctx); err != nil {
+			return err
+		}
+	}
 	p.state.MarkAnswered(asked)
 	return nil
 }
@@ -113,9 +119,14 @@ func (p *pass) answerOn(ctx context.Context, c command.Command, job *pull.Job) (
 	wording := report.Comment{Prefix: p.prefix(), Policy: p.rules.Policy.Retest}
 	switch c.Verb {
 	case command.Mark:
+		if job.Mark == nil { // it was meant for an earlier run
+			return "", nil
+		}
 		return "", p.history.marked(ctx, p.repo.Name(), job)
 	case command.Retest:
-		if d := p.plan.Decisions[job.Key]; d.Reason != retest.Done || !p.askedNow(job) {
+		d := p.plan.Decisions[job.Key]
+		// Why an earlier pass did not retest is not known any more, and the table says how things stand.
+		if !p.errand.replayed && (d.Reason != retest.Done || !p.askedNow(job)) {
 			return wording.NotRetested(job, d), nil
 		}
 		return "", nil
@@ -138,8 +149,7 @@ func (p *pass) answerOn(ctx context.Context, c command.Command, job *pull.Job) (
 	return wording.Explained(report.Row{Job: &explained, Decision: p.plan.Decisions[job.Key]}, explanation), nil
 }
 
-// askedNow reports whether it was this comment that had the job retested,
-// perhaps in a pass that failed afterwards.
+// askedNow reports whether it was this comment that had the job retested.
 func (p *pass) askedNow(job *pull.Job) bool {
 	entry := p.state.RetestOf(job)
 	return entry != nil && entry.By == p.event.Comment.Author && !entry.At.Before(p.received)

@@ -28,8 +28,8 @@ type errand struct {
 	help    string // the prefix with which help was asked for
 
 	judgeAgain bool
-	reopen     bool                      // failed runs are needed although they have verdicts
-	requests   map[string]retest.Request // by job key
+	reopen     bool // failed runs are needed although they have verdicts
+	replayed   bool // an earlier pass applied the commands, and then failed
 }
 
 // commandsIn returns the commands of a comment that are the bot's to answer.
@@ -44,27 +44,29 @@ func (b *bot) commandsIn(c *handlers.Comment) []command.Command {
 	})
 }
 
-// missedCommands returns, as events, a pull request's recent commands that have
-// had neither a reaction nor a reply. An edited comment is not a new one.
-func (b *bot) missedCommands(ctx context.Context, repo string, number int) ([]handlers.Event, error) {
-	comments, err := b.github.Repo(repo).Comments(ctx, number)
+// unacknowledged reports whether a comment is recent and has no reaction. An edited comment is not a new one.
+func (b *bot) unacknowledged(c github.Comment) bool {
+	return b.now().Sub(c.Created) < missedWindow && c.Updated.Equal(c.Created) && c.Reactions == 0
+}
+
+// missedCommands returns, as events, the commands among a pull request's
+// comments that have had neither a reaction nor a reply.
+func (b *bot) missedCommands(repo string, number int, comments []github.Comment) []handlers.Event {
 	var missed []handlers.Event
 	for _, c := range comments {
 		told := &handlers.Comment{ID: c.ID, Pull: number, Author: c.Author, Body: c.Body}
-		fresh := b.now().Sub(c.Created) < missedWindow && c.Updated.Equal(c.Created) && c.Reactions == 0
-		if fresh && len(b.commandsIn(told)) > 0 && !replied(comments, c.ID) {
+		if b.unacknowledged(c) && len(b.commandsIn(told)) > 0 && !replied(comments, c.ID) {
 			missed = append(missed, handlers.Event{Repo: repo, Comment: told})
 		}
 	}
-	return missed[max(0, len(missed)-maxMissed):], err
+	return missed[max(0, len(missed)-maxMissed):]
 }
 
 func replied(comments []github.Comment, to int64) bool {
 	return slices.ContainsFunc(comments, func(c github.Comment) bool { return strings.HasPrefix(c.Body, report.ReplyMarker(to)) })
 }
 
-// takeCommands sorts a comment's commands by whether its writer may give them,
-// and acknowledges those that will be carried out.
+// takeCommands sorts a comment's commands by whether its writer may give them.
 func (p *pass) takeCommands(ctx context.Context) error {
 	c, e := p.event.Comment, &p.errand
 	isOurs, err := p.isOurs(ctx)
@@ -73,6 +75,9 @@ func (p *pass) takeCommands(ctx context.Context) error {
 	}
 	commands := p.commandsIn(c)
 	if slices.ContainsFunc(commands, func(c command.Command) bool { return c.Verb != command.Help }) {
+		if p.pull, err = p.repo.Pull(ctx, p.number); err != nil {
+			return err
+		}
 		if e.role, err = p.roleOf(ctx, c.Author); err != nil {
 			return err
 		}
@@ -89,24 +94,14 @@ func (p *pass) takeCommands(ctx context.Context) error {
 			e.reopen = e.judgeAgain || e.reopen || c.Verb == command.Explain
 		}
 	}
-	if len(e.granted) == 0 {
-		return nil
-	}
 	if e.judgeAgain {
 		p.rulebook.Forget(p.repo.Name())
 	}
-	p.thorough = true
-	if _, err := p.ourComments(ctx); err != nil { // so that a deleted or edited table is mended
-		return err
-	}
-	return p.acknowledge(ctx)
+	p.thorough, e.replayed = true, slices.Contains(p.state.Applied, c.ID)
+	return nil
 }
 
 func (p *pass) roleOf(ctx context.Context, login string) (command.Role, error) {
-	var err error
-	if p.pull, err = p.repo.Pull(ctx, p.number); err != nil {
-		return command.Anyone, err
-	}
 	maintainer, err := p.repo.IsMaintainer(ctx, login, p.pull.BaseRef)
 	switch {
 	case err != nil:
@@ -126,10 +121,14 @@ func (p *pass) acknowledge(ctx context.Context) error {
 	return nil // the comment has been deleted, or the conversation locked
 }
 
-// applyCommands changes the state as the commands say. Doing so twice changes nothing more.
+// applyCommands changes the state as the commands say. Only one pass may do so,
+// since by the next the jobs that they name may be those of another commit.
 func (p *pass) applyCommands() {
 	comment := p.event.Comment
-	p.errand.requests = map[string]retest.Request{}
+	if len(p.errand.granted) == 0 || p.errand.replayed {
+		return
+	}
+	p.state.MarkApplied(comment.ID)
 	for _, c := range p.errand.granted {
 		switch c.Verb {
 		case command.Pause:
@@ -142,8 +141,35 @@ func (p *pass) applyCommands() {
 			}
 		case command.Retest:
 			for _, job := range p.state.Failed(c.Job) {
-				p.errand.requests[job.Key] = retest.Request{By: comment.Author, Maintainer: p.errand.role == command.Maintainer}
+				job.Request = pull.Request{By: comment.Author, Maintainer: p.errand.role == command.Maintainer}
 			}
 		}
 	}
+}
+
+// heedPause applies a pause that has been written but is still waiting for its
+// own pass, so that no automatic retest overtakes it.
+func (p *pass) heedPause(ctx context.Context) error {
+	automatic := slices.ContainsFunc(p.plan.Calls, func(c retest.Call) bool { return p.plan.Decisions[c.Jobs[0].Key].By == "" })
+	if !automatic || p.pull.Comments == 0 {
+		return nil
+	}
+	comments, err := p.allComments(ctx)
+	if err != nil {
+		return err
+	}
+	for _, e := range p.missedCommands(p.repo.Name(), p.number, comments) {
+		if !slices.ContainsFunc(p.commandsIn(e.Comment), func(c command.Command) bool { return c.Verb == command.Pause }) {
+			continue
+		}
+		role, err := p.roleOf(ctx, e.Comment.Author)
+		if err != nil {
+			return err
+		}
+		if role >= command.Author {
+			p.state.SetPause(e.Comment.Author, e.Comment.ID)
+		}
+	}
+	p.plan = retest.Decide(p.situation(nil))
+	return nil
 }

@@ -17,22 +17,25 @@ import (
 	"github.com/citriage/ci-triage/rules"
 )
 
-// ourComments lists the bot's comments on the pull request, once in a pass.
-func (p *pass) ourComments(ctx context.Context) ([]github.Comment, error) {
-	if p.comments != nil {
-		return *p.comments, nil
+// allComments lists the pull request's comments, once for each look at it.
+func (p *pass) allComments(ctx context.Context) ([]github.Comment, error) {
+	if p.comments == nil {
+		all, err := p.repo.Comments(ctx, p.number)
+		if err != nil {
+			return nil, err
+		}
+		p.comments = &all
 	}
+	return *p.comments, nil
+}
+
+func (p *pass) ourComments(ctx context.Context) ([]github.Comment, error) {
 	isOurs, err := p.isOurs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	all, err := p.repo.Comments(ctx, p.number)
-	if err != nil {
-		return nil, err
-	}
-	ours := slices.DeleteFunc(all, func(c github.Comment) bool { return !isOurs(c.Author) })
-	p.comments = &ours
-	return ours, nil
+	all, err := p.allComments(ctx)
+	return slices.DeleteFunc(slices.Clone(all), func(c github.Comment) bool { return !isOurs(c.Author) }), err
 }
 
 // summary returns the comment that holds the table.
@@ -50,7 +53,8 @@ func summary(ours []github.Comment) (github.Comment, bool) {
 func (p *pass) mustListComments() bool {
 	doubtful := !p.state.Comment.Creating.IsZero() ||
 		slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Intended && r.Head == p.state.Head })
-	return doubtful || p.state.Comment.ID == 0 && p.pull.Comments != 0
+	// A command mends a table that has been deleted or edited.
+	return doubtful || p.stateless || len(p.errand.granted) > 0 || p.state.Comment.ID == 0 && p.pull.Comments != 0
 }
 
 func digest(body string) string {
@@ -65,15 +69,15 @@ func (p *pass) comment(ctx context.Context) error {
 	}
 	p.body = c.Render()
 	wanted := p.wantsComment(c)
-	if wanted && p.mustListComments() {
-		if _, err := p.ourComments(ctx); err != nil {
+	known := &p.state.Comment
+	mayExist := wanted || p.stateless || !known.Creating.IsZero()
+	if !p.opts.DryRun && (p.comments != nil || mayExist && p.mustListComments()) {
+		ours, err := p.ourComments(ctx)
+		if err != nil {
 			return err
 		}
-	}
-	known := &p.state.Comment
-	if p.comments != nil && !p.opts.DryRun {
 		*known = pull.Comment{}
-		if found, ok := summary(*p.comments); ok {
+		if found, ok := summary(ours); ok {
 			*known = pull.Comment{ID: found.ID, URL: found.URL, Digest: digest(found.Body)}
 		}
 	}
@@ -150,11 +154,7 @@ func (p *pass) compose(ctx context.Context) (report.Comment, error) {
 	}
 	var err error
 	if p.stateless {
-		kept := *p.state
-		if len(p.errand.granted) > 0 { // the table is written before the reply, and not again after it
-			kept.MarkAnswered(p.event.Comment.ID)
-		}
-		c.Packed, err = kept.Pack()
+		c.Packed, err = p.state.Pack()
 	}
 	return c, err
 }

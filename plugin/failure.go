@@ -19,7 +19,7 @@ type patience struct{ quiet, limit time.Duration }
 var (
 	// Prow uploads an aborted or evicted job's artifacts after its status, or never.
 	forLateArtifacts = patience{quiet: 12 * time.Second, limit: 5 * time.Minute}
-	forOutages       = patience{quiet: time.Minute, limit: time.Hour}
+	forOutages       = patience{quiet: 30 * time.Second, limit: time.Hour}
 )
 
 // nextLook spaces the looks at a run further apart as the wait goes on.
@@ -93,7 +93,8 @@ func (p *pass) judgeFailures(ctx context.Context) (read bool, err error) {
 	for _, job := range p.state.Jobs {
 		f := p.failures[job.Run]
 		settled := job.Verdict != nil && job.Waiting.IsZero() && !p.errand.judgeAgain
-		if job.Standing != pull.Failing || job.Ignored || f == nil || settled {
+		unmended := job.Standing == pull.Failing || job.Standing == pull.Running
+		if !unmended || job.Ignored || f == nil || settled {
 			continue
 		}
 		if !f.judged {
@@ -149,6 +150,9 @@ func (p *pass) adopt(job *pull.Job, f *failure) {
 	now, waited := p.now(), time.Duration(0)
 	if !job.Waiting.IsZero() {
 		waited = now.Sub(job.Waiting)
+	}
+	if p.stateless && f.wait == &forLateArtifacts { // earlier runs of the Action have waited too
+		waited = max(waited, now.Sub(job.Finished))
 	}
 	if f.wait == nil || waited >= f.wait.limit {
 		job.Waiting = time.Time{}
@@ -210,7 +214,7 @@ func (p *pass) fail(ctx context.Context, f *failure) error {
 			return err
 		}
 		if job.Record == fresh.Record {
-			fresh.Mark = job.Mark
+			fresh.Mark, fresh.Request = job.Mark, job.Request
 		}
 	}
 	p.state.Put(&fresh)

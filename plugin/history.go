@@ -90,18 +90,9 @@ func (h storedHistory) marked(ctx context.Context, repo string, job *pull.Job) e
 func (h storedHistory) precedent(ctx context.Context, job *pull.Job, r store.Run) (report.History, error) {
 	p, err := h.store.Precedent(ctx, store.In(h.peers(r.Repository)...), r)
 	return report.History{
-		Base: r.Branch, BaseSince: p.BaseSince, BaseCovers: p.Base != nil && covers(p.Base.Verdict, r.Verdict),
-		OtherPulls: p.OtherPulls, New: p.Unseen, Young: p.Young,
+		Base: r.Branch, BaseSince: p.BaseSince, OtherPulls: p.OtherPulls, New: p.Unseen, Young: p.Young,
 		Flaky: flakyTests(ctx, job, slices.DeleteFunc(unexplainedTests(r.Verdict), func(name string) bool { return !slices.Contains(p.FlakyTests, name) })),
 	}, err
-}
-
-// covers reports whether every test that failed in v failed in base too.
-func covers(base, v *triage.Verdict) bool {
-	return base != nil && !slices.ContainsFunc(v.Failures, func(f triage.Failure) bool {
-		return f.Kind == triage.FailedTest && !f.Consequence &&
-			!slices.ContainsFunc(base.Failures, func(b triage.Failure) bool { return b.Name == f.Name })
-	})
 }
 
 // unexplainedTests returns the failed tests of which nothing is known but that they failed.
@@ -157,7 +148,7 @@ func (h storedHistory) hold(ctx context.Context, repo string, jobs []*pull.Job) 
 			return retest.Hold{Reason: retest.Unprofitable}, err
 		}
 	}
-	if slices.ContainsFunc(jobs, func(j *pull.Job) bool { return j.Held }) {
+	if len(ids) > 0 && slices.ContainsFunc(jobs, func(j *pull.Job) bool { return j.Held }) {
 		if ok, turn, err := h.store.Spend(ctx, budget("release", ids[0]), 1, retest.ReleaseInterval); !ok {
 			return retest.Hold{Reason: retest.Releasing, Until: turn}, err
 		}

@@ -9,7 +9,7 @@ import (
 // Defaults of Options and ServerOptions.
 const (
 	DefaultDatabase         = "ci-triage.db"
-	DefaultWorkers          = 16
+	DefaultWorkers          = 32
 	DefaultMaxWritesPerHour = 1000
 	DefaultRetention        = 90 * 24 * time.Hour
 	DefaultPollInterval     = 5 * time.Minute

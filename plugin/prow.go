@@ -54,17 +54,23 @@ func podNeverRan(s github.Status) bool {
 }
 
 func (p *pass) statusMatters(s *handlers.Status) bool {
-	said, job := prow.ReadStatus(s.State, s.Description), p.state.Job(prowKey(s.Context))
-	switch {
-	case s.SHA != p.state.Head:
-		return said.Result == run.Failed || len(p.state.Jobs) > 0
-	case job == nil:
-		return said.Result == run.Failed
-	case said.Result != run.Failed:
-		return job.Standing != standingOf(said)
+	if s.SHA != p.state.Head {
+		return len(p.state.Jobs) > 0 || prow.ReadStatus(s.State, s.Description).Result == run.Failed
 	}
-	l, err := prow.ParseURL(s.TargetURL)
-	return err != nil || job.Standing != pull.Failing || job.Run != l.ID()
+	return !showsStatus(p.state, commitStatus(s))
+}
+
+// showsStatus reports whether a state of the status's commit has nothing to learn from it.
+func showsStatus(state *pull.State, s github.Status) bool {
+	said, job := prow.ReadStatus(s.State, s.Description), state.Job(prowKey(s.Context))
+	switch {
+	case job == nil:
+		return said.Result != run.Failed
+	case said.Result != run.Failed:
+		return job.Standing == standingOf(said)
+	}
+	l, err := prow.ParseURL(s.URL)
+	return err == nil && job.Standing == pull.Failing && job.Run == l.ID()
 }
 
 // observeProw brings the state in line with the head's statuses.
@@ -73,7 +79,7 @@ func (p *pass) observeProw(ctx context.Context) error {
 		return nil
 	}
 	statuses, err := p.repo.Statuses(ctx, p.state.Head)
-	if err != nil {
+	if err != nil && !errors.Is(err, github.ErrNotFound) { // a new commit may be unknown for a moment
 		return err
 	}
 	statuses = p.withAnnounced(statuses)

@@ -94,6 +94,10 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 		return s.sweepPull(ctx, t, received)
 	case t.Pull != 0:
 		return s.reconcile(ctx, t, t.Pull, received)
+	case t.Event.ProwReport == nil:
+		if err := s.noteHeard(ctx, t.Event.Repo); err != nil {
+			return err
+		}
 	}
 	numbers, err := s.pullsOf(ctx, t.Event, s.store)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -51,7 +52,7 @@ type pass struct {
 	rules    rulebook.Edition
 	state    *pull.State
 	pull     github.Pull
-	comments *[]github.Comment // ours; nil until listed
+	comments *[]github.Comment // nil until listed
 	errand   errand
 	failures map[string]*failure             // by run; those met in this pass
 	attempts map[pull.Attempt]github.Attempt // listed in this pass
@@ -127,6 +128,11 @@ func (p *pass) write(ctx context.Context) error {
 	if err := p.checkProposal(ctx); err != nil {
 		return err
 	}
+	p.state.Due = !p.wake.IsZero()
+	// With no database, the verdict that is awaited may be one that the table already shows.
+	if p.stateless && p.awaitsVerdict() {
+		return nil
+	}
 	if err := p.comment(ctx); err != nil {
 		return err
 	}
@@ -170,7 +176,7 @@ func (p *pass) observe(ctx context.Context) error {
 		return err
 	}
 	p.state.MoveTo(p.pull.HeadSHA)
-	p.reruns = retest.Reruns{ByJob: map[string]int{}}
+	p.comments, p.reruns = nil, retest.Reruns{ByJob: map[string]int{}}
 	if err := p.observeProw(ctx); err != nil {
 		return err
 	}
@@ -208,6 +214,10 @@ func (p *pass) awaitDoubtfulWrites() error {
 		return notBefore{landed, "waiting for a write to land"}
 	}
 	return nil
+}
+
+func (p *pass) awaitsVerdict() bool {
+	return slices.ContainsFunc(p.state.Failed(""), func(j *pull.Job) bool { return j.Verdict == nil })
 }
 
 // wakeAt asks for another pass at t at the latest.

@@ -20,18 +20,24 @@ func (p *pass) situation(holds map[string]retest.Hold) retest.Situation {
 	return retest.Situation{
 		Now: p.now(), State: p.state, Draft: p.pull.Draft, Reruns: p.reruns,
 		Policy: p.rules.Policy.Retest, PolicyUnread: len(p.rules.Problems) > 0,
-		Requests: p.errand.requests, Holds: holds,
+		Holds: holds,
 	}
 }
 
 // retest carries out the plan, as far as history agrees. The intent is saved
 // before anything is sent, so a crash can delay a retest but not repeat it.
 func (p *pass) retest(ctx context.Context) error {
+	if err := p.heedPause(ctx); err != nil {
+		return err
+	}
 	if err := p.consultHistory(ctx); err != nil {
 		return err
 	}
-	for _, d := range p.plan.Decisions {
+	for key, d := range p.plan.Decisions {
 		p.wakeAt(d.At)
+		if d.Reason != retest.TakesTurn { // it goes in the ledger below, or is refused
+			p.state.Job(key).Request = pull.Request{}
+		}
 	}
 	if len(p.plan.Calls) == 0 {
 		return nil
@@ -144,7 +150,7 @@ func (p *pass) sent(ctx context.Context, job *pull.Job) error {
 // confirmRetests enters the retests that our comments show we asked Prow for.
 // That settles a doubtful write, and holds even if the ledger has been lost.
 func (p *pass) confirmRetests(ctx context.Context) error {
-	if p.comments == nil && (!p.hasProwJobs() || !p.mustListComments()) {
+	if !p.hasProwJobs() || !p.mustListComments() {
 		return nil
 	}
 	ours, err := p.ourComments(ctx)

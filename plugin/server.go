@@ -24,6 +24,7 @@ type Server struct {
 	config  ServerOptions
 	store   *store.Store
 	watched []prow.Location
+	heard   sync.Map // the day on which each repository was last noted as sending webhooks
 }
 
 // NewServer checks the options, loads the rules, and opens the database,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/store"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 	activeWindow = 7 * 24 * time.Hour
 	maxSwept     = 100 // pull requests of one repository, in one sweep
 	// sweepCost is the calls that reconciling a quiet pull request takes.
-	sweepCost = 5
+	sweepCost = 6
 )
 
 // sweep queues a look at recently updated pull requests, which catches the
@@ -40,7 +41,7 @@ func (s *Server) sweep(ctx context.Context) error {
 		}
 		queued, err := s.sweepRepo(ctx, s.github.Repo(name), promised[owner])
 		promised[owner] += queued * sweepCost
-		if !denied(err) { // history also knows repositories that are not ours
+		if !denied(err) { // it has gone, or the App has been removed from it
 			problems = append(problems, err)
 		}
 	}
@@ -77,9 +78,28 @@ func (s *Server) sweepPull(ctx context.Context, t task, received time.Time) erro
 	if err := s.reconcile(ctx, t, t.Pull, received); err != nil {
 		return err
 	}
-	missed, err := s.missedCommands(ctx, t.Event.Repo, t.Pull)
-	for _, e := range missed {
+	comments, err := s.github.Repo(t.Event.Repo).Comments(ctx, t.Pull)
+	for _, e := range s.missedCommands(t.Event.Repo, t.Pull, comments) {
 		err = errors.Join(err, s.Handle(ctx, e))
+	}
+	return err
+}
+
+func heardKey(repo string) string { return "heard/" + strings.ToLower(repo) }
+
+// noteHeard records that a repository sends us webhooks. History also names
+// repositories that do not, from Pub/Sub, and those must never be written to.
+func (s *Server) noteHeard(ctx context.Context, repo string) error {
+	key, today := heardKey(repo), s.now().UTC().Format(time.DateOnly)
+	if noted, _ := s.heard.Load(key); noted == today { // daily, so that pruning spares it
+		return nil
+	}
+	err := s.store.WithLease(ctx, key, func(ctx context.Context, l *store.Lease) error { return l.Save(ctx, []byte(today)) })
+	if err == nil {
+		s.heard.Store(key, today)
+	}
+	if errors.Is(err, store.ErrBusy) { // another task is noting the same
+		return nil
 	}
 	return err
 }
@@ -88,7 +108,13 @@ func (s *Server) sweepPull(ctx context.Context, t task, received time.Time) erro
 func (s *Server) sweptRepos(ctx context.Context) ([]string, error) {
 	installed, installedErr := s.github.InstalledRepos(ctx)
 	active, activeErr := s.store.Repositories(ctx, s.now().Add(-activeWindow))
-	repos, problems := slices.Concat(installed, active), []error{installedErr, activeErr}
+	repos, problems := installed, []error{installedErr, activeErr}
+	for _, name := range active {
+		heard, err := s.store.Document(ctx, heardKey(name))
+		if problems = append(problems, err); heard != nil {
+			repos = append(repos, name)
+		}
+	}
 	for _, name := range s.config.SweepRepos {
 		if strings.Contains(name, "/") {
 			repos = append(repos, name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/github"
@@ -40,12 +41,12 @@ func (p *pass) workflowMatters(w github.WorkflowRun) bool {
 		return false
 	}
 	newHead := len(p.state.Jobs) > 0 && w.QueuedPull() == 0 && w.HeadSHA != p.state.Head
-	return mayHaveFailed(w) || newHead || len(p.jobsOf(w)) > 0
+	return mayHaveFailed(w) || newHead || len(jobsOf(p.state, w)) > 0
 }
 
 // jobsOf returns the state's jobs of a run's workflow.
-func (p *pass) jobsOf(w github.WorkflowRun) []*pull.Job {
-	return slices.DeleteFunc(slices.Clone(p.state.Jobs), func(j *pull.Job) bool {
+func jobsOf(state *pull.State, w github.WorkflowRun) []*pull.Job {
+	return slices.DeleteFunc(slices.Clone(state.Jobs), func(j *pull.Job) bool {
 		return j.Actions == nil || j.Actions.Workflow != workflowKey(w)
 	})
 }
@@ -67,11 +68,22 @@ func (p *pass) observeActions(ctx context.Context) error {
 		if err := p.observeRun(ctx, w); err != nil {
 			return err
 		}
-		for _, job := range p.jobsOf(w) {
-			p.reruns.ByJob[job.Key] = w.Attempt - 1
+		for _, job := range jobsOf(p.state, w) {
+			// A job that began before this attempt has only been carried into it,
+			// and the attempts that reran other jobs are not its own.
+			if carried := job.Actions.Started.Before(w.Started) && p.rerunsOthers(w, job); !carried {
+				p.reruns.ByJob[job.Key] = w.Attempt - 1
+			}
 		}
 	}
 	return nil
+}
+
+// rerunsOthers reports whether we have rerun another job of w's workflow on this head.
+func (p *pass) rerunsOthers(w github.WorkflowRun, job *pull.Job) bool {
+	return slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool {
+		return r.Head == p.state.Head && r.Job != job.Key && strings.HasPrefix(r.Job, workflowKey(w)+"/")
+	})
 }
 
 // latestRuns returns the latest attempt of each workflow that tests the pull request.
@@ -80,10 +92,18 @@ func (p *pass) latestRuns(ctx context.Context) ([]github.WorkflowRun, error) {
 	if err != nil && !denied(err) { // a token for Prow alone may not see Actions
 		return nil, err
 	}
+	// A merge queue's runs are on commits of their own, so the list lacks them.
+	first := earliest(runs)
+	if p.thorough && len(runs) > 0 {
+		queued, err := p.repo.QueueRuns(ctx, first.Created)
+		if err != nil && !denied(err) {
+			return nil, err
+		}
+		runs = append(runs, queued...)
+	}
 	if e := p.event.WorkflowRun; e != nil {
 		runs = append(runs, workflowRun(e))
 	}
-	// A merge queue's runs are on commits of their own, so the list lacks them.
 	for _, job := range p.state.Jobs {
 		listed := func(w github.WorkflowRun) bool { return w.ID == job.Actions.Attempt.Run }
 		if job.Actions == nil || job.Standing != pull.Failing || slices.ContainsFunc(runs, listed) {
@@ -95,14 +115,31 @@ func (p *pass) latestRuns(ctx context.Context) ([]github.WorkflowRun, error) {
 		}
 		runs = append(runs, w)
 	}
+	return latestOf(runs, p.pull, first), nil
+}
+
+// earliest returns the first of a commit's runs, or the zero run.
+func earliest(runs []github.WorkflowRun) github.WorkflowRun {
+	if len(runs) == 0 {
+		return github.WorkflowRun{}
+	}
+	return slices.MinFunc(runs, func(a, b github.WorkflowRun) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// latestOf keeps the latest attempt of each workflow among the runs that test a
+// pull request's head. A merge queue's run from before first tested an earlier one.
+func latestOf(runs []github.WorkflowRun, p github.Pull, first github.WorkflowRun) []github.WorkflowRun {
 	runs = slices.DeleteFunc(runs, func(w github.WorkflowRun) bool {
-		return w.QueuedPull() != p.number && (w.HeadSHA != p.state.Head || !w.TestsHead())
+		if w.QueuedPull() == p.Number {
+			return w.ID < first.ID && !w.Started.After(first.Created)
+		}
+		return w.HeadSHA != p.HeadSHA || !w.TestsHead()
 	})
 	// An attempt only ever moves on, so the word that is furthest along is the newest.
 	slices.SortStableFunc(runs, func(a, b github.WorkflowRun) int {
 		return cmp.Or(cmp.Compare(workflowKey(a), workflowKey(b)), cmp.Compare(b.ID, a.ID), cmp.Compare(b.Attempt, a.Attempt), cmp.Compare(b.Conclusion, a.Conclusion))
 	})
-	return slices.CompactFunc(runs, func(a, b github.WorkflowRun) bool { return workflowKey(a) == workflowKey(b) }), nil
+	return slices.CompactFunc(runs, func(a, b github.WorkflowRun) bool { return workflowKey(a) == workflowKey(b) })
 }
 
 func (p *pass) observeRun(ctx context.Context, w github.WorkflowRun) error {
@@ -119,7 +156,7 @@ func (p *pass) observeRun(ctx context.Context, w github.WorkflowRun) error {
 	if w.Conclusion == "success" {
 		standing = pull.Passed
 	}
-	for _, job := range p.jobsOf(w) {
+	for _, job := range jobsOf(p.state, w) {
 		if err := p.moveOn(ctx, job, standing); err != nil {
 			return err
 		}
@@ -131,11 +168,14 @@ func (p *pass) observeRun(ctx context.Context, w github.WorkflowRun) error {
 // observeRerun notes which failed jobs an unfinished attempt is running again:
 // those that we asked for, else all of them.
 func (p *pass) observeRerun(ctx context.Context, w github.WorkflowRun) error {
-	jobs := slices.DeleteFunc(p.jobsOf(w), func(j *pull.Job) bool { return j.Standing != pull.Failing && j.Standing != pull.Running })
+	if err := p.recallEarlierAttempt(ctx, w); err != nil {
+		return err
+	}
+	jobs := slices.DeleteFunc(jobsOf(p.state, w), func(j *pull.Job) bool { return j.Standing != pull.Failing && j.Standing != pull.Running })
 	asked := func(j *pull.Job) bool { return j.Actions.Attempt.Run == w.ID && p.state.RetestOf(j) != nil }
 	someAsked := slices.ContainsFunc(jobs, asked)
 	for _, job := range jobs {
-		if asked(job) || !someAsked || job.Verdict == nil {
+		if asked(job) || !someAsked || job.Verdict == nil && !job.Ignored && p.failures[job.Run] == nil {
 			if err := p.moveOn(ctx, job, pull.Running); err != nil {
 				return err
 			}
@@ -144,90 +184,19 @@ func (p *pass) observeRerun(ctx context.Context, w github.WorkflowRun) error {
 	return nil
 }
 
-// examine goes through the jobs of a completed attempt.
-func (p *pass) examine(ctx context.Context, w github.WorkflowRun) error {
-	attempt, err := p.attempt(ctx, w)
-	if err != nil {
-		return err
+// recallEarlierAttempt examines the attempt before w if the verdicts on its
+// failures have not been kept, so that a rerun of one job hides no other.
+func (p *pass) recallEarlierAttempt(ctx context.Context, w github.WorkflowRun) error {
+	before := pull.Attempt{Run: w.ID, Number: w.Attempt - 1}
+	if !slices.ContainsFunc(jobsOf(p.state, w), func(j *pull.Job) bool { return j.Verdict == nil && !j.Ignored && j.Actions.Attempt == before }) {
+		return nil
 	}
-	failures := p.actionsFailures(w, attempt)
-	for _, job := range p.jobsOf(w) {
-		named := func(j github.Job) bool { return j.Name == job.Name }
-		standing := pull.Stopped
-		switch {
-		case slices.ContainsFunc(failures, func(f *failure) bool { return f.job.Key == job.Key }):
-			continue
-		case slices.ContainsFunc(attempt.Gates, named):
-			p.state.Drop(func(j *pull.Job) bool { return j == job })
-			continue
-		case slices.ContainsFunc(attempt.Passed, named), job.Standing == pull.Passed:
-			standing = pull.Passed
-		}
-		if err := p.moveOn(ctx, job, standing); err != nil {
-			return err
-		}
+	earlier, err := p.repo.WorkflowRun(ctx, before.Run, before.Number)
+	if err == nil && earlier.Completed {
+		err = p.examine(ctx, earlier)
 	}
-	for _, f := range failures {
-		if err := p.fail(ctx, f); err != nil {
-			return err
-		}
+	if denied(err) {
+		return nil
 	}
-	p.state.SetExamined(workflowKey(w), attemptOf(w))
-	return nil
-}
-
-// attempt lists the jobs of a completed attempt, once in a pass.
-func (p *pass) attempt(ctx context.Context, w github.WorkflowRun) (github.Attempt, error) {
-	if attempt, listed := p.attempts[attemptOf(w)]; listed {
-		return attempt, nil
-	}
-	jobs, err := p.repo.Jobs(ctx, w)
-	if err != nil {
-		return github.Attempt{}, err
-	}
-	attempt := github.SortJobs(jobs, p.rules.Policy.IsGate)
-	for _, job := range attempt.Passed {
-		r := jobRecord(p.repo.Name(), w, job)
-		r.Pull, r.Branch, r.Finished = p.number, "", p.endOf(job.Finished, w.ID)
-		if err := p.history.record(ctx, r); err != nil {
-			return attempt, err
-		}
-	}
-	p.attempts[attemptOf(w)] = attempt
-	return attempt, nil
-}
-
-func allJobs(a github.Attempt) []github.Job {
-	return slices.Concat(a.Failed, a.Gates, a.Cancelled, a.Passed, a.Skipped, a.Running)
-}
-
-func (p *pass) actionsFailures(w github.WorkflowRun, attempt github.Attempt) []*failure {
-	var failures []*failure
-	namesakes := map[string]int{}
-	for _, job := range attempt.Failed {
-		key := workflowKey(w) + "/" + job.Name
-		if namesakes[job.Name]++; namesakes[job.Name] > 1 {
-			key += fmt.Sprintf("#%d", namesakes[job.Name])
-		}
-		failures = append(failures, p.meet(&failure{
-			commit: w.HeadSHA,
-			job: pull.Job{
-				Key: key, Name: job.Name, Standing: pull.Failing, URL: job.URL, Finished: p.endOf(job.Finished, w.ID),
-				Run: fmt.Sprintf("actions/%d/%d/%d", w.ID, w.Attempt, job.ID), Record: jobRecord(p.repo.Name(), w, job).ID,
-				Ignored: p.rules.Policy.Ignores(job.Name),
-				Actions: &pull.ActionsRun{
-					Workflow: workflowKey(w), Title: w.Name, Attempt: attemptOf(w), JobID: job.ID,
-					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0,
-				},
-			},
-			open: func(ctx context.Context) (evidence, error) {
-				r, err := p.repo.OpenJob(ctx, w, job, allJobs(attempt))
-				if err != nil {
-					return evidence{}, err
-				}
-				return evidence{Run: r.Run, late: r.LogMissing, close: r.Close}, nil
-			},
-		}))
-	}
-	return failures
+	return err
 }

@@ -156,3 +156,26 @@ func TestActionLooksAgainAfterALostReply(t *testing.T) {
 	w.act(p.Run("CI", githubtest.Failed("unit", compileLog)).Event())
 	p.shows("Your change")
 }
+
+func TestScheduleLeavesSettledPullRequestsAlone(t *testing.T) {
+	w := actionWorld(t, githubtest.Options{})
+	p := w.open(githubtest.PullSpec{Number: 7})
+	ci := p.Run("CI", githubtest.Failed("e2e", quotaLog), githubtest.Failed("unit", testLog))
+	w.act(ci.Event())
+	contains(t, w.act(w.repo.Schedule(), "--find").outputs, "pulls=[]\n")
+	ci.Finish() // unannounced
+	contains(t, w.act(w.repo.Schedule()).outputs, "pulls=[7]\n")
+	p.shows("| Passed |")
+	contains(t, w.act(w.repo.Schedule(), "--find").outputs, "pulls=[]\n")
+}
+
+func TestActionKeepsARowWhileItWaitsForTheLog(t *testing.T) {
+	w := actionWorld(t, githubtest.Options{})
+	p := w.open(githubtest.PullSpec{})
+	ci := p.Run("CI", githubtest.Failed("unit", compileLog))
+	w.act(ci.Event())
+	w.github.Fail(3, githubtest.ServerError, "/logs")
+	w.act(ci.Event())
+	p.shows("Your change")
+	equal(t, "edits", p.table().Edits, 0)
+}

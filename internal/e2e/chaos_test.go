@@ -146,7 +146,7 @@ func chaos(t *testing.T, database string, replicas int) {
 	killAfter := d.random.Perm(len(deliveries))[:*chaosKills]
 	w.failOneInFive(d)
 
-	flags := []string{"--database", database, "--github-timeout=1s", "--workers=32"}
+	flags := []string{"--database", database, "--github-timeout=1s"}
 	var servers []process
 	for range replicas {
 		servers = append(servers, w.spawn(flags...))

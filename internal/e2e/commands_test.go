@@ -145,3 +145,30 @@ func TestWhatIsNotACommandCostsNothing(t *testing.T) {
 		p.replied(1, "Did you mean `/triage retest`?")
 	})
 }
+
+func TestCommandThatIsTriedAgainDoesNotReachTheNextCommit(t *testing.T) {
+	t.Parallel()
+	s := newWorld(t, githubtest.Options{LimitWait: 10 * time.Minute}).serve()
+	p := s.open(githubtest.PullSpec{})
+	s.send(p.fail("unit", testLog))
+	s.github.Fail(1, githubtest.SecondaryLimit, "PATCH")
+	s.send(p.Say(maintainer, "/ci-triage retest unit\n/ci-triage mark unit flake"))
+	p.Push()
+	s.send(p.fail("unit", compileLog))
+	s.drain(time.Minute)
+	p.retested("unit")
+	p.shows("Your change", "!marked")
+}
+
+func TestPauseWrittenWhileTheLogIsReadIsNotOvertaken(t *testing.T) {
+	s := start(t)
+	p := s.open(githubtest.PullSpec{})
+	reading, release := s.hold("e2e")
+	s.post(p.fail("e2e", quotaLog))
+	<-reading
+	s.post(p.Say(author, "/ci-triage pause"))
+	release()
+	s.drain(time.Second)
+	p.retested()
+	p.shows("retests are paused")
+}

@@ -91,6 +91,8 @@ func TestOutageHoldsRetestsAndReleasesThemGradually(t *testing.T) {
 	equal(t, "retests before the fifth author", retested(), 5)
 	pulls[5].shows("outage", "held")
 
+	s.send(pulls[6].Say(maintainer, "/ci-triage mark e2e flake"))
+	pulls[6].shows("marked by", "outage")
 	s.after(20 * time.Minute)
 	equal(t, "retests during the outage", retested(), 5)
 	s.after(15 * time.Minute)

@@ -231,3 +231,14 @@ func TestReplicasShareOneWriterOneBudgetAndOnePoller(t *testing.T) {
 	polls := slices.DeleteFunc(w.gcs.Requests(), func(r string) bool { return !strings.HasPrefix(r, "list "+bucket+"/logs/"+periodic) })
 	equal(t, "polls", len(polls), 1)
 }
+
+func TestTableWhoseReplyWasLostIsKeptTrue(t *testing.T) {
+	s := start(t)
+	p := s.open(githubtest.PullSpec{})
+	ci := p.Run("CI", githubtest.Failed("e2e", quotaLog))
+	s.github.Fail(1, githubtest.LostReply, "POST", "/comments")
+	s.post(ci.Event())
+	s.drain(time.Second)
+	s.send(ci.Finish())
+	p.shows("| Passed |")
+}

@@ -148,3 +148,23 @@ func TestPubSubAcceptsOnlyTheSubscriptionsTokens(t *testing.T) {
 	s.idle()
 	equal(t, "bucket requests", s.gcs.Requests(), nil)
 }
+
+func TestRepositoryNamedOnlyByPubSubIsNotSwept(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	g := newGoogle(w)
+	s := w.serve(append(g.flags(), "--sweep-interval=10m")...)
+	r := w.periodicRun(1, oddLog)
+	w.gcs.Upload(r)
+	equal(t, "status of the push", s.push(g.token(), "failure", r), http.StatusOK)
+	named, ours := w.openIn("acme/release", githubtest.PullSpec{}), w.open(githubtest.PullSpec{})
+	s.send(ours.pass("lint"))
+	named.fail("unit", compileLog)
+	ours.fail("unit", compileLog)
+	eventually(t, "a sweep has run", func() bool {
+		s.after(time.Minute)
+		return len(ours.Comments()) > 0
+	})
+	s.drain(time.Second)
+	named.isSilent()
+}

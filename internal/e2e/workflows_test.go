@@ -141,3 +141,45 @@ func TestMissingPermissionToRerunIsShown(t *testing.T) {
 		p.shows("GitHub refused the rerun")
 	})
 }
+
+func TestRerunOfOneJobHidesNoOtherAndSpendsOnlyItsOwnBudget(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		ci := p.Run("CI", Failed("a", quotaLog), Failed("b", quotaLog), Failed("c", quotaLog), Failed("unit", testLog))
+		b.send(ci.Event())
+		b.send(p.Run("Docs", Failed("links", oddLog)).Event())
+		p.shows("2 jobs need you", "| Test failed |", "Retested (1 of 2)")
+		for range 3 {
+			b.send(ci.Finish())
+		}
+		equal(t, "reruns", ci.Reruns(), [][]string{{"a"}, {"b"}, {"c"}})
+	})
+}
+
+func TestRetestAskedForDuringARerunFollowsIt(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		ci := p.Run("CI", Failed("e2e", quotaLog), Failed("unit", testLog))
+		b.send(ci.Event())
+		b.send(p.Say(maintainer, "/triage retest unit"))
+		p.replied(1, "follows the rerun now under way")
+		b.send(ci.Finish())
+		b.send(ci.Finish(Failed("unit", testLog)))
+		equal(t, "reruns", ci.Reruns(), [][]string{{"e2e"}, {"unit"}})
+	})
+}
+
+func TestMergeQueueFailureIsFoundAgainButNotBlamedOnTheNextHead(t *testing.T) {
+	eachBot(t, func(_ *testing.T, b bot) {
+		p := b.open(PullSpec{})
+		p.Run("CI", Passed("unit"))
+		lost := p.RunInQueue("CI", Failed("unit", compileLog)).Event()
+		b.send(p.Say(Author, "/triage"))
+		p.shows("(merge queue)")
+
+		b.jump(time.Hour)
+		p.Push()
+		b.send(p.Run("CI", Passed("unit")).Event(), lost)
+		p.shows("no failures so far")
+	})
+}

@@ -60,7 +60,7 @@ func (r *Repo) Pull(ctx context.Context, number int) (Pull, error) {
 func (r *Repo) RecentPulls(ctx context.Context, since time.Time, limit int) ([]Pull, error) {
 	var pulls []Pull
 	err := r.eachOpenPull(ctx, func(pull Pull) bool {
-		if pull.Updated.Before(since) || len(pulls) >= limit {
+		if !pull.Updated.IsZero() && pull.Updated.Before(since) || len(pulls) >= limit {
 			return false
 		}
 		pulls = append(pulls, pull)

@@ -92,7 +92,7 @@ func Unpack(text string) (*State, error) {
 
 // forgetWhatTheAPIKnows changes s, but nothing that a copy of s shares with it.
 func (s *State) forgetWhatTheAPIKnows() {
-	s.Examined, s.Proposal, s.Unfinished, s.Comment = nil, nil, false, Comment{}
+	s.Examined, s.Answered, s.Proposal, s.Unfinished, s.Comment = nil, nil, nil, false, Comment{}
 	s.Jobs = slices.Clone(s.Jobs)
 	for i, job := range s.Jobs {
 		slim := *job

@@ -49,7 +49,7 @@ func TestCommentKeepsOnlyWhatTheAPICannotTell(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v; a new comment would hold %s", err, packed)
 		}
-		if job := s.Jobs[0]; s.PausedBy != "contributor" || job.Mark.Class != rules.Flake || job.Verdict != nil || len(s.Retests) != 1 || s.Answered[0] != 77 {
+		if job := s.Jobs[0]; s.PausedBy != "contributor" || job.Mark.Class != rules.Flake || job.Verdict != nil || len(s.Retests) != 1 {
 			t.Errorf("unpacked %+v with %+v", s, job)
 		}
 	}

@@ -37,6 +37,8 @@ type Job struct {
 	// reach. While it is set, the run is judged again from time to time.
 	Waiting time.Time `json:"waiting,omitzero"`
 	Mark    *Mark     `json:"mark,omitempty"`
+	// Request is a person's wish for a retest that has yet to be granted or refused.
+	Request Request `json:"request,omitzero"`
 	// Held says that an outage has held this run's retest.
 	Held bool `json:"held,omitempty"`
 }
@@ -69,6 +71,12 @@ type ActionsRun struct {
 	Started    time.Time `json:"started,omitzero"`
 	Ended      time.Time `json:"ended,omitzero"` // like Started, by the runner's clock
 	MergeQueue bool      `json:"merge_queue,omitempty"`
+}
+
+// A Request is a person's wish to retest a job now. The zero value is none.
+type Request struct {
+	By         string `json:"by"`
+	Maintainer bool   `json:"maintainer,omitempty"` // others stay within the budget
 }
 
 // A Mark is a maintainer's correction of a verdict.
@@ -112,10 +120,13 @@ func (j *Job) Causes() []triage.Finding {
 	return j.Verdict.Causes()
 }
 
-// Rules returns the ids of the rules that explain the failure.
+// Rules returns the ids of the rules that explain the failure, whatever its mark.
 func (j *Job) Rules() []string {
+	if j.Verdict == nil {
+		return nil
+	}
 	var ids []string
-	for _, f := range j.Causes() {
+	for _, f := range j.Verdict.Causes() {
 		ids = append(ids, f.Rule)
 	}
 	return ids

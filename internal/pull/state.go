@@ -4,7 +4,9 @@
 package pull
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -28,8 +30,11 @@ type State struct {
 	// PauseSetAt is the comment that last paused or resumed: a late, older one must not undo it.
 	PauseSetAt int64 `json:"pause_set_at,omitempty"`
 	// Lost says that the state before this one could not be read.
-	Lost     bool      `json:"lost,omitempty"`
-	Answered []int64   `json:"answered,omitempty"` // comments whose commands are done
+	Lost bool `json:"lost,omitempty"`
+	// Due says that a later pass is needed even if no news comes.
+	Due      bool      `json:"due,omitempty"`
+	Applied  []int64   `json:"applied,omitempty"`  // comments whose commands have changed this state
+	Answered []int64   `json:"answered,omitempty"` // and those that have had their reaction and reply too
 	Proposal *Proposal `json:"proposal,omitempty"` // nil until Head's changed files have been looked at
 	// Unfinished says that the last pass did not get to the end of its writes.
 	Unfinished bool    `json:"unfinished,omitempty"`
@@ -95,7 +100,10 @@ const (
 func (s *State) MoveTo(head string) {
 	if s.Head != head {
 		s.Lost = s.Lost && s.Head == ""
-		s.Head, s.Jobs, s.Examined, s.Proposal = head, nil, nil, nil
+		s.Head, s.Jobs, s.Proposal = head, nil, nil
+		// A merge queue's run does not say which head it tested, so this is all
+		// that keeps a repeated event from blaming the new one.
+		maps.DeleteFunc(s.Examined, func(workflow string, _ Attempt) bool { return !strings.HasSuffix(workflow, "/merge_group") })
 	}
 }
 
@@ -155,6 +163,13 @@ func (s *State) Enter(job *Job, r Retest) {
 		return
 	}
 	s.Retests = appendBounded(s.Retests, r, maxRetests)
+}
+
+// MarkApplied notes that the commands of a comment must not take effect again.
+func (s *State) MarkApplied(comment int64) {
+	if !slices.Contains(s.Applied, comment) {
+		s.Applied = appendBounded(s.Applied, comment, maxAnswered)
+	}
 }
 
 // MarkAnswered notes that the commands of a comment are done.

@@ -40,8 +40,7 @@ type Row struct {
 // History is what other runs say of a failure.
 type History struct {
 	Base       string    // the base branch
-	BaseSince  time.Time // zero unless the base branch fails alike
-	BaseCovers bool      // and every test that failed here fails there too
+	BaseSince  time.Time // zero unless the base branch fails alike, in every test that failed here
 	OtherPulls int       // that failed alike this week
 	New        bool
 	Young      bool // history is too short for New to mean much

@@ -77,7 +77,7 @@ func TestCommentWithEveryKindOfRow(t *testing.T) {
 	mixed.Verdict.Rollback = &triage.Rollback{Leg: triage.LegUnknown}
 	base := failedRow("unit", triage.Finding{Rule: "go-test-failed", Title: "A Go test failed", Class: rules.Code}, noCause, "sum_test.go:12: got 3, want 4")
 	base.Verdict.Failures = []triage.Failure{{Name: "TestSum", Kind: triage.FailedTest, Rule: "go-test-failed"}}
-	base.History = History{Base: "main", BaseCovers: true, BaseSince: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
+	base.History = History{Base: "main", BaseSince: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
 	odd := failedRow("docs", triage.Finding{Class: rules.Unknown}, noCause, "a | b")
 	odd.History.New, odd.Verdict.Complete, odd.Verdict.Notices = true, false, []string{"junit.xml is cut short"}
 	marked := failedRow("windows", triage.Finding{Class: rules.Unknown}, noCause, "access denied")

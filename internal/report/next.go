@@ -50,7 +50,7 @@ func (c Comment) next(r Row, shared bool) string {
 func (r Row) remedy(again string) string {
 	lead, _ := r.lead()
 	switch class := r.Class(); {
-	case r.History.BaseCovers:
+	case !r.History.BaseSince.IsZero():
 		return "Rebase once the base branch is mended"
 	case r.BlamesChange():
 		return "Fix and push"

@@ -109,7 +109,7 @@ func (r Row) kind() string {
 	switch class := r.Class(); {
 	case lead.Regression:
 		return "Possible regression"
-	case class == rules.Code && r.History.BaseCovers:
+	case class == rules.Code && !r.History.BaseSince.IsZero():
 		return "Base branch broken"
 	case r.BlamesChange():
 		return "Your change"

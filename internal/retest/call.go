@@ -43,7 +43,7 @@ func (s Situation) call(group []*pull.Job, decisions map[string]Decision) (Call,
 	case len(others) == 0:
 		return Call{Jobs: ready, AllFailed: true}, true
 	default:
-		chosen = s.single(ready, others, decisions)
+		chosen = single(ready, others, decisions)
 	}
 	for _, job := range ready {
 		if job != chosen && decisions[job.Key].Reason == Now {
@@ -62,8 +62,8 @@ func (s Situation) rerunUnderWay(job *pull.Job, decisions map[string]Decision) b
 
 // single picks the one job to rerun when others of its attempt must not be. It
 // returns nil if there is none, or if waiting lets one request carry them all.
-func (s Situation) single(ready, others []*pull.Job, decisions map[string]Decision) *pull.Job {
-	if i := slices.IndexFunc(ready, func(j *pull.Job) bool { return s.Requests[j.Key].Maintainer }); i >= 0 {
+func single(ready, others []*pull.Job, decisions map[string]Decision) *pull.Job {
+	if i := slices.IndexFunc(ready, func(j *pull.Job) bool { return j.Request.Maintainer }); i >= 0 {
 		return ready[i]
 	}
 	asked := slices.ContainsFunc(ready, func(j *pull.Job) bool { return decisions[j.Key].By != "" })

@@ -22,21 +22,13 @@ type Situation struct {
 	// Reruns is what the CI systems themselves count on this head. It bounds
 	// retests even when our ledger has been lost or edited.
 	Reruns Reruns
-	// Requests and Holds are by job key.
-	Requests map[string]Request
-	Holds    map[string]Hold
+	Holds  map[string]Hold // by job key
 }
 
 // Reruns counts earlier reruns of a commit's jobs.
 type Reruns struct {
 	ByJob map[string]int
 	Total int
-}
-
-// A Request is a person's wish to retest a job now.
-type Request struct {
-	By         string
-	Maintainer bool // others stay within the budget
 }
 
 // A Hold is history's objection to an automatic retest.
@@ -112,7 +104,7 @@ func Decide(s Situation) Plan {
 			continue
 		}
 		resent := s.State.RetestOf(call.Jobs[0]) != nil
-		if !resent && spent >= s.Policy.MaxPerCommit && !s.maintainerAsked(call) {
+		if !resent && spent >= s.Policy.MaxPerCommit && !call.maintainerAsked() {
 			for _, job := range call.Jobs {
 				plan.Decisions[job.Key] = Decision{Reason: CommitBudget}
 			}
@@ -129,7 +121,7 @@ func Decide(s Situation) Plan {
 // decide considers one job by itself.
 func (s Situation) decide(job *pull.Job) Decision {
 	entry, used := s.State.RetestOf(job), s.spentOnJob(job)
-	request, asked := s.Requests[job.Key]
+	request, asked := job.Request, job.Request.By != ""
 	retest := Decision{Reason: Now, By: request.By, Used: used + 1}
 	switch {
 	case entry != nil && entry.Outcome == pull.Sent:
@@ -211,6 +203,6 @@ func (s Situation) required(described func(*pull.Job) bool) *pull.Job {
 	return nil
 }
 
-func (s Situation) maintainerAsked(call Call) bool {
-	return slices.ContainsFunc(call.Jobs, func(j *pull.Job) bool { return s.Requests[j.Key].Maintainer })
+func (call Call) maintainerAsked() bool {
+	return slices.ContainsFunc(call.Jobs, func(j *pull.Job) bool { return j.Request.Maintainer })
 }

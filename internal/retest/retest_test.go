@@ -35,8 +35,8 @@ func onActions(name string, v *triage.Verdict) *pull.Job {
 func situation(jobs ...*pull.Job) Situation {
 	return Situation{
 		Now: noon, State: &pull.State{Head: "head", Jobs: jobs}, Reruns: Reruns{ByJob: map[string]int{}},
-		Policy:   rules.RetestPolicy{Enabled: true, MaxPerJob: 2, MaxPerCommit: 5, Delay: 10 * time.Minute},
-		Requests: map[string]Request{}, Holds: map[string]Hold{},
+		Policy: rules.RetestPolicy{Enabled: true, MaxPerJob: 2, MaxPerCommit: 5, Delay: 10 * time.Minute},
+		Holds:  map[string]Hold{},
 	}
 }
 
@@ -88,7 +88,7 @@ func TestOneJob(t *testing.T) {
 			s := situation(job)
 			c.change(&s, job)
 			if i > 0 {
-				s.Requests["a"] = Request{By: "someone", Maintainer: i == 2}
+				job.Request = pull.Request{By: "someone", Maintainer: i == 2}
 			}
 			plan := Decide(s)
 			if got := plan.Decisions["a"].Reason; got != want || (len(plan.Calls) == 1) != (want == Now) {
