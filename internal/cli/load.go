@@ -19,7 +19,7 @@ func (Process) loadRules(path string) (*rules.Set, error) {
 	if err != nil {
 		return nil, badInput("reading rules: %w", err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	// One byte more than is allowed, for the loader to refuse.
 	text, err := io.ReadAll(io.LimitReader(file, rules.MaxFileBytes+1))
 	if err != nil {

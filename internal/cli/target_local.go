@@ -38,7 +38,7 @@ func (p Process) openLocal(ctx context.Context, path string) (*target, error) {
 	}
 	t, err := openPath(ctx, path, file)
 	if err != nil {
-		file.Close()
+		_ = file.Close()
 		return nil, err
 	}
 	t.closer = file

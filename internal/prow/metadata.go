@@ -198,15 +198,16 @@ func readBounded(r io.Reader) ([]byte, error) {
 	return data, err
 }
 
-// readJSON decodes a metadata file. With an error it returns the zero value.
+// readJSON decodes a metadata file. A field of the wrong type is an error, but
+// the others are still returned.
 func readJSON[T any](ctx context.Context, files run.Files, name string) (T, error) {
-	var value, zero T
+	var value T
 	data, err := readSmall(ctx, files, name)
 	if err != nil {
-		return zero, err
+		return value, err
 	}
 	if err := json.Unmarshal(data, &value); err != nil {
-		return zero, fmt.Errorf("not the JSON that Prow writes: %w", err)
+		return value, fmt.Errorf("not the JSON that Prow writes: %w", err)
 	}
 	return value, nil
 }

@@ -211,3 +211,9 @@ func TestAStepsLogDoesNotStandInForTheJobs(t *testing.T) {
 		equal(t, "logs", r.Logs, []run.Log{{Name: buildLog}, {Name: "artifacts/test/build-log.txt", Step: "test"}})
 	})
 }
+
+func TestOneBadFieldLosesNoOthers(t *testing.T) {
+	job := `{"spec": {"refs": {"pulls": [{"number": "17"}], "org": "acme", "repo": "shop"}, "job": "unit"}}`
+	r := must(OpenDir(t.Context(), fstest.MapFS{prowJobFile: {Data: []byte(job)}}))
+	equal(t, "job, repository and notices", []any{r.Job, r.Refs.Repo, len(r.Notices)}, []any{"unit", "acme/shop", 1})
+}

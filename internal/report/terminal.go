@@ -134,7 +134,8 @@ func (s *screen) causes(v *triage.Verdict) {
 		s.field("    ", "See also", strings.Join(f.SeeAlso, ", "))
 		s.field("    ", "Owner", f.Owner)
 		s.field("    ", "Advice", f.Advice)
-		listOnScreen(s, f.Evidence, s.evidence)
+		samePlace := func(a, b run.Line) bool { return a.Number > 0 && a.File == b.File && a.Number == b.Number }
+		listOnScreen(s, slices.CompactFunc(slices.Clone(f.Evidence), samePlace), s.evidence)
 	})
 }
 
@@ -197,10 +198,14 @@ func (s *screen) excerpt(v *triage.Verdict) {
 }
 
 func (s *screen) seen(v *triage.Verdict) {
-	seen := slices.DeleteFunc(slices.Clone(v.Findings), func(f triage.Finding) bool { return f.Role != triage.Seen })
+	// A known issue's general twin has the same title, and would only puzzle.
+	causes := v.Causes()
+	seen := slices.DeleteFunc(slices.Clone(v.Findings), func(f triage.Finding) bool {
+		return slices.ContainsFunc(causes, func(cause triage.Finding) bool { return cause.Title == f.Title })
+	})
 	if len(seen) == 0 {
 		return
 	}
-	s.heading("Also seen, but not the cause")
+	s.heading("Other rules that matched")
 	listOnScreen(s, seen, func(f triage.Finding) { s.line(inkNone, "  %s (%s)", f.Title, f.Rule) })
 }
