@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/github"
@@ -127,11 +128,11 @@ func earliest(runs []github.WorkflowRun) github.WorkflowRun {
 }
 
 // latestOf keeps the latest attempt of each workflow among the runs that test a
-// pull request's head. A merge queue's run from before first tested an earlier one.
+// pull request's head. A merge queue's run from well before first tested an earlier one.
 func latestOf(runs []github.WorkflowRun, p github.Pull, first github.WorkflowRun) []github.WorkflowRun {
 	runs = slices.DeleteFunc(runs, func(w github.WorkflowRun) bool {
 		if w.QueuedPull() == p.Number {
-			return w.ID < first.ID && !w.Started.After(first.Created)
+			return w.ID < first.ID && first.Created.Sub(w.Started) > time.Minute
 		}
 		return w.HeadSHA != p.HeadSHA || !w.TestsHead()
 	})
