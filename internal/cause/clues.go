@@ -5,6 +5,7 @@ package cause
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -110,4 +111,10 @@ func CleanupStart(kinds []Kinds) int {
 		}
 	}
 	return start
+}
+
+// Retried reports whether the error at a position was tried again. One that was
+// retried until the step gave up is reported once more, and that line counts.
+func Retried(kinds []Kinds, at int) bool {
+	return slices.ContainsFunc(kinds[at:min(len(kinds), at+retryGap+1)], func(k Kinds) bool { return k.Has(Retry) })
 }

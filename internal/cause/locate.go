@@ -47,6 +47,8 @@ const (
 	routineCount = 6
 	// reportGap is the most lines between two errors of one report.
 	reportGap = 12
+	// retryGap is how soon after an error a retry is announced.
+	retryGap = 2
 	// cleanupGap is how soon after an error the tidying up for it begins.
 	cleanupGap = 5
 )
@@ -99,7 +101,8 @@ func weighStep(lines []Line) []float64 {
 			count[shapes[i]]++
 		}
 	}
-	end := CleanupStart(kindsOf(lines))
+	kinds := kindsOf(lines)
+	end := CleanupStart(kinds)
 	weights := make([]float64, len(lines))
 	distance, recovered := 0, false
 	for i := len(lines) - 1; i >= 0; i-- {
@@ -117,7 +120,7 @@ func weighStep(lines []Line) []float64 {
 		}
 		if l.Part == OfTest {
 			w += bonusInTest
-		} else if i >= end || l.Kinds.Has(Retry) || recovered && w < weightDiagnosis {
+		} else if i >= end || Retried(kinds, i) || recovered && w < weightDiagnosis {
 			w -= penaltyOutlive
 		}
 		if l.Part != OfTest {

@@ -47,6 +47,10 @@ type node struct {
 	files      []string
 	archive    string
 
+	// Of opOutput leaves under a not: an opLine leaf for the same pattern. Only
+	// the end of a long step is kept, and it tells whether the rest has a hit.
+	lookout *node
+
 	// Of opLine leaves and opChain groups.
 	slot int // in a tally
 	// Of leaves that take part in a chain.
@@ -211,6 +215,10 @@ func (j *Judge) compileLeaf(n *node) {
 	case n.Output != "":
 		n.op, n.pattern = opOutput, j.outputs.Add(n.Output)
 		n.expression = j.outputs.expressions[n.pattern]
+		if n.negated {
+			n.lookout = &node{Condition: &rules.Condition{}, rule: n.rule, negated: true, expression: n.expression, pattern: j.lines.Add(n.Output)}
+			j.giveSlot(n.lookout)
+		}
 	default:
 		pattern := n.Regex
 		if pattern == "" {

@@ -147,7 +147,7 @@ func evaluateOutput(n *node, f *failure) outcome {
 			return outcome{truth: yes, evidence: []place{p.place(h.kept[0], n)}}
 		}
 	}
-	if f.unread || slices.ContainsFunc(f.passages, func(p *passage) bool { return p.cut }) {
+	if f.unread || slices.ContainsFunc(f.passages, func(p *passage) bool { return p.mayHide(n) }) {
 		return outcome{truth: maybe}
 	}
 	return outcome{}

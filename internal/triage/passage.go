@@ -21,7 +21,7 @@ type passage struct {
 	// step's output, of which lines may be only the end.
 	log      *jobLog
 	from, to int
-	cut      bool // lines are not all of the output
+	cut      bool // some of the output was not read
 	// For a test in a report: how many lines after its name are the failure's
 	// own, before what the test printed.
 	message int
@@ -134,4 +134,13 @@ func (p *passage) early(leaf *node) (place, bool) {
 		}
 	}
 	return place{}, false
+}
+
+// mayHide reports whether an output condition could hit where it was not tried.
+func (p *passage) mayHide(leaf *node) bool {
+	if p.cut || p.log == nil || leaf.lookout == nil {
+		return p.cut
+	}
+	trimmed := len(p.lines) < p.to-p.from+1
+	return trimmed && slices.ContainsFunc(p.log.tally.slots[leaf.lookout.slot].places, func(first place) bool { return first.index <= p.to })
 }

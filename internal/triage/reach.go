@@ -16,8 +16,6 @@ const (
 )
 
 const (
-	// retryGap is how soon after an error a retry is announced.
-	retryGap = 2
 	// freshErrorGap is how many uneventful lines part an error from any before it.
 	freshErrorGap = 10
 	// ownErrorGap is how many lines after a hit may be part of the same report.
@@ -88,7 +86,7 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return ""
 	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
 		return "is part of a failed assertion"
-	case r.excuses() && retried(p.kinds, at):
+	case r.excuses() && cause.Retried(p.kinds, at):
 		return "was retried"
 	case f.kind == FailedTest:
 		return ""
@@ -118,10 +116,4 @@ func (p *passage) likeliest() int {
 		p.located = &at
 	}
 	return *p.located
-}
-
-// retried reports whether the error at a position was tried again. One that was
-// retried until the step gave up is reported once more, and that line counts.
-func retried(kinds []cause.Kinds, at int) bool {
-	return slices.ContainsFunc(kinds[at:min(len(kinds), at+retryGap+1)], func(k cause.Kinds) bool { return k.Has(cause.Retry) })
 }

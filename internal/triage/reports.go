@@ -10,6 +10,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/junit"
 	"github.com/citriage/ci-triage/internal/outline"
+	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
 )
 
@@ -101,7 +102,10 @@ func (a *analysis) readReport(ctx context.Context, name string, rank int, room *
 			return nil, err
 		}
 		lines += len(output) + 1
-		t.cut = t.cut || c.Cut
+		if c.Cut && summary.Cut == nil {
+			t.cut = true
+			a.notice(notice{Notice: run.Notice{Text: name + ": only the start and end of a test's long output were read"}})
+		}
 		r.add(&c, output)
 	}
 	r.overflow = len(r.failed) < summary.Failed

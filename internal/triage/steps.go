@@ -47,10 +47,7 @@ func (a *analysis) failedSteps() []*failure {
 
 func newStep(l *jobLog, s outline.Step) *failure {
 	step := &failure{name: cmp.Or(l.Step, s.Name)}
-	step.passages = []*passage{{
-		file: l.Name, lines: s.Output, log: l, from: s.From, to: s.To,
-		cut: l.tally.cut || len(s.Output) < s.To-s.From+1,
-	}}
+	step.passages = []*passage{{file: l.Name, lines: s.Output, log: l, from: s.From, to: s.To, cut: l.tally.cut}}
 	for _, t := range s.Tests {
 		step.tests = append(step.tests, &failure{
 			name: t.Name, kind: FailedTest, step: step, consequence: t.Wrapper,
