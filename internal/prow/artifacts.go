@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/citriage/ci-triage/internal/run"
@@ -18,6 +19,7 @@ import (
 const (
 	// reportNames matches what test runners call their JUnit files.
 	reportNames = "{*[jJxX][uU]nit*,TEST-*,test*,*[rR]esult*,*[rR]eport*}.xml{,.gz}"
+	anyXML      = "**/*.{xml,XML}{,.gz}"
 	// maxSteps is several times the steps of the longest ci-operator job.
 	maxSteps = 500
 )
@@ -68,21 +70,18 @@ func (r *Run) takeAsFolder(ctx context.Context, top []string) error {
 			r.Logs = append(r.Logs, run.Log{Name: name})
 		}
 	}
-	r.Reports = []string{"**/*.{xml,XML}{,.gz}"}
+	r.Reports = []string{anyXML}
 	if len(r.Logs) > 0 {
 		return nil
 	}
-	reports, err := r.Files.Glob(ctx, r.Reports[0])
+	all, err := r.Files.Glob(ctx, "**")
 	if mayClear(ctx, err) {
 		return err
 	}
-	// The reports in a folder of several runs must not be judged as one.
-	inner, err := r.Files.Glob(ctx, "**/"+buildLog)
-	if mayClear(ctx, err) {
-		return err
-	}
-	if len(reports) == 0 || len(inner) > 0 {
-		r.Empty, r.Logs = true, []run.Log{{Name: buildLog}}
+	// The reports in a folder of several runs must not be judged as one run's.
+	r.Empty = len(all) == 0 || slices.ContainsFunc(all, func(name string) bool { return path.Base(name) == buildLog })
+	if r.Empty || !slices.ContainsFunc(all, func(name string) bool { return doublestar.MatchUnvalidated(anyXML, name) }) {
+		r.Logs = []run.Log{{Name: buildLog}}
 	}
 	return nil
 }

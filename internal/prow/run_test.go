@@ -217,3 +217,9 @@ func TestOneBadFieldLosesNoOthers(t *testing.T) {
 	r := must(OpenDir(t.Context(), fstest.MapFS{prowJobFile: {Data: []byte(job)}}))
 	equal(t, "job, repository and notices", []any{r.Job, r.Refs.Repo, len(r.Notices)}, []any{"unit", "acme/shop", 1})
 }
+
+func TestAFolderWithNoLogIsARunThatLostIt(t *testing.T) {
+	everywhere(t, map[string]string{"artifacts/pods/etcd.log": ""}, func(t *testing.T, r *Run) {
+		equal(t, "empty and logs", []any{r.Empty, r.Logs}, []any{false, []run.Log{{Name: buildLog}}})
+	})
+}
