@@ -32,7 +32,7 @@ type hashFilter struct {
 
 // A piece is width bytes of a needle.
 type piece struct {
-	head         // of the needle, which rules out most places
+	head   head  // of the needle, which rules out most places
 	offset int32 // in the needle
 	next   int32 // in the same bucket, or 0
 	needle *needle
