@@ -46,14 +46,15 @@ func cost(count, shortest int, chance float64) float64 {
 	if shortest == 0 {
 		return math.Inf(1)
 	}
-	perLiteral := 1e-4
+	perLiteral := 3e-4
 	switch {
 	case shortest >= minLong:
-		perLiteral = 1e-8
+		perLiteral = 3e-7
 	case shortest >= minMedium:
-		perLiteral = 2e-6
+		perLiteral = 4e-6
 	}
-	return chance + float64(count)*perLiteral - float64(min(shortest, 100))*1e-12
+	// Logs repeat themselves, so a text is far more common than its bytes suggest.
+	return 0.1*math.Sqrt(chance) + float64(count)*perLiteral - float64(min(shortest, 100))*1e-12
 }
 
 // reach returns how many of the first steps can be multiplied out.

@@ -7,8 +7,7 @@ import (
 )
 
 const (
-	hashBits   = 16
-	bucketBits = 13
+	hashBits = 16
 	// caseBits makes a word the same in either case. It also confuses some other
 	// bytes, which only lets a few more places through.
 	caseBits = 0x2020202020202020
@@ -25,16 +24,16 @@ type hashFilter struct {
 	width, stride int
 	// multipliers are for the halves of a word. The second is zero if width is 4.
 	multipliers [2]uint32
-	present     [1 << hashBits]byte
-	first       [1 << bucketBits]int32 // each bucket's first piece, or 0
-	pieces      []piece                // the first is unused
+	present     [1 << hashBits]byte  // says no more than first, but stays in the cache
+	first       [1 << hashBits]int32 // the first piece with each hash, or 0
+	pieces      []piece              // the first is unused
 }
 
 // A piece is width bytes of a needle.
 type piece struct {
 	head   head  // of the needle, which rules out most places
 	offset int32 // in the needle
-	next   int32 // in the same bucket, or 0
+	next   int32 // with the same hash, or 0
 	needle *needle
 }
 
@@ -49,9 +48,8 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 		for residue := range stride {
 			offset := f.rarest(n.text, residue)
 			hash := f.hash(firstWord(n.text[offset:]))
-			first := &f.first[hash>>(hashBits-bucketBits)]
-			f.pieces = append(f.pieces, piece{n.head, int32(offset), *first, n})
-			f.present[hash], *first = 1, int32(len(f.pieces)-1)
+			f.pieces = append(f.pieces, piece{n.head, int32(offset), f.first[hash], n})
+			f.present[hash], f.first[hash] = 1, int32(len(f.pieces)-1)
 		}
 	}
 	return f
@@ -98,8 +96,7 @@ func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 func (f *hashFilter) check(text []byte, from int, set uint64, found func(*needle, int)) {
 	for ; set != 0; set &= set - 1 {
 		at := from + bits.TrailingZeros64(set)*probeStride
-		bucket := f.hash(binary.LittleEndian.Uint64(text[at:])) >> (hashBits - bucketBits)
-		for i := f.first[bucket]; i != 0; i = f.pieces[i].next {
+		for i := f.first[f.hash(binary.LittleEndian.Uint64(text[at:]))]; i != 0; i = f.pieces[i].next {
 			p := &f.pieces[i]
 			if start := at - int(p.offset); start >= 0 && p.head.at(text, start) && p.needle.restAt(text, start) {
 				found(p.needle, start)
