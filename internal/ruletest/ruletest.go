@@ -11,8 +11,13 @@ import (
 	"github.com/citriage/ci-triage/rules"
 )
 
-// maxExplained is how many failures get a trace, which costs a second reading.
-const maxExplained = 100
+const (
+	// maxExplained is how many failures get a trace, which costs a second reading.
+	maxExplained = 100
+	// batchSize is how many rules are compiled together: enough to share the cost
+	// of the layout, and few enough that an example meets few other rules' patterns.
+	batchSize = 256
+)
 
 // A Report is the outcome of checking and testing one file. Its text comes
 // from that file, and so may be a stranger's.
@@ -63,22 +68,30 @@ func Own(set *rules.Set, file rules.Source) []*rules.Rule {
 // that a test does not break when another rule is added.
 func Run(ctx context.Context, set *rules.Set, tested []*rules.Rule) (*Report, error) {
 	report := &Report{Rules: len(tested)}
-	for _, rule := range tested {
-		if len(rule.Examples) == 0 {
-			report.Untested = append(report.Untested, rule.ID)
-			continue
-		}
-		judge, err := triage.Compile(&rules.Set{Rules: []*rules.Rule{rule}, Policy: set.Policy, Layout: set.Layout}, nil)
+	for batch := range slices.Chunk(tested, batchSize) {
+		judge, err := triage.Compile(&rules.Set{Rules: batch, Policy: set.Policy, Layout: set.Layout}, nil)
 		if err != nil {
-			return report, fmt.Errorf("compiling rule %s: %w", rule.ID, err)
+			return report, err
 		}
-		for i := range rule.Examples {
-			if err := report.try(ctx, judge, rule, i); err != nil {
-				return report, fmt.Errorf("running example %d of rule %s: %w", i+1, rule.ID, err)
+		for _, rule := range batch {
+			if err := report.tryAll(ctx, judge.Only(rule), rule); err != nil {
+				return report, err
 			}
 		}
 	}
 	return report, nil
+}
+
+func (r *Report) tryAll(ctx context.Context, judge *triage.Judge, rule *rules.Rule) error {
+	if len(rule.Examples) == 0 {
+		r.Untested = append(r.Untested, rule.ID)
+	}
+	for i := range rule.Examples {
+		if err := r.try(ctx, judge, rule, i); err != nil {
+			return fmt.Errorf("running example %d of rule %s: %w", i+1, rule.ID, err)
+		}
+	}
+	return nil
 }
 
 func (r *Report) try(ctx context.Context, judge *triage.Judge, rule *rules.Rule, index int) error {

@@ -101,24 +101,12 @@ func anyGlobMatches(globs []string, name string) bool {
 // Compile prepares a set of rules. With a nil masker, text is quoted as it is.
 func Compile(set *rules.Set, masker Masker) (*Judge, error) {
 	j := &Judge{masker: masker}
-	for i, source := range set.Rules {
-		r := &rule{Rule: source, index: i}
-		if source.When.Job != "" {
-			r.job = newExpression(source.When.Job)
-		}
-		r.match = j.compileNode(&source.Match, &node{rule: r})
-		j.rules = append(j.rules, r)
-	}
+	j.compileRules(set.Rules)
 	j.markers = outline.NewMarkers(&set.Layout, &j.lines)
 	j.signs = compileSigns(&set.Layout, &j.lines)
 	j.names = compileNames(&set.Layout)
 
-	j.leavesOf = make([][]*node, len(j.lines.sources))
-	for _, n := range j.slots {
-		if n.op == opLine {
-			j.leavesOf[n.pattern] = append(j.leavesOf[n.pattern], n)
-		}
-	}
+	j.indexLeaves()
 	for _, table := range []*patternTable{&j.lines, &j.outputs} {
 		if err := table.compile(); err != nil {
 			return nil, fmt.Errorf("compiling the rules: %w", err)
@@ -129,6 +117,36 @@ func Compile(set *rules.Set, masker Masker) (*Judge, error) {
 		return nil, err
 	}
 	return j, nil
+}
+
+// Only returns a judge that knows just one of the rules that j was compiled
+// with. It shares j's matchers, and so costs far less than Compile.
+func (j *Judge) Only(r *rules.Rule) *Judge {
+	only := *j
+	only.rules, only.slots = nil, nil
+	only.compileRules([]*rules.Rule{r})
+	only.indexLeaves()
+	return &only
+}
+
+func (j *Judge) compileRules(sources []*rules.Rule) {
+	for i, source := range sources {
+		r := &rule{Rule: source, index: i}
+		if source.When.Job != "" {
+			r.job = newExpression(source.When.Job)
+		}
+		r.match = j.compileNode(&source.Match, &node{rule: r})
+		j.rules = append(j.rules, r)
+	}
+}
+
+func (j *Judge) indexLeaves() {
+	j.leavesOf = make([][]*node, len(j.lines.sources))
+	for _, n := range j.slots {
+		if n.op == opLine {
+			j.leavesOf[n.pattern] = append(j.leavesOf[n.pattern], n)
+		}
+	}
 }
 
 func (j *Judge) compileNode(c *rules.Condition, parent *node) *node {
