@@ -25,7 +25,6 @@ type Precedent struct {
 	// BaseSince is when the base branch began to fail alike, in this job or its
 	// postsubmit twin. It is zero if it has not, or if that job has passed since.
 	BaseSince time.Time
-	Base      *Run // the latest of those failures, or nil
 
 	OtherPulls int      // that failed alike in the last seven days
 	Unseen     bool     // no other run has failed alike
@@ -156,7 +155,6 @@ func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
 	if slices.ContainsFunc(failedTests(l.run.Verdict), func(test string) bool { return !slices.Contains(theirs, test) }) {
 		return nil
 	}
-	found.Base = &latest[0].Run
 	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})
 }
 

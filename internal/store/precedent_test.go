@@ -47,9 +47,7 @@ func TestPrecedentOnTheBaseBranch(t *testing.T) {
 		broken := failure("", "timed out", "TestOpen")
 		since := func(r store.Run) time.Time {
 			r.Repository, r.Branch, r.Pull = "o/r", "main", 1
-			found := must(h.Precedent(h.ctx, store.In("o/r", "o/grouped"), r))
-			equal(t, "has a base run", found.Base != nil, !found.BaseSince.IsZero())
-			return found.BaseSince
+			return must(h.Precedent(h.ctx, store.In("o/r", "o/grouped"), r)).BaseSince
 		}
 		mine := store.Run{Job: "pull-app-unit", Verdict: broken}
 		h.add(store.Run{Job: "post-app-unit", Verdict: broken})
