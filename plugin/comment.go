@@ -129,7 +129,8 @@ func (p *pass) wantsComment(c report.Comment) bool {
 	}
 	mode := p.rules.Policy.Comment
 	explained := slices.ContainsFunc(c.Rows, func(r report.Row) bool { return len(r.Causes()) > 0 || r.Mark != nil })
-	failing := slices.ContainsFunc(c.Rows, func(r report.Row) bool { return r.Standing == pull.Failing })
+	// A retest of ours is always accounted for, also if it began before the table could be written.
+	failing := slices.ContainsFunc(c.Rows, func(r report.Row) bool { return r.Standing == pull.Failing || p.state.RetestOf(r.Job) != nil })
 	return mode != rules.CommentNever &&
 		(c.Proposal != nil && c.Proposal.File != "" || failing && (mode == rules.CommentAlways || explained || len(c.Problems) > 0))
 }

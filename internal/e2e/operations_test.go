@@ -232,13 +232,16 @@ func TestReplicasShareOneWriterOneBudgetAndOnePoller(t *testing.T) {
 	equal(t, "polls", len(polls), 1)
 }
 
-func TestTableWhoseReplyWasLostIsKeptTrue(t *testing.T) {
+func TestTableThatFailsAfterTheRerunHasBegunIsStillWritten(t *testing.T) {
 	s := start(t)
-	p := s.open(githubtest.PullSpec{})
-	ci := p.Run("CI", githubtest.Failed("e2e", quotaLog))
-	s.github.Fail(1, githubtest.LostReply, "POST", "/comments")
-	s.post(ci.Event())
-	s.drain(time.Second)
-	s.send(ci.Finish())
-	p.shows("| Passed |")
+	for _, fault := range []githubtest.Fault{githubtest.LostReply, githubtest.ServerError} {
+		p := s.open(githubtest.PullSpec{})
+		ci := p.Run("CI", githubtest.Failed("e2e", quotaLog))
+		s.github.Fail(1, fault, "POST", "/comments")
+		s.post(ci.Event())
+		s.drain(time.Second)
+		p.shows("Retested (1 of 2)")
+		s.send(ci.Finish())
+		p.shows("| Passed |")
+	}
 }

@@ -61,7 +61,7 @@ func (w *world) serve(more ...string) *server {
 func (s *server) awaitStart(exited <-chan struct{}) {
 	s.Helper()
 	s.Cleanup(func() {
-		if s.stop(); s.Failed() {
+		if status := s.stop(); s.Failed() && status >= 0 { // not one that was killed
 			log := s.log.String()
 			s.Logf("the end of the server's log:\n%s", log[max(0, len(log)-4000):])
 		}
