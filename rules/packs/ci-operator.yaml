@@ -45,17 +45,18 @@ rules:
       all:
         - regex: 'pod pending for more than \d|(?:pod|build) didn.t start running within \d|containers have not started in \d'
         - not: {regex: *no-image}
-        - not: {regex: 'ImagePullBackOff|ErrImagePull|CreateContainerConfigError|InvalidImageName|MountVolume.SetUp failed .*(?:secret|configmap) \S+ not found|executable file .*not found'}
+        - not: {regex: 'ImagePullBackOff|ErrImagePull|CreateContainerConfigError|InvalidImageName|MountVolume.SetUp failed .*(?:secret|configmap) \S+ not found|nodes are available: \d+ node\(s\) didn.t match [^,]*$|executable file .*not found'}
     examples:
       - log: 'step unit failed: pod pending for more than 1h0m0s: 0/40 nodes are available: 40 Insufficient cpu'
       - {matches: false, log: 'step unit failed: pod pending for more than 1h0m0s: Container test is not ready with reason CreateContainerConfigError'}
+      - {matches: false, log: 'pod pending for more than 1h0m0s: 0/9 nodes are available: 9 node(s) didn''t match Pod''s node affinity/selector.'}
 
   - id: ci-operator-pod-lost
     title: The build farm removed a step's pod or namespace
     class: infra
     advice: Its node was drained or its namespace expired. Run the job again.
     match:
-      regex: 'pod was deleted while ci-operator|unable to create new content in namespace ci-op-|was deleted without completing|could not run steps: .*(?:because it is being terminated|could not wait for pod .*pods? \S+ not found)|The namespace in which this test is executing has been deleted'
+      regex: 'pod was deleted while ci-operator|unable to create new content in namespace ci-op-|pod ci-op-\S+ failed .*container could not be located when the pod was terminated|was deleted without completing|could not run steps: .*(?:because it is being terminated|could not wait for pod .*pods? \S+ not found)|The namespace in which this test is executing has been deleted'
     examples:
       - log: 'could not run steps: step e2e failed: pod was deleted while ci-operator step was waiting for it'
       - {matches: false, log: 'could not run steps: step e2e failed: the pod ci-op-abc/e2e failed after 3m (failed containers: test)'}
@@ -65,10 +66,11 @@ rules:
     class: infra
     advice: Run the job again; if it lasts, tell the build farm's operators.
     match:
-      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|delete|restart)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|response from configresolver == 50[234])'
+      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|delete|restart)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|request did not complete within|unexpected EOF|connection reset by peer|Too many requests|status 50[234] )|response from configresolver == 50[234]|unexpected http 50[234] status code from configresolver|failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
     examples:
       - log: 'could not run steps: step src failed: could not create build src: etcdserver: request timed out'
       - {matches: false, log: 'could not run steps: step src failed: could not create build src: Build "src" is invalid'}
+      - log: 'failed to resolve release initial: server responded with 502'
 
   - id: ci-operator-import-timeout
     title: Importing the release's images timed out

@@ -10,7 +10,7 @@ rules:
     advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
     match:
       all:
-        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|the maximum number of (?:buckets|load balancers)|attempted to create more buckets than allowed|MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
+        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|the maximum number of (?:buckets|load balancers)|attempted to create more buckets than allowed|Limits Exceeded: MAX_HOSTED_ZONES|InsufficientFreeAddressesInSubnet: |MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
         - not: {regex: &aws-small 'current vCPU limit of \d\d? '}
     examples:
       - log: 'Error: creating EC2 VPC: VpcLimitExceeded: The maximum number of VPCs has been reached.'
@@ -29,17 +29,18 @@ rules:
     title: An AWS API was throttled or unavailable
     class: infra
     advice: Usually too many jobs called AWS at once. Run the job again.
-    match: {regex: 'RequestLimitExceeded: |failed to get rate limit token, retry quota exceeded|Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|PriorRequestNotComplete: |InternalError: (?:An internal error has occurred|We encountered an internal error)|Unavailable: The service is unavailable'}
+    match: {regex: 'RequestLimitExceeded: |failed to get rate limit token, retry quota exceeded|Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|[Ee]rror(?: occurred)?: RequestLimitExceeded|https response error StatusCode: 50[0234], Request|An error occurred \((?:ServiceUnavailable|InternalError|InternalFailure|Unavailable|50[0234])\) when calling|PriorRequestNotComplete: |InternalError: (?:An internal error has occurred|We encountered an internal error)|Unavailable: The service is unavailable'}
     examples:
       - log: 'level=error msg=Error: reading Route 53 zone: Throttling: Rate exceeded'
       - {matches: false, log: 'I0102 request.go:600] Throttling request took 1.2s, request: GET:https://10.0.0.1/apis'}
+      - log: 'operation error IAM: CreateRole, https response error StatusCode: 503, RequestID: 1a'
 
   - id: aws-not-yet-visible
     title: AWS did not yet show a resource that it had just created
     class: infra
     advice: Its API is eventually consistent. Run the job again.
     match:
-      regex: 'level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|SubnetID|VpcID|NetworkInterfaceID|InstanceID|Group|AllocationID|InternetGatewayID)\.NotFound|Provider produced inconsistent result after apply)'
+      regex: 'Error finding route after creating it|level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|SubnetID|VpcID|NetworkInterfaceID|InstanceID|Group|AllocationID|InternetGatewayID)\.NotFound|Provider produced inconsistent result after apply)'
     examples:
       - log: 'level=error msg="Error: creating route: InvalidRouteTableID.NotFound: The routeTable ID rtb-0a1 does not exist"'
       - {matches: false, log: 'level=error msg="Error: launching instance: InvalidAMIID.NotFound: The image id ami-0a1 does not exist"'}
@@ -48,7 +49,7 @@ rules:
     title: The cloud took too long to create a resource
     class: infra
     advice: Its API was slow or throttled. Run the job again.
-    match: {regex: 'level=(?:error|fatal) .*timeout while waiting for state to become'}
+    match: {regex: '(?:level=(?:error|fatal) |\* (?:module\.\S+\.)?aws_).*timeout while waiting for state to become'}
     examples:
       - log: level=error msg="Error creating route - timeout while waiting for state to become 'success'"
       - {matches: false, log: 'level=fatal msg="waiting for bootstrap-complete: timed out waiting for the condition"'}
@@ -78,7 +79,7 @@ rules:
     title: A GCP API was throttled or unavailable
     class: infra
     advice: Run the job again.
-    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|There were concurrent policy changes|, resourceNotReady|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
+    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded| - (?:Rate Limit Exceeded|Operation rate exceeded)|ServiceException: 50[0234] |gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|There were concurrent policy changes|, resourceNotReady|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
     examples:
       - log: 'Error: creating Network: googleapi: Error 503: Backend unavailable, backendError'
       - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}
@@ -99,7 +100,7 @@ rules:
     title: Azure could not allocate or start a machine
     class: infra
     advice: Capacity returns by itself. If it lasts, use another region or size.
-    match: {regex: '\b(?:Overconstrained)?(?:Zonal)?Allocation(?:Request)?Failed\b|We do not have sufficient capacity for the requested VM size|OSProvisioningTimedOut|AKSCapacityHeavyUsage|Following SKUs have failed for Capacity Restrictions'}
+    match: {regex: '\b(?:Overconstrained)?(?:Zonal)?Allocation(?:Request)?Failed\b|We do not have sufficient capacity for the requested VM size|OSProvisioningTimedOut|AKSCapacityHeavyUsage'}
     examples:
       - log: 'Error: creating Linux Virtual Machine: Code="ZonalAllocationFailed" Message="Allocation failed."'
       - {matches: false, log: 'Error: creating Linux Virtual Machine: Code="InvalidParameter" Message="The value Standard_Z9 is not valid."'}
@@ -108,7 +109,7 @@ rules:
     title: An Azure API was throttled or unavailable
     class: infra
     advice: Run the job again.
-    match: {regex: '(?:Subscription|Tenant|ResourceCollection)RequestsThrottled|Number of \w+ requests for subscription .* exceeded the limit|because too many requests have been received for this subscription|Original Error: .*(?:StatusCode|Status)=(?:429|50[0234])\b|(?:Code=\\?"|ERROR CODE: )(?:TooManyRequests|RetryableError|InternalServerError|InternalExecutionError|ServiceUnavailable|GatewayTimeout)\b'}
+    match: {regex: '(?:Subscription|Tenant|ResourceCollection)RequestsThrottled|Number of \w+ requests for subscription .* exceeded the limit|because too many requests have been received for this subscription|Original Error: .*(?:StatusCode|Status)=(?:429|50[0234])\b|(?:Code=\\?"|ERROR CODE: )(?:TooManyRequests|AnotherOperationInProgress|InternalOperationError|RetryableError|InternalServerError|InternalExecutionError|ServiceUnavailable|GatewayTimeout)\b'}
     examples:
       - log: 'Error: creating subnet: Code="RetryableError" Message="A retryable error occurred."'
       - {matches: false, log: 'Error: creating subnet: Code="AuthorizationFailed" Message="The client has no access."'}
@@ -141,7 +142,7 @@ rules:
     advice: Compare the request with the limit in the message. Ask for less, or have the limit raised.
     match:
       any:
-        - regex: 'number of resources \(\d+\) is more than the limit of'
+        - regex: 'number of resources \(\d+\) is more than the limit of|\bSkuNotAvailable\b'
         - regex: *aws-small
         - regex: *gcp-small
         - regex: *azure-small

@@ -9,7 +9,7 @@ rules:
     match:
       # The compiler's own wordings, since a failed download prints file:line:column too.
       all:
-        - regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|cannot find package |package \S+ is not in (?:std|GOROOT)|.* does not implement \S+ \((?:missing|wrong type for)|non-boolean condition|invalid argument: |\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
+        - regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|cannot find package |package \S+ is not in (?:std|GOROOT)|.* does not implement \S+ \((?:missing|wrong type for)|import \S+ is a program|expected .*, found |invalid (?:receiver|recursive|use of|composite)|multiple-value |mismatched types |label \S+ (?:defined|declared) and not used|missing (?:function body|.,. before)|pattern \S+: no matching files|non-boolean condition|invalid argument: |\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
         - not: &import-lost {output: '(?:connection reset by peer|i/o timeout|TLS handshake timeout|received from peer|unexpected EOF)\)+ \(typecheck\)'}
     examples:
       - log: 'store/open.go:41:9: undefined: openFile'
@@ -24,12 +24,14 @@ rules:
       # A linter wraps the message over several lines.
       all:
         - regex: '/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d|verifying \S+@v\d'
-        - regex: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection (?:lost|force closed))|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: connection refused|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed|(?:\.mod|\.zip|\.info)\W+dial tcp: lookup '
+        - regex: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection (?:lost|force closed))|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: connection refused|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed|timeout awaiting response headers|dial tcp: lookup (?:proxy|sum)\.\w+\.org\b'
+        - not: {output: 'https?://(?:localhost|127\.0\.0\.1)\S*/@v/'}
       within: 1
     examples:
       - log: *proxy-reset
       - log: 'go: mod.example/kv@v1.2.0: verifying module: reading https://sum.example/lookup/kv@v1.2.0: 502 Bad Gateway'
       - {matches: false, log: &no-version 'go: mod.example/kv@v1.9.0: reading https://proxy.example/kv/@v/v1.9.0.mod: 404 Not Found'}
+      - {matches: false, log: 'go: mod.example/kv@v1.2.0: Get "http://localhost:3000/mod.example/kv/@v/v1.2.0.mod": EOF'}
 
   - id: go-module-files
     title: go.mod, go.sum or vendor does not match the code
@@ -59,10 +61,12 @@ rules:
     advice: Run the linter locally, fix what it lists, and push.
     match:
       any:
-        # Not typecheck, which also reports a module that failed to download.
-        - regex: '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|ineffassign|gosimple|gofmt|gofumpt|goimports|gci|golines|revive|golint|gosec|gocritic|gocyclo|gocognit|goconst|misspell|unparam|unconvert|stylecheck|errorlint|nolintlint|lll|dupl|funlen|prealloc|bodyclose|noctx|depguard|forbidigo|godot|whitespace|nakedret|deadcode|varcheck|structcheck|testifylint|ginkgolinter|importas|perfsprint|modernize|usetesting|copyloopvar|exhaustive|wrapcheck|nilerr|mnd|thelper|intrange|(?:SA|ST|S|U)\d{4})\)\s*$'
+        # golangci-lint ends a line with the linter's name. typecheck also reports failed downloads.
+        - all:
+            - regex: '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|gofmt|gofumpt|goimports|gci|lll|dupl|funlen|whitespace|godot)\)\s*$|^(?:##\[error\]|Error: )?\S+\.go:\d+:\d+: .* \((?:[a-z][a-z\d_]{2,24}|(?:SA|ST|S|U)\d{4})\)\s*$'
+            - not: {output: 'could not import .*\(typecheck\)'}
         - all: [{regex: '^(?:##\[error\]|Error: )issues found$'}, {not: *import-lost}]
-        - regex: '\.go:\d+:\d+: exported \w+ \S+ should have comment|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
+        - regex: '\.go:\d+:\d+: exported \w+ \S+ should have comment|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|format %\S+ reads arg|passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
     examples:
       - log: 'store/open.go:20:12: Error return value of `f.Sync` is not checked (errcheck)'
       - {matches: false, log: 'store/open.go:9:2: could not import mod.example/kv (connection reset by peer) (typecheck)'}
@@ -83,7 +87,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Start at the first frame of the stack that is in this repository.
-    match: {regex: '\bpanic: (?:runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) closed channel|sync: |reflect[:.]|Log in goroutine after)|fatal error: (?:all goroutines are asleep|stack overflow|sync: )|\[PANICKED\]|\[signal SIGSEGV: segmentation violation'}
+    match: {regex: '\bpanic: (?:runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) closed channel|sync: |reflect[:.]|duplicate metrics collector|.* flag redefined: |regexp: Compile|close of nil channel|Log in goroutine after)|fatal error: (?:all goroutines are asleep|stack overflow|sync: )|\[PANICKED\]|\[signal SIGSEGV: segmentation violation'}
     examples:
       - log: 'panic: runtime error: index out of range [3] with length 3'
       - {matches: false, log: 'panic: test timed out after 10m0s'}
@@ -96,7 +100,7 @@ rules:
     advice: Run it with go test -run. If it fails without the change too, report it as a flake.
     match:
       any:
-        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|\bError Trace:\s|_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
+        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|\bError Trace:\s|\bError:\s+(?:Not equal:|Should (?:be|not) |An error is expected)|_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
         - test: '(?:^|[ ./])Test[A-Z_\d]\w*(?:/|$)'
     examples:
       - log: |
@@ -126,3 +130,16 @@ rules:
           Expected
               <bool>: false
           to be true
+
+  - id: go-build-failed
+    title: A Go package's tests did not build
+    class: code
+    fallback: true
+    advice: Run go vet on that package, fix what it lists, and push.
+    match:
+      all:
+        - regex: '^FAIL\s+\S+ \[build failed\]'
+        - not: {output: 'signal: killed|no space left on device|cannot allocate memory'}
+    examples:
+      - log: 'FAIL mod.example/cart [build failed]'
+      - {matches: false, log: 'FAIL mod.example/cart [setup failed]'}

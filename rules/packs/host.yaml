@@ -38,7 +38,23 @@ rules:
     title: A randomly chosen port was taken before it was used
     class: flake
     advice: Listen on port 0 and keep the listener, rather than choosing a free port first.
-    match: {regex: 'listen tcp \S*:(?:3[3-9]|4\d)\d{3}: bind: address already in use'}
+    match:
+      all:
+        - regex: 'listen tcp \S*:(?:3[3-9]|4\d)\d{3}: bind: address already in use'
+        # People choose round numbers.
+        - not: {output: '(?:00|3333|4444): bind: address already in use'}
     examples:
       - log: 'listen tcp 127.0.0.1:41873: bind: address already in use'
       - {matches: false, log: 'listen tcp :8080: bind: address already in use'}
+      - {matches: false, log: 'listen tcp :40000: bind: address already in use'}
+
+  - id: host-compiler-killed
+    title: A compiler was killed, most likely for want of memory
+    class: infra
+    retest: false
+    symptoms: [actions-runner-lost]
+    advice: A fresh machine has the same memory. Build fewer things at once, or use a larger one.
+    match: {regex: 'fatal error: Killed signal terminated program|internal compiler error: Killed|ld terminated with signal 9|/(?:compile|link): signal: killed|rustc .*\(signal: 9, SIGKILL'}
+    examples:
+      - log: 'g++: fatal error: Killed signal terminated program cc1plus'
+      - {matches: false, log: 'signal: killed'}

@@ -7,11 +7,17 @@ rules:
     class: infra
     advice: The registry or the way to it failed. Run the job again.
     match:
-      regex: 'npm (?:ERR!|error) (?:(?:code|errno) (?:ECONNRESET|ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|EAI_AGAIN|ENETUNREACH|E429|E5\d\d)\b|(?:429|50[0234]) [A-Z]|network (?:request to https:\S+ failed, reason: (?:socket hang up|read ECONNRESET|connect ETIMEDOUT)|timeout|Socket timeout|aborted|socket hang up|read ECONNRESET)|.*(?:RequestError|HTTPError): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response code 5\d\d))|(?:An unexpected error occurred: "|[Ee]rror:? )https://\S+ (?:ESOCKETTIMEDOUT|ETIMEDOUT|read ECONNRESET|socket hang up|unexpected end of file|Request failed \\?"(?:429|5\d\d))|YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response Code: (?:429|5\d\d))|ERR_PNPM_FETCH_(?:429|5\d\d)|ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|TIMEOUT|ETIMEDOUT|EAI_AGAIN)|Error when performing the request to https:|gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
+      all:
+        - regex: 'npm (?:ERR!|error) (?:(?:code|errno) (?:ECONNRESET|ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|EIDLETIMEOUT|EAI_AGAIN|ENETUNREACH|E429|E5\d\d)\b|(?:429|50[0234]) [A-Z]|network (?:request to https:\S+ failed, reason: (?:socket hang up|read ECONNRESET|connect ETIMEDOUT)|timeout|Socket timeout|aborted|socket hang up|read ECONNRESET)|.*(?:RequestError|HTTPError): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response code 5\d\d))|(?:An unexpected error occurred: "|[Ee]rror:? )https://\S+ (?:ESOCKETTIMEDOUT|ETIMEDOUT|read ECONNRESET|socket hang up|unexpected end of file|Request failed \\?"(?:429|5\d\d))|YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Response Code: (?:429|5\d\d))|ERR_PNPM_FETCH_(?:429|5\d\d)|ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|TIMEOUT|ETIMEDOUT|EAI_AGAIN)|Error when performing the request to https:|Server answered with HTTP (?:429|5\d\d) when performing|gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
+        - not: {output: 'request to https?://(?:localhost|127\.0\.0\.1)|getaddrinfo ENOTFOUND|CERT_HAS_EXPIRED|SELF_SIGNED_CERT|UNABLE_TO_(?:GET_ISSUER|VERIFY)'}
     examples:
       - log: npm error code ECONNRESET
       - log: 'error An unexpected error occurred: "https://packages.example/left/-/left-1.0.0.tgz: ESOCKETTIMEDOUT".'
       - {matches: false, log: npm error code E404}
+      - matches: false
+        log: |
+          npm error code ECONNRESET
+          npm error network request to http://localhost:4873/left failed, reason: socket hang up
 
   - id: npm-lockfile
     title: The lock file does not match package.json
@@ -38,7 +44,7 @@ rules:
     class: code
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
-    match: {regex: '\berror TS\d{4,5}: |\[tsl\] ERROR in |^\s*Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
+    match: {regex: '\berror TS\d{4,5}: |\[tsl\] ERROR in |^\s*Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|^SyntaxError: (?:Unexpected (?:token .[^<]{1,12}$|identifier|reserved word)|Cannot use import statement|The requested module )|SassError: |^Error: (?:Invalid CSS after|Undefined (?:variable|mixin)|Inconsistent indentation|Illegal nesting)|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
     examples:
       - log: "src/cart.ts(12,5): error TS2322: Type 'string' is not assignable to type 'number'."
       - {matches: false, log: Found 0 errors. Watching for file changes.}
@@ -48,7 +54,7 @@ rules:
     class: code
     tags: [lint]
     advice: Run the linter locally, with --fix or --write where it can, and push.
-    match: {regex: '\d+ problems? \([1-9]\d* errors?, \d+ warnings?\)|ESLint found too many warnings|Code style issues (?:were )?found in|^(?:##\[error\])?\s+\d+:\d+ +error  +\S.*  [@\w/-]+$|^ERROR: \S+\.tsx?[:\[]\d+|standard: Use JavaScript Standard Style'}
+    match: {regex: '\d+ problems? \([1-9]\d* errors?, \d+ warnings?\)|^\s*✖ +\d+:\d+ +\S|^\s+\d+:\d+ +✖ +\S|Some errors were emitted while running checks|ESLint found too many warnings|Code style issues (?:were )?found in|^(?:##\[error\])?\s+\d+:\d+ +error  +\S.*  [@\w/-]+$|^ERROR: \S+\.tsx?[:\[]\d+|standard: Use JavaScript Standard Style'}
     examples:
       - log: ✖ 3 problems (1 error, 2 warnings)
       - {matches: false, log: '✖ 2 problems (0 errors, 2 warnings)'}

@@ -8,8 +8,9 @@ rules:
     advice: The repository or the way to it failed. Run the job again.
     match:
       all:
-        - regex: '(?:^\s*|(?:ERROR\]|FATAL\]|Error: |##\[error\]|Failed to execute goal|Could not resolve dependencies|Non-resolvable |Caused by: ).*)(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
+        - regex: '(?:^\s*|(?:ERROR\]|FATAL\]|Error: |##\[error\]|Failed to execute goal|Could not resolve dependencies|Non-resolvable |^\W*Failed to (?:read artifact descriptor|collect dependencies)|Caused by: ).*)(?:Could not transfer (?:artifact|metadata)|Failed to transfer file)|Could not (?:GET|HEAD|get resource) .https?://|org\.gradle\.wrapper\.(?:Download|Install)|org\.apache\.maven\.wrapper\.|download error: Caught '
         - regex: 'Connection reset|(?:Connection|[Cc]onnect|Read) timed out|(?:[Ss]tatus(?: code)?|[Rr]eturn code is|response code):? (?:429|50[0234])|\b50[0234] (?:Bad Gateway|Service Unavailable|Gateway Time)|Premature end of|Remote host (?:terminated|closed)|failed to respond|peer shut down incorrectly|Temporary failure in name|Network is unreachable|Unexpected end of file from server|failed: timeout'
+        - not: {output: 'PKIX path|Could not (?:GET|HEAD) .https?://(?:localhost|127\.0\.0\.1)'}
       within: 20
     examples:
       - log: '[ERROR] Failed to execute goal on project cart: Could not transfer artifact org.example:left:jar:1.0 from/to central: Connection reset'
@@ -20,7 +21,7 @@ rules:
     class: code
     fallback: true
     advice: Correct its coordinates, or add the repository that has it.
-    match: {regex: '(?:Could not resolve dependencies|could not be resolved).*(?:Could not find artifact|Failure to find|was not found in)|> Could not find [\w.-]+:[\w.-]+:'}
+    match: {regex: '(?:Could not resolve dependencies|could not be resolved).*(?:Could not find artifact|Failure to find|was not found in)|^Could not find artifact \S+ in |> Could not find [\w.-]+:[\w.-]+:'}
     examples:
       - log: '[ERROR] Could not resolve dependencies for project cart: Could not find artifact org.example:left:jar:9.0 in central'
       - {matches: false, log: '[ERROR] Could not resolve dependencies for project cart: Could not transfer artifact org.example:left:jar:1.0: Connection reset'}
@@ -36,7 +37,7 @@ rules:
         - all:
             - regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: (?:file://)?/\S+\.kts?:[ \d]'
             - not: {output: 'BUILD SUCCESS'}
-        - regex: 'COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$|on project \S+ Compilation failure'
+        - regex: 'error: cannot find symbol$|COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$|on project \S+ Compilation failure'
     examples:
       - log: '[ERROR] /src/Cart.java:[12,9] cannot find symbol'
       - {matches: false, log: '[WARNING] /src/Cart.java:[12,9] total() has been deprecated'}
@@ -46,7 +47,7 @@ rules:
     class: code
     tags: [lint]
     advice: Run the same goal or task locally, fix what it lists, and push.
-    match: {regex: 'You have [1-9]\d* (?:Checkstyle|PMD) violation|Failed during checkstyle execution: There|> (?:Checkstyle|\d+ PMD) rule violations were found|The following files had format violations|Too many files with unapproved license|failed with \d+ bugs and|Lint found (?:\d+ )?errors|Formatting violations found in|Analysis failed with \d+ weighted issues'}
+    match: {regex: 'Failed binary compatibility check|You have [1-9]\d* (?:Checkstyle|PMD) violation|Failed during checkstyle execution: There|> (?:Checkstyle|\d+ PMD) rule violations were found|The following files had format violations|Too many files with unapproved license|failed with \d+ bugs and|Lint found (?:\d+ )?errors|Formatting violations found in|Analysis failed with \d+ weighted issues'}
     examples:
       - log: '[ERROR] Failed to execute goal checkstyle:check on project cart: You have 2 Checkstyle violations.'
       - {matches: false, log: '[INFO] You have 0 Checkstyle violations.'}
@@ -57,7 +58,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: 'java\.lang\.AssertionError(?::| at|$)|AssertionFailedError|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception|NoSuchMethodError)'}
+    match: {regex: 'java\.lang\.AssertionError(?::| at|$)|AssertionFailedError|There were failing tests\. See the|^\S+ > .+ FAILED$|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception|NoSuchMethodError)'}
     examples:
       - log: 'org.opentest4j.AssertionFailedError: expected: <4> but was: <3>'
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}

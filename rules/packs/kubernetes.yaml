@@ -9,13 +9,14 @@ rules:
     match:
       all:
         # As the error of a test or a command, not as a line of some component's log.
-        - output: '(?:_?test\.go:\d+: |Error from server|[Uu]nexpected error|fail \[|\[FAILED\]|FAIL: |\bError: |^error: |Message: |^\s*rpc error: ).*etcdserver: (?:leader changed|request timed out|no leader)|^\s*etcdserver: (?:leader changed|request timed out|no leader)'
+        - output: '(?:_?test\.go:\d+: |Error from server|[Uu]nexpected error|fail \[|\[FAILED\]|FAIL: |\bError: |^\W*(?:error|[Ff]ailed to|[Uu]nable to|[Cc]ould not)\b|Message: |^\s*rpc error: ).*etcdserver: (?:leader changed|request timed out|no leader)|^\s*etcdserver: (?:leader changed|request timed out|no leader)'
         # In etcd's own tests or an assertion it is what is tested; in a stalled cluster, a symptom.
-        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|failed to initialize the cluster|Cluster did not complete|[Nn]ot equal|\b(?:[Ee]xpected|want)\b.*etcdserver: .*\b(?:got|but)\b|\bgot\b.*etcdserver: .*\bwant|\b(?:[Ee]xpected|want)\b.*\bgot\b.*etcdserver: |\bgot\b.*\bwant\b.*etcdserver: '}
+        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|failed to initialize the cluster|Cluster did not complete|[Nn]ot equal|does not contain|\b(?:[Ee]xpected|want)\b.*etcdserver: .*\b(?:got|but)\b|\b(?:[Ee]xpected|want)\b.*\bgot\b.*etcdserver: |_test\.go:\d+: .*\bwant(?:ed)?\b|\bgot\b.*etcdserver: .*\bwant'}
     examples:
       - log: 'Error from server: error when creating "app.yaml": etcdserver: leader changed'
       - {matches: false, log: 'Error from server: error when creating "app.yaml": etcdserver: request is too large'}
       - {matches: false, log: 'E0102 10:00:00.1 1 leaderelection.go:330] error retrieving resource lock: etcdserver: leader changed'}
+      - {matches: false, log: 'retry_test.go:20: Retriable("etcdserver: leader changed") = false, want true'}
 
   - id: kubernetes-etcd-slow-disk
     title: The test cluster's etcd had a slow disk

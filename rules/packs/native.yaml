@@ -31,7 +31,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: '\[  FAILED  \] \w|\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$|: Assertion .* failed\.$|XCTAssert\w* failed|\) equal to \(.*\) failed: '}
+    match: {regex: '\[  FAILED  \] \w|\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$|: Assertion .* failed\.$|^\s*✗ \w+, (?:expected|failed)|Executed \d+ tests?, with [1-9]\d* failures?|XCTAssert\w* failed|\) equal to \(.*\) failed: '}
     examples:
       - log: '[  FAILED  ] Cart.Total (2 ms)'
       - {matches: false, log: '[  PASSED  ] 12 tests.'}
@@ -52,7 +52,27 @@ rules:
     tags: [test]
     fallback: true
     advice: Run it with dotnet test --filter. If it fails without the change too, report it as a flake.
-    match: {regex: 'Assert\.\w+(?:\(\) Failure| failed\.)|^\s+But was: '}
+    match: {regex: 'Assert\.\w+(?:\(\) Failure| failed\.)|^\s+But was: |^Failed! +- Failed: +[1-9]'}
     examples:
       - log: 'Assert.Equal() Failure: Values differ'
       - {matches: false, log: 'Passed!  - Failed: 0, Passed: 12'}
+
+  - id: swift-lint
+    title: SwiftLint found violations
+    class: code
+    tags: [lint]
+    advice: Run swiftlint --fix, mend the rest, and push.
+    match: {regex: 'Done linting! Found \d+ violations?, [1-9]\d* serious'}
+    examples:
+      - log: 'Done linting! Found 3 violations, 1 serious in 40 files.'
+      - {matches: false, log: 'Done linting! Found 3 violations, 0 serious in 40 files.'}
+
+  - id: dotnet-unresolvable
+    title: The NuGet dependencies cannot be resolved
+    class: code
+    fallback: true
+    advice: Correct the package names and versions in the project file.
+    match: {regex: ': error NU(?:110[1237]|1605|1202): '}
+    examples:
+      - log: 'Cart.csproj : error NU1102: Unable to find package Left with version (>= 9.0.0)'
+      - {matches: false, log: 'Cart.csproj : error NU1301: Unable to load the service index'}

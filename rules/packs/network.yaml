@@ -9,20 +9,21 @@ rules:
     match:
       all:
         - any:
-            - regex: 'getaddrinfo EAI_AGAIN [\w-]+\.[\w.-]+|Temporary failure resolving .[\w-]+\.|lookup [\w-]+\.[\w.-]+(?: on \S+)?: (?:read udp \S+ (?:i/o timeout|read: connection refused)|server misbehaving|i/o timeout|[Tt]emporary failure in name resolution)'
+            - regex: 'getaddrinfo EAI_AGAIN [\w-]+\.[\w.-]+|^(?:#\d+ [\d.]+)?\s*Temporary failure resolving .[\w-]+\.|dns error: failed to lookup address information: (?:Try again|Temporary failure)|lookup [\w-]+\.[\w.-]+(?: on \S+)?: (?:read udp \S+ (?:i/o timeout|read: connection refused)|server misbehaving|i/o timeout|[Tt]emporary failure in name resolution)'
             - regex: '(?:[\w-]+\.(?:com|org|io|net|dev)\b|urlopen error).*Temporary failure in name resolution'
         - not: {output: '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b|lookup api(?:-int)?\.ci-op-'}
     examples:
       - log: 'Error: getaddrinfo EAI_AGAIN downloads.example.org'
       - {matches: false, log: 'Error: getaddrinfo EAI_AGAIN postgres'}
       - {matches: false, log: 'dial tcp: lookup web.shop.svc on 10.96.0.10:53: server misbehaving'}
+      - {matches: false, log: 'W: Failed to fetch http://mirror.example/InRelease  Temporary failure resolving ''mirror.example'''}
 
   - id: dns-known-host
     title: DNS did not find {{host}}, which does exist
     class: infra
     advice: The resolver failed. Run the job again.
     match:
-      regex: '(?:(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?|ENOTFOUND |UnknownHostException: |dial tcp: lookup |(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \()(?P<host>(?:api\.|codeload\.)?github\.com|[\w.-]+\.githubusercontent\.com|gitlab\.com|(?:storage|www|oauth2|compute)\.googleapis\.com|\w+\.googlesource\.com|(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com|management\.azure\.com|dl\.k8s\.io|dl\.google\.com|mirror\.openshift\.com)(?:[^\w.-]|$)'
+      regex: '(?:(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?|ENOTFOUND |UnknownHostException: |dial tcp: lookup |(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \()(?P<host>(?:api\.|codeload\.)?github\.com|[\w.-]+\.githubusercontent\.com|gitlab\.com|(?:storage|www|oauth2|compute)\.googleapis\.com|\w+\.googlesource\.com|(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com|management\.azure\.com|login\.microsoftonline\.com|productionresults\w+\.blob\.core\.windows\.net|get\.helm\.sh|go\.dev|nodejs\.org|sh\.rustup\.rs|releases\.hashicorp\.com|dl\.k8s\.io|dl\.google\.com|mirror\.openshift\.com)(?:[^\w.-]|$)'
     examples:
       - log: "fatal: unable to access 'https://github.com/shop/cart/': Could not resolve host: github.com"
       - {matches: false, log: 'curl: (6) Could not resolve host: gihtub.example'}
@@ -34,12 +35,19 @@ rules:
     match:
       all:
         - any:
-            - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
+            - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds with [1-9]\d* out of)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
             - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError|urlopen error \[Errno 110\]'
-            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Error while installing \S+ v).*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
+            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Error while installing \S+ v|There was an error running the uploader|failed to fetch Terraform Variables).*(?:\b50[234] - [BSG]|\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
+            - sequence: [{regex: 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)|Read error .*\(Connection (?:reset|timed out)'}, {regex: '^Giving up\.|exit code:? 4\b'}]
+              within: 4
+            - all:
+                - regex: 'The Cypress App could not be downloaded|Failed to (?:install browsers|set up [Cc]hrom)|Failed to download (?:Chrom|Firefox|Webkit)'
+                - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d)'
+              within: 15
+            - regex: 'Invoke-(?:WebRequest|RestMethod) ?: .*(?:success: (?:429|50[234])|forcibly closed)'
             - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF'}]
               within: 4
-        - not: {output: '(?:curl|wget|--\d{4}-\d\d-\d\d) (?:.* )?\W?(?:https?://)?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/])'}
+        - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|https?://(?:localhost|127\.0\.0\.1)[:/]|--\d{4}-\d\d-\d\d .*\.svc[.:/]'}
         - not: {step: 'localhost|127\.0\.0\.1|(?i:health|smoke)'}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
@@ -60,14 +68,16 @@ rules:
       # A public name on the standard port, which rules out the servers under test.
       all:
         - any:
-            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* (?:net/http: TLS handshake timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
+            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* (?:net/http: TLS handshake timeout|net/http: timeout awaiting response headers|dial tcp: i/o timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
             - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): (?:Read timed out|Max retries exceeded .*(?:ConnectTimeoutError|ReadTimeoutError|too many 50\d|Connection reset by peer))'
             - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
         - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
+        - not: {output: 'https://\S+/(?:healthz?|readyz|livez)\b|DID NOT RAISE'}
     examples:
       - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: TLS handshake timeout'
       - {matches: false, log: 'Error: Get "https://127.0.0.1:6443/version": net/http: TLS handshake timeout'}
+      - {matches: false, log: 'Get "https://shop.example.org/healthz": EOF'}
 
   - id: tls-certificate-expired
     title: A server's certificate has expired

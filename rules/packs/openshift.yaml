@@ -171,7 +171,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
-    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|failed to drain node.* after |during syncRequiredMachineConfigPools|unexpected on-disk state validating against|Node \S+ is reporting: '}
+    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|failed to drain node.* after |during syncRequiredMachineConfigPools|Marking Degraded due to: |unexpected on-disk state validating against|Node \S+ is reporting: '}
     examples:
       - log: 'Pools did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Waiting on pools to be upgraded'}
@@ -183,7 +183,7 @@ rules:
     tags: [rollback]
     advice: Read the Failing condition in clusterversion.json.
     match:
-      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Preconditions failed for payload|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |error running apply for \w+ .* \(\d+ of \d+\)|^(?:\W*|Message: )Could not update \w+ "\S+" \(\d+ of \d+\)|Error while reconciling \d+\.\d+\.\d'
+      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Precondition \S+ClusterVersion\w+\S* failed because|Preconditions failed for payload|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |error running apply for \w+ .* \(\d+ of \d+\)|^(?:\W*|Message: )Could not update \w+ "\S+" \(\d+ of \d+\)|Error while reconciling \d+\.\d+\.\d'
     examples:
       - log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: timed out waiting for the condition'
       - {matches: false, log: 'INFO: Cluster version operator acknowledged upgrade request'}
@@ -200,7 +200,7 @@ rules:
     advice: It strikes with or without a rollback. Ask a maintainer to override the job.
     when: {versions: ">=4.8 <4.11", until: 2022-08-31}
     match:
-      regex: 'event happened \d+ times, something is wrong: ns/openshift-etcd-operator .*Degraded message changed'
+      regex: 'event happened \d+ times, something is wrong: (?:ns|namespace)/openshift-etcd-operator .*Degraded message changed'
     examples:
       - job: e2e-gcp-4.9
         started: 2021-11-02T10:00:00Z
@@ -213,7 +213,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: The event names the component that is looping. Check whether the change touches it.
-    match: {regex: 'event happened \d+ times, something is wrong'}
+    match: {regex: 'event happened \d+ times, something is wrong|[1-9]\d* events happened too frequently'}
     examples:
       - log: 'event happened 41 times, something is wrong: namespace/openshift-dns pod/dns-default-x - reason/ProbeError'
       - {matches: false, log: 'I ns/openshift-dns pod/dns-default-x Started container dns (2 times)'}
@@ -236,7 +236,7 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Open the run's timeline and see what was restarting at that moment.
-    match: {regex: 'was unreachable during (?:disruption|upgrade)|was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'}
+    match: {regex: '(?:was|were) unreachable during (?:disruption|upgrade)|was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'}
     examples:
       - log: 'disruption/kube-api connection/new was unreachable during disruption testing for at least 14s of 1h2m'
       - {matches: false, log: 'disruption/kube-api connection/new started responding to GET requests'}
@@ -261,7 +261,7 @@ rules:
     advice: Read that operator's conditions, then its pod logs.
     match:
       all:
-        - regex: '[Cc]luster operator (?P<operator>[a-z-]+) (?:is degraded|is not available|is reporting a failure|has not yet (?:reported success|successfully rolled out)|Degraded is True|Available is False)'
+        - regex: '[Cc]luster operators? (?P<operator>[a-z-]+)(?:, [a-z-]+)* (?:(?:is|are) (?:degraded|not available)|is reporting a failure|has not yet (?:reported success|successfully rolled out)|Degraded is True|Available is False)'
         # Operators pass through these states in every update, and a failed install has its own rules.
         - not: {output: 'cluster upgrade is |failed to initialize the cluster|Still waiting for the cluster to initialize|Bootstrap failed to complete'}
     examples:
@@ -305,3 +305,18 @@ rules:
     examples:
       - log: 'error: failed due to a MonitorTest failure'
       - {matches: false, log: 'Flaky invariants:'}
+
+  - id: openshift-operator-condition
+    title: A cluster operator reports {{condition}}
+    class: product
+    fallback: true
+    tags: [rollback]
+    advice: Read the rest of that condition's message, then the operator's pod logs.
+    match:
+      all:
+        - regex: '\b(?P<condition>(?:EtcdMembers|StaticPods|NodeInstaller|NodeController|ClusterMemberController|APIServerDeployment|OAuthServer\w+|RouteHealth|IngressState\w+|MissingStaticPodController)Degraded): (?:\d+ of \d+|\d+ nodes are failing|pods?/|The master nodes not ready|[Ff]ailed|unhealthy|static pod)'
+        # Events and progress reports quote conditions that soon clear.
+        - not: {output: 'message changed from|OperatorStatusChanged|cluster upgrade is |[Cc]luster operators? |failed to initialize the cluster|Bootstrap failed to complete'}
+    examples:
+      - log: 'StaticPodsDegraded: pod/kube-scheduler-m0 container "kube-scheduler" is waiting: CrashLoopBackOff'
+      - {matches: false, log: 'NodeControllerDegraded: All master nodes are ready'}

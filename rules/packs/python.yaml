@@ -7,19 +7,25 @@ rules:
     symptoms: [pip-unresolvable]
     advice: The index or the way to it failed. Run the job again.
     match:
-      any:
-        - regex: 'pip\._vendor\.\S+(?:ReadTimeoutError|ProtocolError|ConnectionError|IncompleteRead)|Could not install packages due to an (?:OS|Environment)Error: .*(?:Connection (?:broken|reset|aborted)|timed out|too many 5\d\d|Temporary failure)|ERROR: HTTP error (?:429|5\d\d) while getting|Conda(?:HTTP)?Error: HTTP (?:000|429|5\d\d)|CondaError: Downloaded bytes did not match|Failed to download distribution due to network timeout|Caused by: Request failed after \d+ retries|Caused by: HTTP status server error \(5'
-        # With no index in reach, pip ends by saying that the package has no versions.
-        - sequence:
-            - regex: 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|.*Temporary failure|.*Network is unreachable)|Could not fetch URL .*too many 5\d\d'
-            - regex: 'Could not find a version that satisfies .*\(from versions: (?:none)?\)'
-          within: 4
+      all:
+        - any:
+            - regex: 'pip\._vendor\.\S+(?:ReadTimeoutError|ProtocolError|ConnectionError|IncompleteRead)|Could not install packages due to an (?:OS|Environment)Error: .*(?:Connection (?:broken|reset|aborted)|timed out|too many 5\d\d|Temporary failure)|ERROR: HTTP error (?:429|5\d\d) while getting|Conda(?:HTTP)?Error: HTTP (?:000|429|5\d\d)|Download error \((?:7|18|28|35|56|92)\) |urllib3\.exceptions\.ProtocolError: .*Connection broken: IncompleteRead|CondaError: Downloaded bytes did not match|Failed to download distribution due to network timeout|Caused by: Request failed after \d+ retries|Caused by: HTTP status server error \(5'
+            # With no index in reach, pip ends by saying that the package has no versions.
+            - sequence:
+                - regex: 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|.*Temporary failure|.*Network is unreachable)|Could not fetch URL .*too many 5\d\d'
+                - regex: 'Could not find a version that satisfies .*\(from versions: (?:none)?\)'
+              within: 4
+        - not: {output: 'invalid peer certificate|CERTIFICATE_VERIFY_FAILED|Name or service not known|host=.(?:localhost|127\.0\.0\.1)'}
     examples:
       - log: "pip._vendor.urllib3.exceptions.ReadTimeoutError: HTTPSConnectionPool(host='packages.example', port=443): Read timed out."
       - log: |
           WARNING: Retrying (Retry(total=0, read=None)) after connection broken by 'ReadTimeoutError("timed out")': /simple/left/
           ERROR: Could not find a version that satisfies the requirement left (from versions: none)
       - {matches: false, log: &no-version 'ERROR: Could not find a version that satisfies the requirement left==9 (from versions: 1.0, 1.1)'}
+      - matches: false
+        log: |
+          Caused by: Request failed after 3 retries
+          Caused by: invalid peer certificate: UnknownIssuer
 
   - id: pip-unresolvable
     title: The Python requirements cannot be resolved
@@ -47,7 +53,7 @@ rules:
     tags: [lint]
     advice: Run it locally, fix what it lists, and push.
     match:
-      regex: '\.pyi?:\d+:\d+: [A-Z]{1,4}\d{3,4}:? \S|\d+ files? would be reformatted|^[Ww]ould reformat:? \S|Imports are incorrectly sorted|Found \d+ errors? in \d+ files? \(|\d+ fixable with the .--fix. option|\.pyi?:\d+:\d+ - error: '
+      regex: '\.pyi?:\d+:\d+: [A-Z]{1,4}\d{3,4}:? \S|\d+ files? would be reformatted|^[Ww]ould reformat:? \S|\.pyi?:\d+(?::\d+)?: error: .*  \[[a-z-]+\]$|Imports are incorrectly sorted|Found \d+ errors? in \d+ files? \(|\d+ fixable with the .--fix. option|\.pyi?:\d+:\d+ - error: '
     examples:
       - log: "shop/cart.py:3:1: F401 'os' imported but unused"
       - log: Found 2 errors in 1 file (checked 40 source files)
@@ -58,7 +64,7 @@ rules:
     class: code
     fallback: true
     advice: Start at the last frame of the traceback that is in this repository.
-    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision)Error\b'}
+    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision|Recursion)Error\b|^E +\w*(?:Deprecation|Future)Warning: |^(?:IndexError: \w+ index out of range|ZeroDivisionError: |RecursionError: )|\bFAILED \S+\.py::\S+ - (?:Key|Type|Index|Name|Attribute|Value)Error'}
     examples:
       - log: "NameError: name 'totl' is not defined"
       - {matches: false, log: 'TimeoutError: [Errno 110] Connection timed out'}
@@ -69,7 +75,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: '\bE   +(?:assert |AssertionError|Failed: DID NOT RAISE)|\bFAILED \S+\.py::\S+ - (?:assert|Assert)|^FAIL: \w+ \([\w.]+\)'}
+    match: {regex: '\bE   +(?:assert |AssertionError|Failed: DID NOT RAISE)|\bFAILED \S+\.py::\S+ - (?:assert|Assert)|^_+ \[doctest\] |^FAIL: \w+ \([\w.]+\)'}
     examples:
       - log: 'FAILED tests/test_cart.py::test_total - assert 3 == 4'
       - {matches: false, log: 'XFAIL tests/test_cart.py::test_total - assert 3 == 4'}

@@ -13,7 +13,7 @@ rules:
     when: {phase: rollback, versions: ">=4.1 <4.5", until: 2020-07-31}
     match: &node-lost
       all:
-        - regex: 'Could not update deployment \\?"[^/"]+/(?P<operator>[\w.-]+)'
+        - regex: 'Could not update (?:deployment|daemonset) \\?"[^/"]+/(?P<operator>[\w.-]+)'
         - contains: Kubelet stopped posting node status
     examples:
       - job: e2e-upgrade-rollback-4.2-to-4.3

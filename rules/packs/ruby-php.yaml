@@ -17,7 +17,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally, with the same seed. If it fails without the change too, report it as a flake.
-    match: {regex: 'Failure/Error: .*(?:expect|should)|^rspec \./\S+ # |\d+ assertions, [1-9]\d* failures|^\s*(?:NoMethodError: undefined method|NameError: (?:undefined local variable|uninitialized constant))'}
+    match: {regex: 'Failure/Error: .*(?:expect|should)|^rspec \./\S+ # |\d+ assertions, (?:[1-9]\d* failures|0 failures, [1-9]\d* errors)|^\s*(?:NoMethodError: undefined method|NameError: (?:undefined local variable|uninitialized constant))'}
     examples:
       - log: 'Failure/Error: expect(cart.total).to eq(4)'
       - {matches: false, log: '12 runs, 30 assertions, 0 failures, 0 errors'}
@@ -38,7 +38,7 @@ rules:
     tags: [test]
     fallback: true
     advice: Run it with phpunit --filter. If it fails without the change too, report it as a flake.
-    match: {regex: 'Failed asserting that |^Tests: \d+, Assertions: \d+.*Failures: [1-9]'}
+    match: {regex: 'Failed asserting that |^Tests: \d+, Assertions: \d+.*(?:Failures|Errors): [1-9]|PHP Fatal error: +(?:Class \S+ not found|Uncaught (?:Type)?Error|Call to )'}
     examples:
       - log: Failed asserting that 3 matches expected 4.
       - {matches: false, log: 'OK (12 tests, 30 assertions)'}

@@ -7,7 +7,7 @@ rules:
     advice: The registry or the way to it failed. Run the job again.
     match:
       all:
-        - not: {output: 'response from .*got 40\d|failed to parse manifest|requires rustc|no matching package named'}
+        - not: {output: 'response from .*got 40\d|failed to parse manifest|requires rustc|no matching package named|status code: 40\d|failed to authenticate|\[60\] SSL|revspec \S+ not found|No space left on device'}
         - regex: 'error: (?:failed to (?:get|download|fetch|load source|query replaced|update|sync)|download of \S+ failed|component download failed|could not download file)'
         - regex: 'spurious network error \(1 tr|\[(?:6|7|16|18|28|35|52|55|56|92)\] (?:Could|Error in the HTTP2|Transferred a partial|Timeout was|SSL connect|Server returned nothing|Failed sending|Failure when|Stream error)|failed to get (?:200|successful HTTP) response from .*got (?:429|5\d\d)|class=(?:Net|Os) \(|operation timed out|[Cc]onnection reset by peer|unsuccessful status code: 5\d\d'
       within: 20
@@ -49,11 +49,17 @@ rules:
     advice: Fix the error and push. If it builds for you, compare toolchain versions.
     match:
       all:
-        - regex: '\berror\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|` implied by `-D warnings`|error: aborting due to (?:\d+ )?previous error'
+        - any:
+            - sequence: [{regex: '^error: [a-z]'}, {regex: '^\s*--> \S+\.rs:\d+:\d+'}]
+              within: 2
+            - regex: '\berror\[E\d{4}\]: |error: could not compile .* due to (?:\d+ )?previous error|` implied by `-D warnings`|error: aborting due to (?:\d+ )?previous error'
         - not: {output: 'No space left on device|SIGKILL|terminated with signal 9'}
     examples:
       - log: 'error[E0425]: cannot find value `totl` in this scope'
       - {matches: false, log: 'error: could not compile `cart` (lib): process exited with signal: 9, SIGKILL: kill'}
+      - log: |
+          error: unused import: `std::fmt`
+           --> src/cart.rs:1:5
 
   - id: rust-format
     title: Rust code is not formatted
@@ -75,3 +81,14 @@ rules:
     examples:
       - log: test cart::total ... FAILED
       - {matches: false, log: test cart::total ... ok}
+
+  - id: rust-panic
+    title: Rust code panicked
+    class: code
+    tags: [test]
+    fallback: true
+    advice: Start at the file and line that the panic names.
+    match: {regex: 'index out of bounds: the len is|attempt to (?:\w+ with overflow|divide by zero)|called `Option::unwrap\(\)` on a `None` value|entered unreachable code|already (?:mutably )?borrowed: Borrow'}
+    examples:
+      - log: 'attempt to subtract with overflow'
+      - {matches: false, log: 'called `Result::unwrap()` on an `Err` value: TimedOut'}

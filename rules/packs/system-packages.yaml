@@ -11,7 +11,9 @@ rules:
             - regex: 'Hash Sum mismatch|Mirror sync in progress'
             - contains: 'E: Some index files failed to download'
           within: 20
-        - regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|\s(?:429|5\d\d)\s+[A-Z])|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+        - regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|\s(?:429|5\d\d)\s+[A-Z])|Error: retrieving gpg key timed out|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+        - sequence: [{regex: '^\s+(?:Could not connect to|Unable to connect to|Connection failed|50[0234] +[A-Z])'}, {contains: 'E: Unable to fetch some archives'}]
+          within: 10
     examples:
       - log: 'E: Failed to fetch http://mirror.example/dists/stable/Packages.gz  Hash Sum mismatch'
       - {matches: false, log: 'E: Failed to fetch http://mirror.example/pool/libfoo_1.2_amd64.deb  404  Not Found'}
@@ -48,7 +50,28 @@ rules:
     class: infra
     advice: Run the job again.
     match:
-      regex: '(?:ERROR|WARNING): .*(?:temporary error \(try again later\)|network error \(check Internet connection)|error: failed retrieving file .*(?:Operation too slow|timed out|returned error: 5\d\d)|The remote server returned an error: \((?:429|50[0234])\)|error NU1301: .*(?:timed out|success: 5\d\d)|Gem::RemoteFetcher::\w+Error.*(?:timed out|ECONNRESET|bad response .* 5\d\d)|Net::(?:Open|Read)Timeout.*\.gem|The \S+ file could not be downloaded.*(?: 50[0234]|timed out)'
+      any:
+        - regex: 'ERROR: .*(?:temporary error \(try again later\)|network error \(check Internet connection)|error: failed retrieving file .*(?:Operation too slow|timed out|returned error: 5\d\d)|The remote server returned an error: \((?:429|50[0234])\)|error NU1301: .*(?:timed out|success: 5\d\d)|Failed to fetch results from V2 feed .*(?:success: (?:429|5\d\d)|timed out)|CDN: trunk .*Response: (?:Timeout|429|5\d\d|Failure when|SSL connect|Couldn.t connect)|unable to contact snap store|cannot (?:install|refresh) .*too many requests|curl error (?:7|28|35|56) while downloading|Gem::RemoteFetcher::\w+Error.*(?:timed out|ECONNRESET|bad response .* 5\d\d)|Net::(?:Open|Read)Timeout.*\.gem|The \S+ file could not be downloaded.*(?: 50[0234]|timed out)'
+        - sequence: [{regex: 'WARNING: .*(?:temporary error \(try again later\)|network error \(check Internet)'}, {regex: 'ERROR: (?:unable to select packages|unsatisfiable constraints)'}]
+          within: 6
     examples:
       - log: 'ERROR: https://mirror.example/v3.20/main: temporary error (try again later)'
       - {matches: false, log: 'ERROR: unable to select packages: libfoo (no such package)'}
+      - {matches: false, log: 'WARNING: Ignoring https://mirror.example/edge: temporary error (try again later)'}
+
+  - id: system-package-missing
+    title: A system package that the job names does not exist
+    class: code
+    fallback: true
+    advice: Correct its name or version. If the change did not touch it, the job's base image has moved on.
+    match:
+      all:
+        - regex: 'E: (?:Unable to locate package|Package \S+ has no installation candidate|Version \S+ for \S+ was not found)|Error: Unable to find a match: '
+        # With no index, every package is missing.
+        - not: {output: 'Failed to fetch|Failed to download metadata|Temporary failure resolving'}
+    examples:
+      - log: 'E: Unable to locate package libcart-devel'
+      - matches: false
+        log: |
+          W: Failed to fetch http://mirror.example/InRelease
+          E: Unable to locate package jq
