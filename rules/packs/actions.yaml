@@ -34,7 +34,7 @@ rules:
     advice: GitHub was slow or limited the runner. Run the job again.
     match:
       all:
-        - regex: '(?:##\[error\]|Error: ).*(?:Failed to download archive|An action could not be found at the URI .*(?:\b50[0234]\b|Service Unavailable)|Failed to resolve action download info|Action \S+ download has timed out|Response status code does not indicate success: (?:429|5\d\d)|The request was canceled due to the configured HttpClient\.Timeout)'
+        - regex: '(?:##\[error\]|Error: ).*(?:Failed to download archive|Can.t use .tar -xzf. extract archive file: \S+_actions|An action could not be found at the URI .*(?:\b50[0234]\b|Service Unavailable)|Failed to resolve action download info|Action \S+ download has timed out|Response status code does not indicate success: (?:429|5\d\d)|The request was canceled due to the configured HttpClient\.Timeout)'
         - not: {output: 'does not indicate success: 40[134]|Failed to download archive .*\b40[134] \(|Unable to resolve action'}
     examples:
       - log: '##[error]Response status code does not indicate success: 503 (Service Unavailable).'
@@ -45,7 +45,7 @@ rules:
     class: infra
     advice: Run the job again.
     match:
-      regex: 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Artifact download failed after \d+ retries|(?:##\[error\]|Error: |ERROR: ).*(?:(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
+      regex: 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Artifact download failed after \d+ retries|(?:##\[error\]|Error: |ERROR: ).*(?:(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
     examples:
       - log: *upload-timeout
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
@@ -62,6 +62,8 @@ rules:
         - sequence: [{regex: '^Run actions/[\w/-]+@'}, {regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'}]
           within: 10
         - regex: '(?:##\[error\]|Error: ).*(?:Unexpected HTTP response: |Failed to get ID Token.*Error Code ?: )(?:429|5\d\d)'
+        - sequence: [{regex: 'tar: Unexpected EOF in archive'}, {regex: 'The process \S+/tar. failed with exit code 2'}]
+          within: 5
         # Octokit, and a reset of a TLS connection, which a job's own servers seldom use.
         - sequence: [{regex: '^(?:##\[error\])?RequestError \[HttpError\]: '}, {regex: '^\s+status: 50[0234],'}]
           within: 12

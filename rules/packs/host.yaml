@@ -52,6 +52,7 @@ rules:
     title: A compiler was killed, most likely for want of memory
     class: infra
     retest: false
+    whole_job: true
     symptoms: [actions-runner-lost]
     advice: A fresh machine has the same memory. Build fewer things at once, or use a larger one.
     match: {regex: 'fatal error: Killed signal terminated program|internal compiler error: Killed|ld terminated with signal 9|/(?:compile|link): signal: killed|rustc .*\(signal: 9, SIGKILL'}
