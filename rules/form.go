@@ -81,10 +81,11 @@ func newForm(pattern func(strictyaml.Value) Pattern) *strictyaml.Form {
 		strictyaml.Scalar(text, parseFix),
 		strictyaml.Scalar(text, parseTime),
 		strictyaml.Scalar(text, parseDuration),
-		strictyaml.Check(checkFile),
+		strictyaml.Check(checkFile).Usage(`put the list of rules under a line "rules:"`),
+		strictyaml.Struct[budgets]().Usage("write {enabled: false} for no retests, or set max_per_job, max_per_commit or delay"),
 		strictyaml.Check(checkRule),
 		strictyaml.Check(checkWhen),
-		strictyaml.Check(checkCondition).With(oneKind),
+		strictyaml.Check(checkCondition).With(oneKind).Usage(`write {contains: some text} or {regex: a pattern}, and put a list of those under "all" or "any"`),
 		strictyaml.Check(checkExample),
 	)
 }

@@ -86,6 +86,9 @@ func (f *file) lintMatch(r *Rule) {
 		if looksLikeRegex.MatchString(c.Contains) {
 			f.warnf(c.Position, `"contains" is literal, and this looks like a regular expression; use "regex", with a backslash before what is literal`)
 		}
+		if delimited.MatchString(string(c.pattern())) {
+			f.warnf(c.Position, "the slashes and flags around this pattern are matched as text; drop them, and start it with (?i) to ignore case")
+		}
 		if pasted.MatchString(c.Contains + string(c.pattern())) {
 			f.warnf(c.Position, "the pattern has curly quotes around it or a no-break space in it, as pasting from a document leaves; retype them")
 		}
@@ -97,6 +100,7 @@ func (f *file) lintMatch(r *Rule) {
 
 var (
 	looksLikeRegex = regexp.MustCompile(`[^\\]\.[*+].|\\[dsw][*+]|\(\?[:iP]`)
+	delimited      = regexp.MustCompile(`^/[^/]+/[gims]{1,3}$`)
 	pasted         = regexp.MustCompile(`^[‘“][^‘“]*[’”]$|\xa0`)
 )
 
@@ -112,6 +116,7 @@ var (
 	genericLines = []string{
 		"The quick brown fox jumps over the lazy dog", "0123456789", "",
 		"error", "Error:", "ERROR", "error: something went wrong", "failed", "Failed", "FAIL", "FAILED", "failure", "fatal", "Exception", "warning", "timeout", "test",
+		"Failure:", "FAILURE", "BUILD FAILED", "Traceback (most recent call last):", "make: *** [all] Error 1",
 		"exit status 1", "exit code 1", "##[error]Process completed with exit code 1.",
 	}
 	genericNames = []string{"TestQuickBrownFox", "the quick brown fox", ""}

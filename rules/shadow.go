@@ -94,7 +94,8 @@ func (s *shadows) covers(wide, narrow *Condition) bool {
 	case wide.linePattern() != "" && narrow.linePattern() != "":
 		return s.coversLine(wide.linePattern(), narrow.linePattern())
 	}
-	return wide.pattern() != "" && wide.Output == narrow.Output && wide.Test == narrow.Test && wide.Step == narrow.Step && wide.Status == narrow.Status
+	// A pattern that was refused is empty, and nothing covers it.
+	return wide.pattern() != "" && narrow.pattern() != "" && wide.Output == narrow.Output && wide.Test == narrow.Test && wide.Step == narrow.Step && wide.Status == narrow.Status
 }
 
 func every(conditions []Condition, holds func(Condition) bool) bool {

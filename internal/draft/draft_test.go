@@ -62,7 +62,13 @@ func TestDraftExplainsTheSameFailureAndNoOther(t *testing.T) {
 			reported("opens <the> store", "shard 3 has no leader"),
 			reported("opens <the> store", "shard 3 is read-only"),
 		},
-		"vague line in a test": {reported("opens", "failed"), reported("opens", "failed"), reported("closes", "failed")},
+		"line that is quoted in part": {
+			logged("proxy died: " + strings.Repeat("sync 10.0.140.1 ", 90) + "I0923 07:31:31.6 bind: no space left on device\n"),
+			logged("proxy died: " + strings.Repeat("sync 10.0.9.77 ", 200) + "I1104 17:01:02.9 bind: no space left on device\n"),
+			logged("proxy died: bad port\n"),
+		},
+		"stock heading in a test": {reported("opens", "Failure:"), reported("opens", "Failure:"), reported("closes", "Failure:")},
+		"vague line in a test":    {reported("opens", "failed"), reported("opens", "failed"), reported("closes", "failed")},
 		"status": {
 			&run.Run{Status: "Sandbox 81 vanished", Files: run.FS(fstest.MapFS{})},
 			&run.Run{Status: "Sandbox 7 vanished", Files: run.FS(fstest.MapFS{})},

@@ -27,15 +27,20 @@ const (
 	random = `[bcdfghjklmnpqrstvwxz0-9]`
 )
 
+// minBeforeCut tells the … at which a long line was cut from one that a tool printed.
+const minBeforeCut = 100
+
 // variables are tried in order, each on what the earlier ones left constant.
 var variables = sync.OnceValue(func() []variable {
 	v := func(find, pattern string, keep func(before, text string) bool) variable {
 		return variable{regexp.MustCompile(find), pattern, keep}
 	}
 	return []variable{
+		v(`\S{0,30}…\S{0,30}`, `.+`, func(before, _ string) bool { return len(before) < minBeforeCut }),
 		v(`\*\*\*+|(?i:\[(?:redacted|masked)\])`, `.+`, nil),
 
 		v(`^[IWEF]\d{4} `+clock+` +\d+ [\w.-]+:\d+\]`, `.+`, nil), // klog's header
+		v(`[IWEF](\d{4}) \d\d:\d\d:`, digits, nil),                // its date, inside another line
 		v(`\b\d{4}[-/]\d\d[-/]\d\d(?:[T _]`+clock+zone+`)?`, `\d.+`, nil),
 		v(`\b`+day+`(?:`+month+` +\d\d?,?|\d\d? `+month+`)(?: \d{4})? `+clock+zone+`(?: \d{4}\b)?`, `.+`, nil),
 		v(`\b`+clock+`\b`, `\d[\d:.,]+`, nil),

@@ -1,6 +1,7 @@
 package strictyaml
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -107,7 +108,8 @@ func (d *decoder) decodePairs(v Value, out reflect.Value, f *field) {
 func (d *decoder) decodeStruct(v Value, out reflect.Value, parent *field, check func(reflect.Value, Mapping)) {
 	s := d.form.shapeOf(out.Type())
 	if v.node.Kind != yaml.MappingNode && !isNull(v.node) {
-		v.Errorf(`%s takes "key: value" lines, not %s; its keys are %s`, parent.subject(), v.describe(), List(s.keys, "and"))
+		remedy := cmp.Or(d.form.types[out.Type()].usage, "its keys are "+List(s.keys, "and"))
+		v.Errorf(`%s takes "key: value" lines, not %s; %s`, parent.subject(), v.describe(), remedy)
 		return
 	}
 	errorsBefore := d.errors

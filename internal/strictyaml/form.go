@@ -36,6 +36,7 @@ type Form struct {
 type Type struct {
 	of     reflect.Type
 	schema Schema
+	usage  string
 	parse  func(Value, reflect.Value)
 	check  func(reflect.Value, Mapping)
 }
@@ -79,6 +80,15 @@ func (t Type) With(schema Schema) Type {
 	t.schema = schema
 	return t
 }
+
+// Usage gives the remedy for a list or a single value in the place of a struct.
+func (t Type) Usage(remedy string) Type {
+	t.usage = remedy
+	return t
+}
+
+// Struct declares a struct that needs no check.
+func Struct[T any]() Type { return Type{of: reflect.TypeFor[T]()} }
 
 // A shape is what a struct's tags say.
 type shape struct {

@@ -33,7 +33,7 @@ func (r *report) parse(raw []byte) *yaml.Node {
 		r.add(1, 1, false, fmt.Sprintf("the file is larger than the limit of %d MB; shorten it, starting with long examples", MaxBytes>>20))
 		return nil
 	}
-	text := Text(raw)
+	text := withoutDirective(Text(raw))
 	if r.checkCharacters(text); r.errors > 0 {
 		return nil
 	}

@@ -29,6 +29,7 @@ var keyAndValue = regexp.MustCompile(`^( *(?:- +)*\w+: +| *(?:- +)+)(\S.*?)\s*$`
 
 var (
 	aliasValue = regexp.MustCompile(`^\*[\w-]+(?:\s|$)`)
+	bareGlob   = regexp.MustCompile(`([\[,] *)(\*[*./][^\s,\]']*)`)
 	gluedKey   = regexp.MustCompile(`^[ -]*\w+:[^ /]`)
 )
 
@@ -131,6 +132,12 @@ func needsQuotes(l line) (fault, bool) {
 		return fault{}, false
 	}
 	f := fault{line: l.number, column: utf8.RuneCountInString(key) + 1}
+	if at := bareGlob.FindStringIndex(value); at != nil && value[0] == '[' {
+		f.column += utf8.RuneCountInString(value[:at[0]]) + 1
+		f.message = "YAML takes * at the start of an item for an alias; put each glob in single quotes, as in ['**/*.log']"
+		f.mended = l.replace(key + bareGlob.ReplaceAllString(value, "$1'$2'"))
+		return f, true
+	}
 	first, last := value[0], value[len(value)-1]
 	switch {
 	case first == '\'' && last == '\'' && len(value) > 2:

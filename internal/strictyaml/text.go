@@ -2,6 +2,7 @@ package strictyaml
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +23,17 @@ func Text(raw []byte) string {
 	text = strings.TrimRight(text, "\x00\x1a") // padding, and DOS's end-of-file mark
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	}
+	return text
+}
+
+// versionDirective is the first line that some editors' templates write.
+var versionDirective = regexp.MustCompile(`^%YAML 1\.\d\b`)
+
+// withoutDirective makes a comment of a directive, as the parser refuses 1.2.
+func withoutDirective(text string) string {
+	if versionDirective.MatchString(text) {
+		return "#" + text[1:]
 	}
 	return text
 }
