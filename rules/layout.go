@@ -84,7 +84,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -109,4 +109,6 @@ const (
 	ClueCommand   ClueKind = "command"   // an echoed command, not output
 	ClueTrace     ClueKind = "trace"     // what trails an error, such as a stack frame
 	ClueCleanup   ClueKind = "cleanup"   // tidying up begins
+	ClueLocal     ClueKind = "local"     // a mistake that no outage brings about
+	ClueSequel    ClueKind = "sequel"    // an error that may only pass on an outage before it
 )

@@ -34,6 +34,8 @@ const (
 	Command
 	Trace
 	Cleanup
+	Local
+	Sequel
 	Blank // it has no letter or digit
 )
 
@@ -41,6 +43,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueCrash: Crash, rules.ClueDiagnosis: Diagnosis, rules.ClueError: Error, rules.ClueHint: Hint,
 	rules.ClueEcho: Echo, rules.ClueHarmless: Harmless, rules.ClueAssertion: Assertion, rules.ClueRetry: Retry,
 	rules.ClueRecovery: Recovery, rules.ClueCommand: Command, rules.ClueTrace: Trace, rules.ClueCleanup: Cleanup,
+	rules.ClueLocal: Local, rules.ClueSequel: Sequel,
 }
 
 // Has reports whether a line is of any of some kinds.

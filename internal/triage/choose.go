@@ -71,11 +71,11 @@ func (a *analysis) preferRootCauses(running, held []candidate) []candidate {
 		return len(c.Symptoms) == 0 || c.excuses() && !a.holdings[c.rule].grounded
 	})
 	rootOf := func(c candidate) int {
-		return slices.IndexFunc(roots, func(root candidate) bool { return root.rule != c.rule && slices.Contains(root.Symptoms, c.ID) })
+		return slices.IndexFunc(roots, func(root candidate) bool { return root.isRootOf(c.rule) })
 	}
 	for i := 0; i < len(running); i++ { // grows, as a root may be another's symptom
 		for _, root := range roots {
-			if slices.Contains(root.Symptoms, running[i].ID) && !includes(running, root.rule) {
+			if root.isRootOf(running[i].rule) && !includes(running, root.rule) {
 				root.cause = cmp.Or(root.cause, firstOf(root.evidence))
 				running = append(running, root)
 			}
@@ -91,6 +91,12 @@ func (a *analysis) preferRootCauses(running, held []candidate) []candidate {
 		return running
 	}
 	return left
+}
+
+// isRootOf reports whether other sees r's symptoms. A built-in rule does not
+// speak of a user's rule that has taken the id it lists.
+func (r *rule) isRootOf(other *rule) bool {
+	return r != other && slices.Contains(r.Symptoms, other.ID) && (r.Pack == "" || other.Pack != "")
 }
 
 // addWholeJob lets a rule for the whole job explain a failure, unless that

@@ -122,8 +122,9 @@ func (a *analysis) evaluateLine(n *node, f *failure) outcome {
 func causeIn(leaf *node, f *failure) (place, bool) {
 	first := leaf.rule.blamesCode()
 	for _, p := range f.passages {
-		if at, ok := p.early(leaf); ok && first && p.elsewhere == nil {
-			return at, true
+		early, ok := p.early(leaf)
+		if ok = ok && p.countsEarly(leaf.rule); ok && first {
+			return early, true
 		}
 		kept := p.hitsOf(leaf).kept
 		for i := range kept {
@@ -133,6 +134,9 @@ func causeIn(leaf *node, f *failure) (place, bool) {
 			if whyNotCause(leaf, f, p, kept[i].at) == "" {
 				return p.place(kept[i], leaf), true
 			}
+		}
+		if ok {
+			return early, true
 		}
 	}
 	return place{}, false

@@ -28,6 +28,11 @@ func (a *analysis) trouble(what string, err error) {
 	a.notice(notice{run.Notice{Text: text, Matters: true}, err})
 }
 
+// noteEmpty notes a log of no bytes, which is as good as missing.
+func (a *analysis) noteEmpty(name string) {
+	a.notice(notice{run.Notice{Text: name + " is empty", Matters: true}, fs.ErrNotExist})
+}
+
 func (a *analysis) notice(n notice) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -20,6 +20,8 @@ const (
 	freshErrorGap = 10
 	// ownErrorGap is how many lines after a hit may be part of the same report.
 	ownErrorGap = 3
+	// movedOnGap is how many uneventful lines after a hit show that the step went on.
+	movedOnGap = 2
 )
 
 // A reach says which lines of a failed step can explain its failure. Each field
@@ -28,6 +30,7 @@ type reach struct {
 	end       int // where the clean-up after the failure begins
 	recovered int // just after the last sign that the work was going well
 	other     int // the last error that is plainly not the end of an earlier one's report
+	lastError int // the last error of any kind
 	excuse    int // excuseReach before end
 	product   int // productReach before end
 }
@@ -38,6 +41,9 @@ func measureReach(kinds []cause.Kinds) reach {
 	for i, k := range slices.Backward(kinds[:r.end]) {
 		if r.recovered == 0 && k.Has(cause.Recovery) {
 			r.recovered = i + 1
+		}
+		if r.lastError == 0 && isError(k) {
+			r.lastError = i
 		}
 		if k.Has(cause.Blank | cause.Trace) {
 			continue
@@ -71,6 +77,37 @@ func lastOwnError(kinds []cause.Kinds) (at int) {
 	return at
 }
 
+func isError(k cause.Kinds) bool {
+	return k.Has(cause.Crash|cause.Diagnosis|cause.Error) && !k.Has(cause.Echo|cause.Trace|cause.Harmless|cause.Command)
+}
+
+// unrelatedError returns the position of an error that the trouble at a position
+// does not account for, or 0: a local mistake, or an error that comes after the
+// step moved on and does not read as a sequel.
+func unrelatedError(kinds []cause.Kinds, at int) int {
+	quiet := 0
+	for i := at + 1; i < len(kinds); i++ {
+		switch k := kinds[i]; {
+		case k.Has(cause.Blank | cause.Trace | cause.Echo):
+		case k.Has(cause.Command):
+			quiet += movedOnGap
+		case k.Has(cause.Local) && !k.Has(cause.Harmless), isError(k) && quiet >= movedOnGap && !k.Has(cause.Sequel):
+			return i
+		case isError(k):
+			quiet = 0
+		case !k.Has(cause.Hint):
+			quiet++
+		}
+	}
+	return 0
+}
+
+// failedAssertionBefore reports whether a position is in what a reported test
+// printed, while the report gives an assertion as its failure.
+func (p *passage) failedAssertionBefore(at int) bool {
+	return p.message > 0 && at > p.message && slices.ContainsFunc(p.kinds[1:p.message+1], func(k cause.Kinds) bool { return k.Has(cause.Assertion) })
+}
+
 // whyNotCause says why a leaf's hit at a position in a failure's passage does
 // not explain that failure. It returns "" if it does.
 func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
@@ -86,6 +123,10 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return ""
 	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
 		return "is part of a failed assertion"
+	case r.Class == rules.Infra && leaf.op == opLine && p.failedAssertionBefore(at):
+		return "was only printed by a test that failed an assertion"
+	case r.excuses() && r.Pack != "" && kinds.Has(cause.Harmless):
+		return "is a warning or a report of progress"
 	case r.excuses() && cause.Retried(p.kinds, at):
 		return "was retried"
 	case f.kind == FailedTest:
@@ -101,12 +142,29 @@ func whyOutOfReach(leaf *node, p *passage, at int) string {
 		return "is in the clean-up after the failure"
 	case at+1 < reach.recovered:
 		return fmt.Sprintf("is followed by a success, at line %d", p.lines[reach.recovered-1].Number)
-	case excuses && at < reach.excuse, at < reach.product && at != p.likeliest():
+	case excuses && at < reach.excuse, at < reach.product && !p.outlasts(leaf.rule, at):
 		return "is long before the end of a step that went on"
 	case excuses && at+ownErrorGap < reach.other:
 		return fmt.Sprintf("is followed by another error, at line %d", p.lines[reach.other].Number)
+	case excuses:
+		if other := unrelatedError(p.kinds[:reach.end], at); other > 0 {
+			return fmt.Sprintf("is followed by another error, at line %d", p.lines[other].Number)
+		}
 	}
 	return ""
+}
+
+// outlasts reports whether a hit far from the end is still the best evidence
+// that a step has. A user's rule needs only that no error follows.
+func (p *passage) outlasts(r *rule, at int) bool {
+	return r.Pack == "" && p.reach.lastError <= at || at == p.likeliest()
+}
+
+// countsEarly reports whether a rule's hit before the lines that were kept can
+// explain the failure.
+func (p *passage) countsEarly(r *rule) bool {
+	uneventful := p.reach.lastError == 0 && p.reach.recovered == 0
+	return p.elsewhere == nil && (r.blamesCode() || r.Pack == "" && !r.excuses() && !r.rollbackSpecific() && uneventful)
 }
 
 // likeliest returns the line that would be the cause if no rule knew better.

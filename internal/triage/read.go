@@ -80,12 +80,17 @@ func (a *analysis) readLog(ctx context.Context, l run.Log, rank int) (*jobLog, e
 	}
 	defer content.Close()
 	reader := a.markers.NewReader(l.Step != "")
-	err := a.scan(ctx, scan.Open(content, &a.budget), log.tally, func(b *scan.Block) {
+	in := scan.Open(content, &a.budget)
+	empty := len(in.Head()) == 0
+	err := a.scan(ctx, in, log.tally, func(b *scan.Block) {
 		reader.Read(b)
 		for i := range b.Hits {
 			a.signs.note(log.signs, &b.Hits[i])
 		}
 	})
+	if empty && l.Step == "" && !log.tally.cut && a.failed() {
+		a.noteEmpty(l.Name)
+	}
 	log.Outline, log.turn = reader.Finish(), log.signs.earliest(a.signs.turned)
 	return log, err
 }

@@ -213,3 +213,24 @@ func BenchmarkAnalyze(b *testing.B) {
 		})
 	}
 }
+
+func TestABuiltInRootCauseSparesTheRuleThatReplacedItsSymptom(t *testing.T) {
+	set, err := rules.Load(rules.Source{Name: "own.yaml", Text: []byte(`
+packs: []
+rules:
+  - {id: root, title: Root, class: product, symptoms: stuck, match: {contains: pump is stuck}}
+  - {id: stuck, title: Stuck, class: product, match: {contains: pump is stuck}}
+`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	set.Rules[0].Pack = "pumps"
+	judge, err := triage.Compile(set, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v := analyze(t, judge, &run.Run{Logs: []run.Log{{Name: "log"}}, Files: run.FS(fstest.MapFS{"log": {Data: []byte("the pump is stuck\n")}})})
+	if got := v.Failures[0].Rule; got != "stuck" {
+		t.Errorf("explained by %q, want the user's rule", got)
+	}
+}

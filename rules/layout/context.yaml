@@ -9,7 +9,11 @@ layout:
         - 'Assertion(?:Failed)?Error|ComparisonFailure|[Aa]ssertion (?:.* )?failed'
         - '\bassert(?:_\w+|[A-Z]\w+)?!?[ (.]|\bexpect\('
         - '^\s*(?:left|right): '
-        - '^\s*[-+] {2,}\S'
+        - '^\s*[-+] {2,}\S|^\s*[-+]\s+["\x60]|^[-+]\t'
+        - 'does not contain |DID NOT RAISE|\) = .*, want '
+        # A test's source, and its name.
+        - '^> {3,}\S|^\s*> *\d+ \| '
+        - '^\s+--- FAIL: |\[It\] '
 
     - kind: retry
       lines:
@@ -62,3 +66,19 @@ layout:
         - '^\++ (?:clean_?up|tear_?down|kind (?:export logs|delete cluster)|docker[ -]compose (?:.* )?(?:down|logs))\b'
         - '^(?:Exporting logs for cluster|Deleting cluster) "'
         - '(?i)^\W*(?:cleaning up|tearing down|running cleanup)\b'
+
+    - kind: local
+      lines:
+        - '(?i)\b(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|subcommand)\b|flag provided but not defined|unrecognized arguments'
+        - ': unbound variable$|: bad substitution$|: syntax error: unexpected end of file'
+        - '^(?:NameError|IndentationError|ReferenceError|UnboundLocalError): '
+        - '\*\*\* missing separator|^CONFLICT \('
+        - '^diff --git |(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
+
+    - kind: sequel
+      lines:
+        - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
+        - '(?i)download|upload|fetch|\bpull|\bpush|clon(?:e|ing)|checkout|install|resolv|dependenc|retriev|registry|repositor|mirror|\bimage|provision'
+        - '(?i)network|connect|proxy|socket|request|response|http|\burl|\btls|\bssl|\bEOF\b|time.?out|timed out|deadline|retries|attempts|unavailable|cancel|interrupt|quota'
+        - '(?i)\bexit|non-?zero|\bsubprocess|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
+        - '(?i)no such file|not found|is not recoverable|^Caused by: |^Reason: '
