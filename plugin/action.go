@@ -26,7 +26,8 @@ const (
 )
 
 // An Action is the bot with no database, for one run of a workflow. It rebuilds
-// what it knows from the API and from its own comment.
+// what it knows from the API and from its own comment. It is not safe for
+// concurrent use, and makes at most 100 writes in its life.
 type Action struct {
 	*bot
 	writes int
@@ -79,15 +80,15 @@ func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (O
 	var outcome Outcome
 	memory, start := &inComment{}, a.now()
 	for _, e := range append(missed, e) {
-		if outcome, err = a.persist(ctx, e, number, memory, start); err != nil {
+		if outcome, err = a.passUntilSettled(ctx, e, number, memory, start); err != nil {
 			break
 		}
 	}
 	return outcome, err
 }
 
-// persist runs passes until one leaves nothing that is worth a short wait.
-func (a *Action) persist(ctx context.Context, e handlers.Event, number int, memory *inComment, start time.Time) (Outcome, error) {
+// passUntilSettled runs passes until one leaves nothing that is worth a short wait.
+func (a *Action) passUntilSettled(ctx context.Context, e handlers.Event, number int, memory *inComment, start time.Time) (Outcome, error) {
 	for failures := 0; ; {
 		p := a.newPass(e.Repo, number, e, start, memory)
 		p.thorough, p.stateless = true, true

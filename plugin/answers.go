@@ -165,6 +165,6 @@ func (p *pass) explain(ctx context.Context, job *pull.Job) (*triage.Explanation,
 	if err != nil {
 		return nil, err
 	}
-	defer e.close() //nolint:errcheck // it only discards downloads
+	defer func() { _ = e.close() }() // it only discards downloads
 	return p.rules.Judge.Explain(ctx, e.Run, "")
 }

@@ -59,24 +59,6 @@ func newBot(opts Options, client github.Options) (*bot, error) {
 	return b, nil
 }
 
-// AllSecrets lists the credentials that the options lead to, for masking them in a log.
-func (o Options) AllSecrets() []string {
-	var own []string
-	if o.Getenv != nil {
-		own = append(own, o.Getenv("AWS_SECRET_ACCESS_KEY"), o.Getenv("AWS_SESSION_TOKEN"))
-	}
-	if o.GitHub.Token != nil {
-		own = append(own, o.GitHub.Token())
-	}
-	if o.GitHub.AppKey != nil {
-		own = append(own, string(o.GitHub.AppKey()))
-	}
-	if o.Secrets != nil {
-		own = append(own, o.Secrets()...)
-	}
-	return own
-}
-
 // checkRepoName accepts owner/name, and the empty string.
 func checkRepoName(what, name string) error {
 	if owner, repo, _ := strings.Cut(name, "/"); name != "" && (owner == "" || repo == "" || strings.ContainsAny(repo, "/ ")) {

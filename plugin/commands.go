@@ -115,7 +115,7 @@ func (p *pass) roleOf(ctx context.Context, login string) (command.Role, error) {
 }
 
 func (p *pass) acknowledge(ctx context.Context) error {
-	if err := p.repo.React(ctx, p.event.Comment.ID, github.ThumbsUp); !denied(err) {
+	if err := p.repo.ThumbsUp(ctx, p.event.Comment.ID); !denied(err) {
 		return err
 	}
 	return nil // the comment has been deleted, or the conversation locked

@@ -124,7 +124,7 @@ func (p *pass) judge(ctx context.Context, f *failure) error {
 	if err != nil {
 		return err
 	}
-	defer e.close() //nolint:errcheck // it only discards downloads
+	defer func() { _ = e.close() }() // it only discards downloads
 	if f.verdict, err = p.rules.Judge.Analyze(ctx, e.Run); err != nil {
 		return err
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/citriage/ci-triage/rules"
 )
 
-// maxFlakyTests bounds the flaky tests that one row names, each with a drafted rule.
-const maxFlakyTests = 2
+// maxFlakyNamed bounds the flaky tests that one row names, each with a drafted rule.
+const maxFlakyNamed = 2
 
 // A historian remembers runs. It informs the comment and can hold a retest
 // back, but has no way to grant one.
@@ -108,7 +108,7 @@ func unexplainedTests(v *triage.Verdict) []string {
 
 func flakyTests(ctx context.Context, job *pull.Job, names []string) []report.FlakyTest {
 	var tests []report.FlakyTest
-	for _, name := range names[:min(maxFlakyTests, len(names))] {
+	for _, name := range names[:min(maxFlakyNamed, len(names))] {
 		rule, _ := draft.FromFlakyTest(ctx, job.Verdict.Job, name) // the note stands without a draft
 		tests = append(tests, report.FlakyTest{Name: name, Rule: rule})
 	}
@@ -127,8 +127,8 @@ func (h storedHistory) hold(ctx context.Context, repo string, jobs []*pull.Job) 
 
 	var unprofitable string
 	for _, id := range ids {
-		strikes, err := h.store.Strikes(ctx, scope, id, now.Add(-retest.OutageWindow), now.Add(retest.OutageWindow))
-		if err != nil || len(strikes) >= retest.OutageAuthors {
+		authors, err := h.store.AuthorsStruck(ctx, scope, id, now.Add(-retest.OutageWindow), now.Add(retest.OutageWindow))
+		if err != nil || authors >= retest.OutageAuthors {
 			return retest.Hold{Reason: retest.Outage, Until: now.Add(retest.OutageRecheck)}, err
 		}
 		payoff, err := h.store.Payoff(ctx, scope, id)

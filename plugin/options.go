@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"os"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -37,6 +38,25 @@ type Options struct {
 	Secrets func() []string
 	Log     logrus.FieldLogger // nil means logrus's standard logger
 	Now     func() time.Time   // nil means time.Now
+}
+
+// AllSecrets lists the credentials that the options lead to, for masking them in a log.
+// The list may hold empty strings.
+func (o Options) AllSecrets() []string {
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	own := []string{o.Getenv("AWS_SECRET_ACCESS_KEY"), o.Getenv("AWS_SESSION_TOKEN")}
+	if o.GitHub.Token != nil {
+		own = append(own, o.GitHub.Token())
+	}
+	if o.GitHub.AppKey != nil {
+		own = append(own, string(o.GitHub.AppKey()))
+	}
+	if o.Secrets != nil {
+		own = append(own, o.Secrets()...)
+	}
+	return own
 }
 
 // GitHub says where GitHub is and how to sign in: with Token, or with AppID and

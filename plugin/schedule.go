@@ -21,12 +21,12 @@ type results struct {
 	statuses []github.Status      // of Prow's
 }
 
-// Unsettled returns a repository's recent pull requests that a scheduled run
-// should reconcile: those with a delayed retest, an unanswered command, or a
-// result that the comment does not show. Judging all that fail again each time
-// would use up the token's rate limit.
-func (a *Action) Unsettled(ctx context.Context, name string) ([]int, error) {
-	repo, since := a.github.Repo(name), a.now().Add(-scheduleWindow)
+// Unsettled returns the recent pull requests of a repository, named as owner/name,
+// that a scheduled run should reconcile: those with a delayed retest, an
+// unanswered command, or a result that the comment does not show. Judging all
+// that fail again each time would use up the token's rate limit.
+func (a *Action) Unsettled(ctx context.Context, repoName string) ([]int, error) {
+	repo, since := a.github.Repo(repoName), a.now().Add(-scheduleWindow)
 	recent, err := repo.RecentPulls(ctx, since, maxScheduledPulls)
 	if err != nil {
 		return nil, err

@@ -95,7 +95,7 @@ func (s *Server) Metrics() http.Handler {
 // Dashboard returns the read-only pages of history. They quote private logs and
 // ask for no sign-in.
 func (s *Server) Dashboard() http.Handler {
-	return dashboard.New(s.store, dashboard.Options{Log: s.log})
+	return dashboard.New(s.store, dashboard.Options{Now: s.now, Log: s.log})
 }
 
 // Close releases the database. Run must have returned.

@@ -17,8 +17,8 @@ const (
 	Long  = "/ci-triage"
 )
 
-// MaxPerComment bounds the work that one comment can ask for.
-const MaxPerComment = 10
+// maxPerComment bounds the work that one comment can ask for.
+const maxPerComment = 10
 
 // A Verb says what a command asks for.
 type Verb string
@@ -62,7 +62,7 @@ func Parse(body string) []Command {
 	var commands []Command
 	for _, line := range proseLines(body) {
 		if c, ok := parseLine(line); ok && !slices.Contains(commands, c) {
-			if commands = append(commands, c); len(commands) == MaxPerComment {
+			if commands = append(commands, c); len(commands) == maxPerComment {
 				break
 			}
 		}

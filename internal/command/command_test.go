@@ -70,7 +70,7 @@ func TestMistakesSayWhatWouldWork(t *testing.T) {
 // checkInvariants holds for any comment.
 func checkInvariants(t *testing.T, body string) {
 	commands := Parse(body)
-	if len(commands) > MaxPerComment {
+	if len(commands) > maxPerComment {
 		t.Fatalf("%d commands in %q", len(commands), body)
 	}
 	for _, c := range commands {

@@ -209,7 +209,7 @@ func everyWrite(ctx context.Context, r *github.Repo) []error {
 	return []error{
 		errorOf(r.CreateComment(ctx, 1, "<b>new comment")),
 		errorOf(r.EditComment(ctx, 1, "edited comment")),
-		r.React(ctx, 1, github.ThumbsUp),
+		r.ThumbsUp(ctx, 1),
 		r.AddLabels(ctx, 1, "some/label"),
 		r.RemoveLabel(ctx, 1, "some/label"),
 		r.RerunFailedJobs(ctx, 1),

@@ -52,13 +52,7 @@ func (r *Repo) writeComment(ctx context.Context, q request, body string) (Commen
 	return newComment(comment), nil
 }
 
-// A Reaction is an emoji under a comment.
-type Reaction string
-
-// ThumbsUp acknowledges a command.
-const ThumbsUp Reaction = "+1"
-
-// React adds a reaction to a comment. Adding it again changes nothing.
-func (r *Repo) React(ctx context.Context, commentID int64, reaction Reaction) error {
-	return r.write(ctx, post("/issues/comments/{id}/reactions", commentID), gogithub.Reaction{Content: new(string(reaction))}, nil)
+// ThumbsUp adds that reaction to a comment. Adding it again changes nothing.
+func (r *Repo) ThumbsUp(ctx context.Context, commentID int64) error {
+	return r.write(ctx, post("/issues/comments/{id}/reactions", commentID), gogithub.Reaction{Content: new("+1")}, nil)
 }

@@ -10,13 +10,11 @@ import (
 // An Issue is an issue that is not a pull request.
 type Issue struct {
 	Number      int
-	URL         string
-	Open        bool
 	Title, Body string
 }
 
 func newIssue(i *gogithub.Issue) Issue {
-	return Issue{i.GetNumber(), i.GetHTMLURL(), i.GetState() == "open", i.GetTitle(), i.GetBody()}
+	return Issue{i.GetNumber(), i.GetTitle(), i.GetBody()}
 }
 
 // IssuesBy returns the issues that author opened, closed ones too, the newest first.

@@ -14,31 +14,27 @@ const maxPullsSearched = 300
 
 // A Pull is a pull request.
 type Pull struct {
-	Number        int
-	URL           string
-	Open, Draft   bool
-	Author        string
-	HeadSHA       string
-	BaseRef       string
-	DefaultBranch string
-	Labels        []string
-	Comments      int // how many there are; -1 if not known, as in a listing
-	Updated       time.Time
+	Number      int
+	Open, Draft bool
+	Author      string
+	HeadSHA     string
+	BaseRef     string
+	Labels      []string
+	Comments    int // how many there are; -1 if not known, as in a listing
+	Updated     time.Time
 }
 
 func newPull(p *gogithub.PullRequest) Pull {
 	pull := Pull{
-		Number:        p.GetNumber(),
-		URL:           p.GetHTMLURL(),
-		Open:          p.GetState() == "open",
-		Draft:         p.GetDraft(),
-		Author:        p.GetUser().GetLogin(),
-		HeadSHA:       p.GetHead().GetSHA(),
-		BaseRef:       p.GetBase().GetRef(),
-		DefaultBranch: p.GetBase().GetRepo().GetDefaultBranch(),
-		Labels:        appendConverted(nil, p.Labels, (*gogithub.Label).GetName),
-		Comments:      -1,
-		Updated:       p.GetUpdatedAt().Time,
+		Number:   p.GetNumber(),
+		Open:     p.GetState() == "open",
+		Draft:    p.GetDraft(),
+		Author:   p.GetUser().GetLogin(),
+		HeadSHA:  p.GetHead().GetSHA(),
+		BaseRef:  p.GetBase().GetRef(),
+		Labels:   appendConverted(nil, p.Labels, (*gogithub.Label).GetName),
+		Comments: -1,
+		Updated:  p.GetUpdatedAt().Time,
 	}
 	if p.Comments != nil {
 		pull.Comments = *p.Comments

@@ -20,7 +20,7 @@ func TestPullWithCommentsAndLabels(t *testing.T) {
 	}
 	ours := must(w.repo.CreateComment(ctx, 1, "first"))
 	must(w.repo.EditComment(ctx, ours.ID, "second"))
-	is(t, w.repo.React(ctx, ours.ID, github.ThumbsUp), nil)
+	is(t, w.repo.ThumbsUp(ctx, ours.ID), nil)
 	comments := must(w.repo.Comments(ctx, 1))
 	ours.Body, ours.Reactions = "second", 1
 	equal(t, "fifth comment", comments[4:], []github.Comment{ours})
@@ -30,8 +30,8 @@ func TestPullWithCommentsAndLabels(t *testing.T) {
 	is(t, w.repo.RemoveLabel(ctx, 1, "absent"), nil)
 	w.pull.SetDraft(true)
 	equal(t, "pull", must(w.repo.Pull(ctx, 1)), github.Pull{
-		Number: 1, URL: "https://github.invalid/acme/widgets/pull/1", Open: true, Draft: true, Author: githubtest.Author, HeadSHA: w.pull.Head(),
-		BaseRef: "main", DefaultBranch: "main", Labels: []string{"ci-triage/rollback"}, Comments: 5, Updated: w.now(),
+		Number: 1, Open: true, Draft: true, Author: githubtest.Author, HeadSHA: w.pull.Head(),
+		BaseRef: "main", Labels: []string{"ci-triage/rollback"}, Comments: 5, Updated: w.now(),
 	})
 }
 

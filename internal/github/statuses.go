@@ -9,12 +9,12 @@ import (
 
 // A Status is a commit status, which is how Prow reports a job.
 type Status struct {
-	ID               int64
-	Context          string
-	State            string // pending, success, failure or error
-	Description      string
-	URL              string
-	Created, Updated time.Time
+	ID          int64
+	Context     string
+	State       string // pending, success, failure or error
+	Description string
+	URL         string
+	Updated     time.Time
 }
 
 func newStatus(s *gogithub.RepoStatus) Status {
@@ -24,7 +24,6 @@ func newStatus(s *gogithub.RepoStatus) Status {
 		State:       s.GetState(),
 		Description: s.GetDescription(),
 		URL:         s.GetTargetURL(),
-		Created:     s.GetCreatedAt().Time,
 		Updated:     s.GetUpdatedAt().Time,
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
 	"github.com/google/go-github/v50/github"
+	"go.yaml.in/yaml/v4"
 )
 
 const everyRepo = "*"

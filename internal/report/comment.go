@@ -70,7 +70,7 @@ func (c Comment) Render() string {
 
 func (c Comment) render(groups []group, shown int, depth depth) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n**CI triage for %s: %s**\n\n", SummaryMarker, Code(c.Head[:min(7, len(c.Head))]), c.headline())
+	fmt.Fprintf(&b, "%s\n**CI triage for %s: %s**\n\n", SummaryMarker, codeSpan(c.Head[:min(7, len(c.Head))]), c.headline())
 	if len(groups) > 0 {
 		b.WriteString("| Job | Verdict | Why | Next |\n|---|---|---|---|\n")
 		for _, g := range groups[:shown] {
@@ -134,9 +134,9 @@ func (c Comment) writeNotes(b *strings.Builder) {
 		return
 	}
 	if len(p.Errors) > 0 {
-		fmt.Fprintf(b, "**The proposed %s has %s.**", Code(p.File), count(len(p.Errors), "problem"))
+		fmt.Fprintf(b, "**The proposed %s has %s.**", codeSpan(p.File), count(len(p.Errors), "problem"))
 	} else {
-		fmt.Fprintf(b, "**The proposed %s is valid**: %s, %s passed.", Code(p.File), count(p.Rules, "rule"), count(p.Examples, "example"))
+		fmt.Fprintf(b, "**The proposed %s is valid**: %s, %s passed.", codeSpan(p.File), count(p.Rules, "rule"), count(p.Examples, "example"))
 	}
 	b.WriteString(" It decides nothing until it is merged.\n\n")
 	writeList(b, slices.Concat(p.Errors, p.Warnings))
@@ -146,7 +146,7 @@ func (c Comment) writeNotes(b *strings.Builder) {
 func writeList(b *strings.Builder, messages []string) {
 	const most, longest = 10, 400
 	for _, message := range messages[:min(most, len(messages))] {
-		fmt.Fprintf(b, "- %s\n", Code(shorten(message, longest)))
+		fmt.Fprintf(b, "- %s\n", codeSpan(shorten(message, longest)))
 	}
 	if len(messages) > most {
 		fmt.Fprintf(b, "- and %d more\n", len(messages)-most)

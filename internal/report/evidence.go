@@ -43,7 +43,7 @@ func writeEvidence(b *strings.Builder, g group, d depth) {
 		}
 		for _, test := range row.History.Flaky {
 			if test.Rule != "" && d > causeOnly {
-				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest it:\n\n%s\n", Code(shorten(test.Name, maxName)), yamlBlock(test.Rule))
+				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest it:\n\n%s\n", codeSpan(shorten(test.Name, maxName)), yamlBlock(test.Rule))
 			}
 		}
 		if section.Len() > 0 {
@@ -96,10 +96,10 @@ func writeFinding(b *strings.Builder, f triage.Finding, cause *run.Line) {
 	if len(facts) > 0 {
 		title += " (" + strings.Join(facts, ", ") + ")"
 	}
-	fmt.Fprintf(b, "Rule %s: %s\n\n", Code(shorten(f.Rule, maxName)), strings.TrimSpace(title+". "+prose(shorten(f.Advice, maxQuoted))))
+	fmt.Fprintf(b, "Rule %s: %s\n\n", codeSpan(shorten(f.Rule, maxName)), strings.TrimSpace(title+". "+prose(shorten(f.Advice, maxQuoted))))
 	lines := slices.DeleteFunc(slices.Clone(f.Evidence), func(l run.Line) bool { return sameLine(l, cause) })
 	for _, line := range lines[:min(maxFindings, len(lines))] {
-		fmt.Fprintf(b, "- %s: %s\n", place(line), Code(shorten(line.Text, maxQuoted)))
+		fmt.Fprintf(b, "- %s: %s\n", place(line), codeSpan(shorten(line.Text, maxQuoted)))
 	}
 	if len(lines) > 0 {
 		b.WriteString("\n")
@@ -114,13 +114,13 @@ func sameLine(l run.Line, other *run.Line) bool {
 func writeFailures(b *strings.Builder, all []triage.Failure) {
 	var unexplained, explained []string
 	for _, f := range all {
-		name := Code(shorten(f.Name, maxSentence))
+		name := codeSpan(shorten(f.Name, maxSentence))
 		switch {
 		case f.Consequence:
 		case f.Rule == "":
 			unexplained = append(unexplained, name+": unexplained")
 		default:
-			explained = append(explained, fmt.Sprintf("%s: %s, by %s", name, plain(string(f.Class)), Code(shorten(f.Rule, maxName))))
+			explained = append(explained, fmt.Sprintf("%s: %s, by %s", name, plain(string(f.Class)), codeSpan(shorten(f.Rule, maxName))))
 		}
 	}
 	failures := append(unexplained, explained...)
@@ -168,7 +168,7 @@ func place(l run.Line) string {
 	if name == "" {
 		return "the job's status"
 	}
-	return link(Code(name), l.URL)
+	return link(codeSpan(name), l.URL)
 }
 
 // yamlBlock quotes a drafted rule so that it can be pasted. Its at-signs stay

@@ -27,19 +27,24 @@ func JSON(w io.Writer, v *triage.Verdict, others ...*triage.Verdict) error {
 		document.Complete = document.Complete && other.Complete
 		document.Notices = append(slices.Clip(document.Notices), fmt.Sprintf("job %q failed too (%s): see other_jobs", other.Job, other.Class))
 	}
+	return WriteJSON(w, document)
+}
+
+// WriteJSON writes a value as indented JSON that is as safe to print as the
+// result of [Printable], and still decodes to the same value.
+func WriteJSON(w io.Writer, value any) error {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document); err != nil {
+	if err := encoder.Encode(value); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, printableJSON(text.String()))
 	return err
 }
 
-// printableJSON escapes what Printable would change, so that a document is as
-// safe to print and still decodes to the same values.
+// printableJSON escapes what Printable would change.
 func printableJSON(document string) string {
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(document, "##[", `##\u005b`) {

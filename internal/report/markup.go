@@ -65,8 +65,8 @@ func plain(text string) string {
 // inHTML escapes text for an HTML element, where Markdown is not read.
 func inHTML(text string) string { return html.EscapeString(unlinked(text)) }
 
-// Code returns text as a code span, for a paragraph.
-func Code(text string) string {
+// codeSpan returns text as a code span, for a paragraph.
+func codeSpan(text string) string {
 	text = strings.TrimSpace(inert(text))
 	if text == "" {
 		return ""
@@ -80,7 +80,7 @@ func Code(text string) string {
 
 // cellCode returns text as a code span for a table cell, where a pipe would end the cell.
 func cellCode(text string) string {
-	return strings.NewReplacer(`\|`, `\`+gap+`\|`, "|", `\|`).Replace(Code(text))
+	return strings.NewReplacer(`\|`, `\`+gap+`\|`, "|", `\|`).Replace(codeSpan(text))
 }
 
 // prose is plain, but keeps the code spans that a rule's author wrote.

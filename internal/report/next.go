@@ -81,21 +81,21 @@ func (c Comment) retestStep(d retest.Decision, ask string) string {
 	case retest.Delayed:
 		return "Wait: it will be retested after " + d.At.UTC().Format("15:04 UTC")
 	case retest.TakesTurn, retest.AwaitsVerdict, retest.Releasing:
-		return "Wait: " + c.Because(d)
+		return "Wait: " + c.because(d)
 	case retest.Outage:
-		return "Wait: " + c.Because(d) + ", and will be made once it is over"
+		return "Wait: " + c.because(d) + ", and will be made once it is over"
 	case retest.NeedsPush:
-		return "Not retested: " + c.Because(d)
+		return "Not retested: " + c.because(d)
 	case retest.NoMeans, retest.Refused:
-		return "Not retested: " + c.Because(d) + ". Rerun it from its page, or push"
+		return "Not retested: " + c.because(d) + ". Rerun it from its page, or push"
 	case retest.Paused, retest.Draft, retest.Unprofitable:
-		return fmt.Sprintf("Not retested: %s. Comment %s to run it again", c.Because(d), ask)
+		return fmt.Sprintf("Not retested: %s. Comment %s to run it again", c.because(d), ask)
 	}
-	return fmt.Sprintf("Not retested: %s. Push, or ask a maintainer for %s", c.Because(d), ask)
+	return fmt.Sprintf("Not retested: %s. Push, or ask a maintainer for %s", c.because(d), ask)
 }
 
-// Because gives the reason for a decision as a clause of Markdown.
-func (c Comment) Because(d retest.Decision) string {
+// because gives the reason for a decision as a clause of Markdown.
+func (c Comment) because(d retest.Decision) string {
 	blocker := cellCode(shorten(d.Blocker, maxName))
 	switch d.Reason {
 	case retest.Now, retest.Done:

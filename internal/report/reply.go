@@ -34,7 +34,7 @@ func Help(prefix string) string {
 	var b strings.Builder
 	b.WriteString(HelpMarker + "\n| Command | Does | Who |\n|---|---|---|\n")
 	for _, e := range command.Catalog {
-		fmt.Fprintf(&b, "| %s | %s | %s |\n", Code(prefix+" "+e.Usage), e.Does, e.Who)
+		fmt.Fprintf(&b, "| %s | %s | %s |\n", codeSpan(prefix+" "+e.Usage), e.Does, e.Who)
 	}
 	return b.String()
 }
@@ -45,7 +45,7 @@ func Refusal(c command.Command) string {
 		return RefusalMarker + "\n" + c.Mistake
 	}
 	return fmt.Sprintf("%s\nOnly %s can use %s. A maintainer has write or triage permission, or is in the root OWNERS file.",
-		RefusalMarker, c.Entry().Who, Code(c.Prefix+" "+string(c.Verb)))
+		RefusalMarker, c.Entry().Who, codeSpan(c.Prefix+" "+string(c.Verb)))
 }
 
 // NoSuchJob lists the jobs that a command could name.
@@ -56,26 +56,26 @@ func NoSuchJob(failed []*pull.Job) string {
 	}
 	var names []string
 	for _, job := range failed[:min(most, len(failed))] {
-		names = append(names, Code(shorten(job.Name, maxName)))
+		names = append(names, codeSpan(shorten(job.Name, maxName)))
 	}
 	return "No failed job has that name. These would work: " + strings.Join(names, ", ") + andMore(len(failed)-len(names)) + "."
 }
 
 // NotRetested says why a request to retest was not carried out.
 func (c Comment) NotRetested(job *pull.Job, d retest.Decision) string {
-	answer := fmt.Sprintf("Did not retest %s: %s.", Code(shorten(job.Name, maxName)), c.Because(d))
+	answer := fmt.Sprintf("Did not retest %s: %s.", codeSpan(shorten(job.Name, maxName)), c.because(d))
 	switch d.Reason {
 	case retest.Done, retest.TakesTurn:
 		return answer + " Wait for the result."
 	case retest.NoMeans, retest.Refused:
 		return answer + " Rerun it from its page, or push."
 	}
-	return answer + " A maintainer can, with " + Code(c.Prefix+" retest "+shorten(job.Name, maxName)) + "."
+	return answer + " A maintainer can, with " + codeSpan(c.Prefix+" retest "+shorten(job.Name, maxName)) + "."
 }
 
 // Drafted offers a rule for a job's failure. yaml is empty if there is nothing to draft from.
 func Drafted(job *pull.Job, yaml string) string {
-	name := Code(shorten(job.Name, maxName))
+	name := codeSpan(shorten(job.Name, maxName))
 	if yaml == "" {
 		return "The run of " + name + " has no cause line to draft a rule from."
 	}
@@ -86,8 +86,8 @@ func Drafted(job *pull.Job, yaml string) string {
 func (c Comment) Explained(row Row, e *triage.Explanation) string {
 	const mostRules = 8
 	var b strings.Builder
-	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", Code(shorten(row.Name, maxName)), row.verdict(), row.why())
-	because := c.Because(row.Decision)
+	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", codeSpan(shorten(row.Name, maxName)), row.verdict(), row.why())
+	because := c.because(row.Decision)
 	if row.Decision.Reason == retest.NoCause && row.Mark == nil {
 		because = plain(shorten(row.Verdict.Reason, maxQuoted))
 	}
@@ -108,7 +108,7 @@ func (c Comment) Explained(row Row, e *triage.Explanation) string {
 		b.WriteString("No rule held or came near.\n")
 	}
 	for _, rule := range e.Rules[:min(mostRules, len(e.Rules))] {
-		fmt.Fprintf(&b, "Rule %s: %s\n\n%s\n", Code(shorten(rule.Rule, maxName)), plain(shorten(rule.Why, maxQuoted)), fenced("text", traceLines(rule.Match)))
+		fmt.Fprintf(&b, "Rule %s: %s\n\n%s\n", codeSpan(shorten(rule.Rule, maxName)), plain(shorten(rule.Why, maxQuoted)), fenced("text", traceLines(rule.Match)))
 	}
 	if len(e.Rules) > mostRules {
 		fmt.Fprintf(&b, "`ci-triage rules explain` shows %s.\n", count(len(e.Rules)-mostRules, "more rule"))

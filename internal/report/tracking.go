@@ -67,7 +67,7 @@ func (t Tracking) render() string {
 			plain(shorten(strings.Join(slices.Compact(tags), ", "), maxName)))
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s failed in **%d of its last %s**.\n\n", TrackingMarker(t.Job), link(Code(shorten(t.Job, maxSentence)), t.URL), failed, count(len(t.Runs), "run"))
+	fmt.Fprintf(&b, "%s\n%s failed in **%d of its last %s**.\n\n", TrackingMarker(t.Job), link(codeSpan(shorten(t.Job, maxSentence)), t.URL), failed, count(len(t.Runs), "run"))
 	explained.write(&b, "Known issues and causes")
 	unexplained.write(&b, "Unexplained failures")
 	fmt.Fprintf(&b, "### Recent runs\n\n| Run | Ended (UTC) | Verdict | Phase | Why | Tags |\n|---|---|---|---|---|---|\n%s\n", &table)

@@ -130,7 +130,7 @@ func ReadFile(path string) ([]rules.Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading rules: %w", err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	// One byte more than is allowed, for the loader to refuse.
 	text, err := io.ReadAll(io.LimitReader(file, rules.MaxFileBytes+1))
 	if err != nil {

@@ -1,8 +1,6 @@
 package run
 
-import (
-	"errors"
-)
+import "errors"
 
 // ErrUnavailable marks a failure to read that may clear by itself, such as a
 // 5xx reply, a rate limit or a broken connection. Sources wrap it so that the

@@ -59,9 +59,9 @@ func benchmarkHistory(b *testing.B, dsn string) {
 		})
 	}
 
-	b.Run("strikes", func(b *testing.B) {
+	b.Run("authors-struck", func(b *testing.B) {
 		for b.Loop() {
-			must(s.Strikes(ctx, store.In(job.Repository), rule, clock.Now().Add(-30*time.Minute), clock.Now()))
+			must(s.AuthorsStruck(ctx, store.In(job.Repository), rule, clock.Now().Add(-30*time.Minute), clock.Now()))
 		}
 	})
 	b.Run("record-again", func(b *testing.B) {

@@ -158,20 +158,14 @@ func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
 	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})
 }
 
-// A Strike is an author whose pull requests a rule has struck, and when it last did.
-type Strike struct {
-	Author string
-	Last   time.Time
-}
-
-// Strikes returns the distinct authors of the pull requests on which a rule was
-// a cause, in runs first recorded from since to until: by our clock, not the
-// job's. The latest comes first.
-func (s *Store) Strikes(ctx context.Context, scope Scope, rule string, since, until time.Time) ([]Strike, error) {
+// AuthorsStruck counts the distinct authors of the pull requests on which a rule
+// was a cause, in runs first recorded from since to until: by our clock, not the job's.
+func (s *Store) AuthorsStruck(ctx context.Context, scope Scope, rule string, since, until time.Time) (int, error) {
 	p := params{rule, millis(since), millis(until)}
-	query := `SELECT r.author, max(f.recorded) FROM findings f CROSS JOIN runs r
+	query := `SELECT count(DISTINCT r.author) FROM findings f CROSS JOIN runs r
 		WHERE r.seq = f.run AND f.rule = $1 AND f.recorded BETWEEN $2 AND $3 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
-		AND ` + scope.holds(&p, "r.repo") + ` GROUP BY r.author ORDER BY 2 DESC, 1`
-	strikes, err := collect(s.read(ctx), func(k *Strike) []any { return []any{&k.Author, instant{&k.Last}} }, query, p...)
-	return strikes, wrap("counting the authors struck by "+rule, err)
+		AND ` + scope.holds(&p, "r.repo")
+	var authors int
+	err := s.read(ctx).row(query, p...).Scan(&authors)
+	return authors, wrap("counting the authors struck by "+rule, err)
 }

@@ -107,7 +107,7 @@ func TestFlakes(t *testing.T) {
 	})
 }
 
-func TestStrikes(t *testing.T) {
+func TestAuthorsStruck(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
 		quota, seen := failure("quota", "out of quota"), failure("quota", "boom")
 		seen.Findings[0].Role = "seen"
@@ -119,8 +119,8 @@ func TestStrikes(t *testing.T) {
 		h.add(store.Run{Author: "postsubmit", Verdict: quota})
 		h.add(store.Run{Pull: 4, Author: "outside", Repository: "o/other", Verdict: quota})
 		h.add(store.Run{Pull: 5, Author: "twice", Finished: epoch, Verdict: quota})
-		equal(t, "strikes", must(h.Strikes(h.ctx, store.In("o/r"), "quota", since, h.Now())), []store.Strike{{Author: "twice", Last: h.Now()}})
-		equal(t, "everywhere", len(must(h.Strikes(h.ctx, store.Everywhere, "quota", since, h.Now()))), 2)
+		equal(t, "authors", must(h.AuthorsStruck(h.ctx, store.In("o/r"), "quota", since, h.Now())), 1)
+		equal(t, "everywhere", must(h.AuthorsStruck(h.ctx, store.Everywhere, "quota", since, h.Now())), 2)
 	})
 }
 

@@ -76,7 +76,7 @@ func useEveryRoute(t *testing.T, gh *Server, endpoint string) {
 	must(repo.File(ctx, "OWNERS", DefaultBranch, 100))
 	comment := must(repo.CreateComment(ctx, pull.Number, "one"))
 	must(repo.EditComment(ctx, comment.ID, "two"))
-	must(0, repo.React(ctx, comment.ID, github.ThumbsUp))
+	must(0, repo.ThumbsUp(ctx, comment.ID))
 	must(repo.Comments(ctx, pull.Number))
 	must(0, repo.AddLabels(ctx, pull.Number, "ci-triage/rollback"))
 	must(0, repo.RemoveLabel(ctx, pull.Number, "ci-triage/rollback"))
