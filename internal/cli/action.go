@@ -36,17 +36,18 @@ func (p Process) actionCommand() *cobra.Command {
 		Short: "Handle one event as a step of a GitHub Actions workflow",
 		Long: `Handle the event in GITHUB_EVENT_PATH, with GITHUB_TOKEN and GITHUB_API_URL.
 
-On a schedule or a manual run, it reconciles the recent pull requests that have
-failures. It needs no database, and writes to GitHub unless given --dry-run.`,
+On a schedule or a manual run, it updates the recent pull requests whose comment is
+out of date, or on which a retest or a command is waiting. It needs no database,
+and writes to GitHub unless given --dry-run.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return printable(p.action(cmd.Context(), &f)) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.find, "find", false, "only set the output pulls: the pull requests that the event concerns")
-	flags.IntVar(&f.pull, "pull", 0, "`number` of the one pull request to reconcile")
+	flags.IntVar(&f.pull, "pull", 0, "the `NUMBER` of the one pull request to reconcile")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "log what would be written to GitHub, and write nothing")
-	flags.StringVar(&f.GitHub.Login, "login", "", "`name` that the token writes as, such as my-app[bot] for an App's token")
-	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
+	flags.StringVar(&f.GitHub.Login, "login", "", "the `NAME` that the token writes as, such as my-app[bot] for an App's token")
+	flags.StringVar(&f.logLevel, "log-level", "info", "the lowest `LEVEL` to log: debug, info, warn or error")
 	registerBotFlags(flags, &f.Options)
 	return cmd
 }

@@ -61,12 +61,16 @@ func (p Process) Run(ctx context.Context, args []string) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(p.commands()...)
+	root.AddCommand(
+		p.analyzeCommand(), p.rulesCommand(), p.searchCommand(), p.dashboardCommand(),
+		p.serveCommand(), p.actionCommand(), p.versionCommand(),
+	)
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetArgs(args)
 	root.SetIn(p.Stdin)
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
+	addHelpAndCompletion(root)
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
@@ -89,4 +93,22 @@ func (p Process) Run(ctx context.Context, args []string) int {
 		return exitBadInput
 	}
 	return exitUnfinished
+}
+
+// addHelpAndCompletion adds cobra's own commands to root, which must have its
+// streams. Left alone, they answer a misspelt topic or shell with success.
+func addHelpAndCompletion(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion": // the arguments of a command that cannot run are never checked
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/dashboard"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/plugin"
 )
 
 func (p Process) dashboardCommand() *cobra.Command {
@@ -28,7 +29,7 @@ The pages quote logs to whoever can reach them, so by default only this machine 
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return p.showDashboard(cmd.Context(), database, addr) },
 	}
-	cmd.Flags().StringVar(&database, "database", defaultDatabase, "the history to show: a `FILE` or a postgres:// URL")
+	cmd.Flags().StringVar(&database, "database", plugin.DefaultDatabase, "the history to show: a `FILE` or a postgres:// URL")
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "the `HOST:PORT` to listen on")
 	return cmd
 }

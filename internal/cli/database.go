@@ -13,9 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/plugin"
 )
-
-const defaultDatabase = "ci-triage.db"
 
 // openStore opens a database. One that is refused is the user's to mend.
 func (p Process) openStore(ctx context.Context, dsn string, opts store.Options) (*store.Store, error) {
@@ -74,7 +73,7 @@ type historyOptions struct {
 
 func (o *historyOptions) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.database, "database", defaultDatabase, "the history to read: a `FILE` or a postgres:// URL")
+	flags.StringVar(&o.database, "database", plugin.DefaultDatabase, "the history to read: a `FILE` or a postgres:// URL")
 	flags.IntVar(&o.days, "days", 0, "count only the last `N` days, today included (default: all of history)")
 	o.format.register(cmd)
 }

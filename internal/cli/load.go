@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"io"
-	"os"
-
+	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
@@ -12,20 +10,11 @@ import (
 // loadRules layers a rule file over the built-in packs. With an empty path it
 // returns the packs alone.
 func (Process) loadRules(path string) (*rules.Set, error) {
-	if path == "" {
-		return rules.Load()
-	}
-	file, err := os.Open(path)
+	sources, err := rulebook.ReadFile(path)
 	if err != nil {
-		return nil, badInput("reading rules: %w", err)
+		return nil, inputError{err}
 	}
-	defer func() { _ = file.Close() }()
-	// One byte more than is allowed, for the loader to refuse.
-	text, err := io.ReadAll(io.LimitReader(file, rules.MaxFileBytes+1))
-	if err != nil {
-		return nil, badInput("reading rules: %w", err)
-	}
-	set, err := rules.Load(rules.Source{Name: path, Text: text})
+	set, err := rules.Load(sources...)
 	if err != nil {
 		return nil, inputError{err}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/draft"
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/rules"
@@ -126,7 +127,7 @@ func (p Process) reportOnRules(ctx context.Context, o rulesReportOptions) error 
 		return err
 	}
 	if o.format.json {
-		return printJSON(p.Stdout, r)
+		return report.WriteJSON(p.Stdout, r)
 	}
 	return r.page().print(p.Stdout)
 }

@@ -61,8 +61,12 @@ func (r rulesReport) page() *page {
 }
 
 func (g unexplainedGroup) lines() []string {
-	lines := []string{fmt.Sprintf("%s in %s, from %s to %s UTC",
-		counted(g.Runs, "run"), counted(g.Jobs, "job"), minuteOf(g.FirstSeen), minuteOf(g.LastSeen))}
+	first, last := minuteOf(g.FirstSeen), minuteOf(g.LastSeen)
+	period := "from " + first + " to " + last
+	if first == last {
+		period = "at " + last
+	}
+	lines := []string{fmt.Sprintf("%s in %s, %s UTC", counted(g.Runs, "run"), counted(g.Jobs, "job"), period)}
 	if g.Fingerprint == "" {
 		lines = append(lines, "  cause:        no line to group by")
 	} else {

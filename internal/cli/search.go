@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -122,7 +123,7 @@ func (p Process) search(ctx context.Context, jobs []string, o searchOptions) err
 		return err
 	}
 	if o.format.json {
-		return printJSON(p.Stdout, found)
+		return report.WriteJSON(p.Stdout, found)
 	}
 	return found.print(p.Stdout)
 }
@@ -138,10 +139,14 @@ func (p Process) searchHistory(ctx context.Context, q store.Query, since time.Ti
 	}
 	defer func() { _ = history.Close() }() // nothing was written
 	impacts, err := history.Search(ctx, q, since)
+	recorded := len(impacts)
 	impacts = slices.DeleteFunc(impacts, func(i store.Impact) bool {
 		return !job.MatchString(i.Name) && !job.MatchString(i.String()) || o.repo != "" && !strings.EqualFold(o.repo, i.Repository)
 	})
 	found := newSearchResult(impacts, false)
+	if recorded > 0 && len(impacts) == 0 {
+		found.Notices = append(found.Notices, fmt.Sprintf("--job or --repo leaves out every job; history has %s in this period", counted(recorded, "job")))
+	}
 	if q.Pattern != nil && found.Total.Matches == 0 && found.Total.Failed > 0 {
 		found.Notices = append(found.Notices, "history keeps only an excerpt of each log; give a JOB-URL to search whole logs")
 	}

@@ -116,12 +116,17 @@ RUNS  FAILED  MATCHES  OF FAILURES  IMPACT  FIRST SEEN (UTC)  LAST SEEN (UTC)   
 			t.Errorf("search %s: %+v, want runs, failures and matches of %s", args, got, want)
 		}
 	}
+	if got := u.run(exitDone, "search", "ledger", "--repo=o/r", "--database", u.db); !strings.Contains(got, "leaves out every job; history has 1 job") {
+		t.Errorf("a filter that no job passes:\n%s", got)
+	}
 }
 
 func TestHistoryCommandsRefuseBadInput(t *testing.T) {
 	u := newHistoryUser(t)
 	t.Chdir(t.TempDir())
 	for args, want := range map[string]string{
+		"completion tcsh":                     `unknown command "tcsh"`,
+		"help serach":                         `unknown command "serach"`,
 		"search":                              "say what to search for",
 		"search boom":                         "ci-triage.db does not exist",
 		"rules report":                        "ci-triage.db does not exist",

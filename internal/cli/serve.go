@@ -30,6 +30,10 @@ func (p Process) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the Prow external plugin and GitHub App",
+		Long: `Take webhooks from GitHub or from Prow's hook, and comment, label and retest.
+
+It needs the webhook's secret, and either a token or an App's id and key. Prow's jobs
+are read only from a --bucket. Nothing is written to GitHub without --dry-run=false.`,
 		Example: `  ci-triage serve --hmac-secret-file hmac --github-token-path token --bucket gs://my-prow-logs
   ci-triage serve --hmac-secret-file hmac --github-app-id 123 --github-app-private-key-path key.pem --dry-run=false`,
 		Args: cobra.NoArgs,
@@ -54,7 +58,7 @@ func (p Process) serve(ctx context.Context, f *serveFlags) error {
 	if err != nil {
 		return botError(err)
 	}
-	defer server.Close() //nolint:errcheck // all that it wrote is committed
+	defer func() { _ = server.Close() }() // all that it wrote is committed
 
 	hooks := http.NewServeMux()
 	webhook := handlers.Webhook{Secret: hmac.Bytes, Sink: server, Log: log}

@@ -34,45 +34,45 @@ type serveFlags struct {
 }
 
 func (f *serveFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.host, "host", "", "address to listen on (default all)")
-	flags.IntVar(&f.port, "port", 8888, "port for webhooks, at / and /hook, and for /help and /pubsub")
-	flags.IntVar(&f.healthPort, "health-port", 8081, "port for /healthz and /healthz/ready")
-	flags.IntVar(&f.metricsPort, "metrics-port", 9090, "port for /metrics")
-	flags.StringVar(&f.dashboardAddr, "dashboard-addr", "", "`address` of the dashboard, which shows private logs with no sign-in (default off)")
+	flags.StringVar(&f.host, "host", "", "the `ADDRESS` to listen on (default all)")
+	flags.IntVar(&f.port, "port", 8888, "the `PORT` for webhooks, at / and /hook, and for /help and /pubsub")
+	flags.IntVar(&f.healthPort, "health-port", 8081, "the `PORT` for /healthz and /healthz/ready")
+	flags.IntVar(&f.metricsPort, "metrics-port", 9090, "the `PORT` for /metrics")
+	flags.StringVar(&f.dashboardAddr, "dashboard-addr", "", "the `HOST:PORT` of the dashboard, which shows private logs with no sign-in (default off)")
 	flags.BoolVar(&f.DryRun, "dry-run", true, "log what would be written to GitHub; --dry-run=false writes it")
-	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
-	flags.StringVar(&f.hmacPath, "hmac-secret-file", "/etc/webhook/hmac", "`file` with the webhook secret, or Prow's map of secrets")
+	flags.StringVar(&f.logLevel, "log-level", "info", "the lowest `LEVEL` to log: debug, info, warn or error")
+	flags.StringVar(&f.hmacPath, "hmac-secret-file", "/etc/webhook/hmac", "a `FILE` with the webhook secret, or Prow's map of secrets")
 
-	flags.StringArrayVar(&f.GitHub.Endpoints, "github-endpoint", nil, "`URL` of GitHub's API; repeat it to name ghproxy first (default github.com's)")
-	flags.StringVar(&f.tokenPath, "github-token-path", "", "`file` with a token")
-	flags.StringVar(&f.appID, "github-app-id", "", "`id` of the GitHub App to sign in as")
-	flags.StringVar(&f.keyPath, "github-app-private-key-path", "", "`file` with the App's private key")
-	flags.DurationVar(&f.GitHub.Timeout, "github-timeout", 30*time.Second, "how long GitHub may stay silent in a call")
-	flags.IntVar(&f.MaxWritesPerHour, "max-writes-per-hour", plugin.DefaultMaxWritesPerHour, "cap on the writes to each repository")
+	flags.StringArrayVar(&f.GitHub.Endpoints, "github-endpoint", nil, "the `URL` of GitHub's API; repeat it to name ghproxy first (default github.com's)")
+	flags.StringVar(&f.tokenPath, "github-token-path", "", "a `FILE` with a token")
+	flags.StringVar(&f.appID, "github-app-id", "", "the `ID` of the GitHub App to sign in as")
+	flags.StringVar(&f.keyPath, "github-app-private-key-path", "", "a `FILE` with the App's private key")
+	flags.DurationVar(&f.GitHub.Timeout, "github-timeout", 30*time.Second, "the `DURATION` for which GitHub may stay silent in a call")
+	flags.IntVar(&f.MaxWritesPerHour, "max-writes-per-hour", plugin.DefaultMaxWritesPerHour, "make at most `N` writes an hour to each repository")
 
 	registerBotFlags(flags, &f.Options)
-	flags.StringVar(&f.Database, "database", plugin.DefaultDatabase, "`path` of a SQLite file, or a postgres:// URL")
-	flags.IntVar(&f.retentionDays, "retention-days", int(plugin.DefaultRetention/(24*time.Hour)), "how long history is kept")
-	flags.StringArrayVar(&f.historyGroups, "share-history", nil, "comma-separated `repositories` that may see each other's history; repeat it for each group")
-	flags.IntVar(&f.Workers, "workers", plugin.DefaultWorkers, "events worked on at once; one repository gets half at most")
+	flags.StringVar(&f.Database, "database", plugin.DefaultDatabase, "the queue and history: a `FILE` or a postgres:// URL")
+	flags.IntVar(&f.retentionDays, "retention-days", int(plugin.DefaultRetention/(24*time.Hour)), "keep history for `N` days")
+	flags.StringArrayVar(&f.historyGroups, "share-history", nil, "comma-separated `REPOSITORIES` that may see each other's history; repeat it for each group")
+	flags.IntVar(&f.Workers, "workers", plugin.DefaultWorkers, "work on `N` events at once; one repository gets half at most")
 
-	flags.StringArrayVar(&f.Watch, "watch", nil, "`URL` of a Prow job to poll, such as gs://BUCKET/logs/JOB; repeatable")
-	flags.DurationVar(&f.PollInterval, "poll-interval", plugin.DefaultPollInterval, "time between polls")
-	flags.IntVar(&f.Backfill, "backfill", plugin.DefaultBackfill, "how many of a watched job's latest runs each poll looks at")
-	flags.StringVar(&f.TrackingRepo, "tracking-repo", "", "`owner/name` of the repository that gets an issue for each watched job")
-	flags.DurationVar(&f.SweepInterval, "sweep-interval", plugin.DefaultSweepInterval, "time between searches for missed events; 0 turns them off")
-	flags.StringArrayVar(&f.SweepRepos, "sweep-repo", nil, "`owner[/name]` to sweep even if no event has come from it; repeatable")
+	flags.StringArrayVar(&f.Watch, "watch", nil, "the `URL` of a Prow job to poll, such as gs://BUCKET/logs/JOB; repeatable")
+	flags.DurationVar(&f.PollInterval, "poll-interval", plugin.DefaultPollInterval, "the `DURATION` between polls")
+	flags.IntVar(&f.Backfill, "backfill", plugin.DefaultBackfill, "look at the last `N` runs of a watched job in each poll")
+	flags.StringVar(&f.TrackingRepo, "tracking-repo", "", "the `OWNER/NAME` of the repository that gets an issue for each watched job")
+	flags.DurationVar(&f.SweepInterval, "sweep-interval", plugin.DefaultSweepInterval, "the `DURATION` between searches for missed events; 0 turns them off")
+	flags.StringArrayVar(&f.SweepRepos, "sweep-repo", nil, "an `OWNER[/NAME]` to sweep even if no event has come from it; repeatable")
 
-	flags.StringVar(&f.pubsub.Audience, "pubsub-audience", "", "`audience` of the push subscription's tokens; it turns /pubsub on")
-	flags.StringVar(&f.pubsub.ServiceAccount, "pubsub-service-account", "", "`email` of the push subscription's service account")
-	flags.StringVar(&f.pubsub.KeysURL, "pubsub-keys-url", "", "`URL` of the keys that sign those tokens (default Google's)")
+	flags.StringVar(&f.pubsub.Audience, "pubsub-audience", "", "the `AUDIENCE` of the push subscription's tokens; it turns /pubsub on")
+	flags.StringVar(&f.pubsub.ServiceAccount, "pubsub-service-account", "", "the `EMAIL` of the push subscription's service account")
+	flags.StringVar(&f.pubsub.KeysURL, "pubsub-keys-url", "", "the `URL` of the keys that sign those tokens (default Google's)")
 }
 
 // registerBotFlags adds the flags that serve and action share.
 func registerBotFlags(flags *pflag.FlagSet, o *plugin.Options) {
-	flags.StringVar(&o.RulesFile, "rules", "", "rule `file` to layer between the built-in packs and a repository's own")
-	flags.StringArrayVar(&o.Buckets, "bucket", nil, "gs://NAME or s3://NAME: a `bucket` that Prow runs may be read from; repeatable")
-	flags.StringVar(&o.DefaultRepo, "default-repo", "", "`owner/name` of the repository whose paths in a bucket omit it")
+	flags.StringVar(&o.RulesFile, "rules", "", "a rule `FILE` to layer between the built-in packs and a repository's own")
+	flags.StringArrayVar(&o.Buckets, "bucket", nil, "a `BUCKET` that Prow runs may be read from, as gs://NAME or s3://NAME; repeatable")
+	flags.StringVar(&o.DefaultRepo, "default-repo", "", "the `OWNER/NAME` of the repository whose paths in a bucket omit it")
 }
 
 // resolve turns the flags into options, opening the secrets. It returns the HMAC file.
