@@ -29,7 +29,7 @@ func TestProposedRulesAreCheckedAndTested(t *testing.T) {
 	eachBot(t, func(_ *testing.T, b bot) {
 		p := b.open(githubtest.PullSpec{Files: []string{rulesPath}})
 		for _, c := range []struct{ from, to, want string }{
-			{"class:", "clas:", rulesPath + ":5:5"},
+			{"class:", "klass:", rulesPath + ":5:5"},
 			{"contains: is out of true", "contains: is out of whack", rulesPath + ":8:"},
 		} {
 			pushed := p.Push()
