@@ -38,7 +38,7 @@ outputs:
     description: The pull request that was looked at.
     value: ${{ steps.triage.outputs.pull }}
   class:
-    description: The most serious class among its failed jobs.
+    description: The most serious class among its failed jobs, or none.
     value: ${{ steps.triage.outputs.class }}
   retested:
     description: Whether a job was retested.
