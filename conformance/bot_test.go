@@ -37,7 +37,7 @@ func buildAndRun(m *testing.M) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	// The binary is built as it is shipped: in its own module, with no experiment.
 	binary = filepath.Join(dir, "ci-triage.exe")
 	build := exec.Command("go", "build", "-o", binary, ".")

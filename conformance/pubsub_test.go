@@ -47,7 +47,7 @@ func pushIdentity(t *testing.T) (keysURL, token string) {
 
 func TestAPeriodicRollbackArrivesByPubSub(t *testing.T) {
 	topics := pstest.NewServer()
-	defer topics.Close()
+	t.Cleanup(func() { _ = topics.Close() })
 	t.Setenv("PUBSUB_EMULATOR_HOST", topics.Addr)
 	keysURL, token := pushIdentity(t)
 	const name = "periodic-e2e-upgrade-rollback-4.2-to-4.3"
