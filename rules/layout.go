@@ -104,7 +104,7 @@ const (
 // What a line says about a rule's hit on or near it.
 const (
 	ClueAssertion ClueKind = "assertion" // quotes what a test expected or got
-	ClueRetry     ClueKind = "retry"     // the error will be tried again
+	ClueRetry     ClueKind = "retry"     // the error will be tried again, or worked around
 	ClueRecovery  ClueKind = "recovery"  // the work succeeded, so earlier errors did no harm
 	ClueCommand   ClueKind = "command"   // an echoed command, not output
 	ClueTrace     ClueKind = "trace"     // what trails an error, such as a stack frame

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -142,16 +141,6 @@ func (f *textOrJSON) Set(value string) error {
 		return errors.New("use text or json")
 	}
 	return nil
-}
-
-// printJSON writes indented JSON in which no string can act as a workflow command.
-func printJSON(w io.Writer, value any) error {
-	text, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, strings.ReplaceAll(string(text), "##[", `#\u0023[`)+"\n")
-	return err
 }
 
 // counted returns a phrase such as "1 rule" or "3 rules".

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
@@ -131,7 +132,7 @@ func (p Process) backtest(ctx context.Context, addresses []string, o backtestOpt
 		return err
 	}
 	if o.format.json {
-		return printJSON(p.Stdout, result)
+		return report.WriteJSON(p.Stdout, result)
 	}
 	var out page
 	out.addBacktest(result)

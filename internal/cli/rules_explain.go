@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/draft"
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/strictyaml"
 	"github.com/citriage/ci-triage/internal/triage"
@@ -76,7 +77,7 @@ func (p Process) explain(ctx context.Context, address string, o explainOptions) 
 		return err
 	}
 	if o.format.json {
-		return cmp.Or(printJSON(p.Stdout, e), e.Verdict.Unavailable)
+		return cmp.Or(report.WriteJSON(p.Stdout, e), e.Verdict.Unavailable)
 	}
 	var out page
 	out.addExplanation(e, set)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -41,7 +42,7 @@ func (p Process) rulesListCommand() *cobra.Command {
 				listed[i] = listedRule{r.ID, r.Title, r.Class, r.Retest && !r.Observe, r.Issue, r.Owner, r.Tags, r.Pack, r.Position.File, r.Position.Line}
 			}
 			if format.json {
-				return printJSON(p.Stdout, listed)
+				return report.WriteJSON(p.Stdout, listed)
 			}
 			return p.printRules(listed)
 		},

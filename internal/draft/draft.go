@@ -43,12 +43,6 @@ func FromVerdict(ctx context.Context, v *triage.Verdict) (string, error) {
 	return firstSound(ctx, append(choices, r.asOutput(), r.observing())...)
 }
 
-// FromCause drafts a rule from a cause line. The job may be empty.
-func FromCause(ctx context.Context, job, line string) (string, error) {
-	r := causeRule(job, line)
-	return firstSound(ctx, r, r.asOutput(), r.observing())
-}
-
 // FromFlakyTest drafts a rule that retests a job when this one test fails.
 func FromFlakyTest(ctx context.Context, job, test string) (string, error) {
 	if test = strings.TrimSpace(test); test == "" {

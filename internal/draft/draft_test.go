@@ -39,6 +39,10 @@ func reported(test, output string) *run.Run {
 	return &run.Run{Reports: []string{"*"}, Files: run.FS(fstest.MapFS{"junit.xml": {Data: []byte(junitReport(test, output))}})}
 }
 
+func fromLine(t *testing.T, job, line string) (string, error) {
+	return FromVerdict(t.Context(), &triage.Verdict{Job: job, Class: rules.Unknown, Cause: &run.Line{File: "log", Number: 1, Text: line}})
+}
+
 func explainedByDraft(t *testing.T, draft string, r *run.Run) bool {
 	t.Helper()
 	lead, explained := judge(t, draft, r).Lead()
@@ -102,7 +106,7 @@ func TestFlakyTestIsRetestedAndNoOther(t *testing.T) {
 }
 
 func TestVagueLineOnlyObserves(t *testing.T) {
-	draft, err := FromCause(t.Context(), "", "##[error]Process completed with exit code 1.")
+	draft, err := fromLine(t, "", "##[error]Process completed with exit code 1.")
 	if err != nil || !strings.Contains(draft, "observe: true") {
 		t.Errorf("got %v:\n%s", err, draft)
 	}
@@ -112,13 +116,13 @@ func TestNothingToDraftFrom(t *testing.T) {
 	if _, err := FromVerdict(t.Context(), &triage.Verdict{}); !errors.Is(err, ErrNoCause) {
 		t.Errorf("no cause: %v", err)
 	}
-	if _, err := FromCause(t.Context(), "unit", "===== 42"); !errors.Is(err, ErrNoCause) {
+	if _, err := fromLine(t, "unit", "===== 42"); !errors.Is(err, ErrNoCause) {
 		t.Errorf("no words: %v", err)
 	}
 }
 
 // Whatever surrounds a telling phrase, there is a draft, and it is inert.
-func FuzzFromCause(f *testing.F) {
+func FuzzFromVerdict(f *testing.F) {
 	for _, rest := range []string{
 		`it's "quoted" \d+ (a|b) {{x}} {{{y}}} # z`, "```\n/retest", "::set-output name=a::b", "##[add-mask]x", "a\tb\x00c\xff\u202e\u2028d",
 		"; retrying in 5s", strings.Repeat("é ", 2000), strings.Repeat("1 ", 2000), "token=[masked]", "\x1b[31mred\x1b[0m",
@@ -129,7 +133,7 @@ func FuzzFromCause(f *testing.F) {
 		if strings.ContainsAny(rest, "\r\b") {
 			t.Skip("the phrase is overwritten")
 		}
-		draft, err := FromCause(t.Context(), job, "the widget jammed "+rest)
+		draft, err := fromLine(t, job, "the widget jammed "+rest)
 		if err != nil || strings.Contains(draft, "##[") || strings.ContainsFunc(draft, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
 			t.Errorf("got %v:\n%s", err, draft)
 		}

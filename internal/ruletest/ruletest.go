@@ -34,7 +34,6 @@ type Report struct {
 type Failure struct {
 	// Problem places the example and says how it differs.
 	rules.Problem
-	Rule  string
 	Trace *triage.RuleTrace // how each condition fared; nil after many failures
 }
 
@@ -52,7 +51,7 @@ func File(ctx context.Context, now time.Time, file rules.Source, base ...rules.S
 	if set == nil {
 		return &Report{Problems: problems}, nil
 	}
-	report, err := Run(ctx, set, Own(set, file))
+	report, err := runExamples(ctx, set, Own(set, file))
 	report.Problems = problems
 	return report, err
 }
@@ -64,9 +63,9 @@ func Own(set *rules.Set, file rules.Source) []*rules.Rule {
 	})
 }
 
-// Run runs the examples of some of a set's rules. Each rule is judged alone, so
-// that a test does not break when another rule is added.
-func Run(ctx context.Context, set *rules.Set, tested []*rules.Rule) (*Report, error) {
+// runExamples tests some of a set's rules. Each rule is judged alone, so that
+// a test does not break when another rule is added.
+func runExamples(ctx context.Context, set *rules.Set, tested []*rules.Rule) (*Report, error) {
 	report := &Report{Rules: len(tested)}
 	for batch := range slices.Chunk(tested, batchSize) {
 		judge, err := triage.Compile(&rules.Set{Rules: batch, Policy: set.Policy, Layout: set.Layout}, nil)
@@ -109,7 +108,7 @@ func (r *Report) try(ctx context.Context, judge *triage.Judge, rule *rules.Rule,
 	if difference == "" {
 		return ctx.Err()
 	}
-	failure := Failure{Rule: rule.ID, Problem: rules.Problem{
+	failure := Failure{Problem: rules.Problem{
 		Position: example.Position,
 		Message:  fmt.Sprintf("example %d of rule %q %s", index+1, rule.ID, difference),
 	}}

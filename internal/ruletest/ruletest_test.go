@@ -15,7 +15,7 @@ func TestBuiltInExamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := Run(t.Context(), set, set.Rules)
+	report, err := runExamples(t.Context(), set, set.Rules)
 	if err != nil {
 		t.Fatal(err)
 	}

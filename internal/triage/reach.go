@@ -102,6 +102,11 @@ func unrelatedError(kinds []cause.Kinds, at int) int {
 	return 0
 }
 
+// hasSequel reports whether an error soon after a position passes its trouble on.
+func hasSequel(kinds []cause.Kinds, at int) bool {
+	return slices.ContainsFunc(kinds[at+1:min(len(kinds), at+1+ownErrorGap)], func(k cause.Kinds) bool { return isError(k) && k.Has(cause.Sequel) })
+}
+
 // failedAssertionBefore reports whether a position is in what a reported test
 // printed, while the report gives an assertion as its failure.
 func (p *passage) failedAssertionBefore(at int) bool {
@@ -125,7 +130,7 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return "is part of a failed assertion"
 	case r.Class == rules.Infra && leaf.op == opLine && p.failedAssertionBefore(at):
 		return "was only printed by a test that failed an assertion"
-	case r.excuses() && r.Pack != "" && kinds.Has(cause.Harmless):
+	case r.excuses() && r.Pack != "" && kinds.Has(cause.Harmless) && !hasSequel(p.kinds, at):
 		return "is a warning or a report of progress"
 	case r.excuses() && cause.Retried(p.kinds, at):
 		return "was retried"

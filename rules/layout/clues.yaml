@@ -134,5 +134,5 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Compiling|Downloading|Downloaded|Installing|Checking|checking|Collecting|Fetching|Parsing|Unpacking|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
-        - '^npm (?:WARN|warn) |^##\[warning\]|^W: |^debconf: |^dpkg-preconfigure: '
+        - '^npm (?:WARN|warn) |^##\[warning\]|^W: |^warning: |^debconf: |^dpkg-preconfigure: '
         - ' -W(?:no-)?error\b.* -\w'

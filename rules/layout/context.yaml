@@ -17,7 +17,7 @@ layout:
 
     - kind: retry
       lines:
-        - '(?i)\bretrying\b'
+        - '(?i)(?:^|[^a-z ]|(?:^|[^r]) |[^e]r )retrying\b'  # but not "after retrying", which is final
         - '(?i)\b(?:will|going to) (?:be )?(?:retry|retried|try again)\b'
         - '(?i)\btrying again\b'
         - '(?i)\bbefore (?:the )?(?:next )?(?:retry|attempt)\b'
@@ -26,6 +26,9 @@ layout:
         - '(?i)\b(?:retry(?: attempt)? #?\d+|attempt #?[2-9])(?: ?/ ?\d+| of \d+)?\W*$'
         - '(?i)\b(?:attempt|try) #?\d+\b.*\bfailed\b.*\b(?:sleep|wait|again|back)'
         - '^Ign:\d+ '
+        # The step does without what it could not get.
+        - '(?i)\bfalling back\b|\busing (?:an? |the )?fallback\b|\b(?:continuing|proceeding) (?:anyway|without)\b'
+        - '\bError \d+ \(ignored\)$|^\++ (?:true|:)$'
 
     - kind: recovery
       lines:
@@ -33,6 +36,7 @@ layout:
         - '(?i)\b(?:retry|attempt(?: #?\d+)?|download|fetch|pull|connection) (?:succeeded|successful|established)\b'
         - '(?i)\bsucceeded (?:on|after) (?:retry|attempt|\d+ (?:attempts|retries|tries))'
         - '^(?:Status: )?Downloaded newer image for '
+        - '^Download (?:completed?|finished)\b|^Downloaded successfully'
         - '^added \d+ packages'
         - '\bBUILD SUCCESS|^Finished: SUCCESS|^Job succeeded|Reporting job state ''succeeded'''
         - '^=+ \d+ passed(?:, \d+ (?:skipped|deselected|xfailed|warnings?))* in '
@@ -70,8 +74,9 @@ layout:
     - kind: local
       lines:
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|subcommand)\b|flag provided but not defined|unrecognized arguments'
-        - ': unbound variable$|: bad substitution$|: syntax error: unexpected end of file'
-        - '^(?:NameError|IndentationError|ReferenceError|UnboundLocalError): '
+        - ': unbound variable$|: bad substitution$|: line \d+: syntax error'
+        - '^(?:Name|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
+        - '^TypeError: (?:Cannot read|unsupported operand|.* is not a function|.*NoneType)'
         - '\*\*\* missing separator|^CONFLICT \('
         - '^diff --git |(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
 
