@@ -148,7 +148,7 @@ func (m *inComment) load(ctx context.Context, p *pass) (*pull.State, error) {
 
 // stateIn returns the state that our comments hold, which is empty if there is no table.
 func stateIn(ours []github.Comment) (*pull.State, error) {
-	comment, ok := summary(ours)
+	comment, ok := findSummary(ours)
 	if !ok {
 		return &pull.State{}, nil
 	}

@@ -36,7 +36,7 @@ func (p *pass) examine(ctx context.Context, w github.WorkflowRun) error {
 		}
 	}
 	for _, f := range failures {
-		if err := p.fail(ctx, f); err != nil {
+		if err := p.enterFailure(ctx, f); err != nil {
 			return err
 		}
 	}
@@ -88,12 +88,12 @@ func (p *pass) actionsFailures(w github.WorkflowRun, attempt github.Attempt) []*
 					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0,
 				},
 			},
-			open: func(ctx context.Context) (evidence, error) {
+			open: func(ctx context.Context) (openedRun, error) {
 				r, err := p.repo.OpenJob(ctx, w, job, allJobs(attempt))
 				if err != nil {
-					return evidence{}, err
+					return openedRun{}, err
 				}
-				return evidence{Run: r.Run, late: r.LogMissing, close: r.Close}, nil
+				return openedRun{Run: r.Run, late: r.LogMissing, close: r.Close}, nil
 			},
 		}))
 	}

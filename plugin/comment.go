@@ -38,8 +38,8 @@ func (p *pass) ourComments(ctx context.Context) ([]github.Comment, error) {
 	return slices.DeleteFunc(slices.Clone(all), func(c github.Comment) bool { return !isOurs(c.Author) }), err
 }
 
-// summary returns the comment that holds the table.
-func summary(ours []github.Comment) (github.Comment, bool) {
+// findSummary returns the comment that holds the table.
+func findSummary(ours []github.Comment) (github.Comment, bool) {
 	i := slices.IndexFunc(ours, func(c github.Comment) bool {
 		return !strings.HasPrefix(c.Body, "/") && strings.Contains("\n"+c.Body, "\n"+report.SummaryMarker)
 	})
@@ -77,7 +77,7 @@ func (p *pass) comment(ctx context.Context) error {
 			return err
 		}
 		*known = pull.Comment{}
-		if found, ok := summary(ours); ok {
+		if found, ok := findSummary(ours); ok {
 			*known = pull.Comment{ID: found.ID, URL: found.URL, Digest: digest(found.Body)}
 		}
 	}
@@ -172,7 +172,7 @@ func (p *pass) row(ctx context.Context, job *pull.Job) (report.Row, error) {
 	case job.Standing == pull.Passed:
 		row.History.Flaky = flakyTests(ctx, job, unexplainedTests(job.Verdict))
 	default:
-		row.History, err = p.history.precedent(ctx, job, p.record(job, job.Verdict))
+		row.History, err = p.history.precedent(ctx, job, p.storedRun(job, job.Verdict))
 	}
 	return row, err
 }

@@ -30,7 +30,7 @@ type failure struct {
 	job    pull.Job // as the CI system lists it, with no verdict
 	commit string
 	// open returns errForeign for a run that turns out to be another's.
-	open func(ctx context.Context) (evidence, error)
+	open func(ctx context.Context) (openedRun, error)
 
 	// Set once it is judged.
 	judged   bool
@@ -41,8 +41,8 @@ type failure struct {
 	recorded bool
 }
 
-// Evidence is a failed run, opened.
-type evidence struct {
+// An openedRun is a failed run that is ready to be read.
+type openedRun struct {
 	*run.Run
 	optional bool
 	testName string
@@ -177,7 +177,7 @@ func (p *pass) recordFailures(ctx context.Context) error {
 		if f.verdict == nil || f.recorded || f.verdict.Unavailable != nil {
 			continue
 		}
-		r := p.record(&f.job, f.verdict)
+		r := p.storedRun(&f.job, f.verdict)
 		r.Commit, r.Started = f.commit, f.started
 		if err := p.history.record(ctx, r); err != nil {
 			return err
@@ -187,8 +187,8 @@ func (p *pass) recordFailures(ctx context.Context) error {
 	return nil
 }
 
-// record describes a job's failed run as history keeps it.
-func (p *pass) record(job *pull.Job, v *triage.Verdict) store.Run {
+// storedRun describes a job's failed run as history keeps it.
+func (p *pass) storedRun(job *pull.Job, v *triage.Verdict) store.Run {
 	r := store.Run{
 		ID: job.Record, Repository: p.repo.Name(), Job: v.Job, URL: job.URL, Finished: job.Finished, Result: run.Failed, Verdict: v,
 		Pull: p.number, Author: p.pull.Author, Branch: p.pull.BaseRef, Commit: p.state.Head,
@@ -199,8 +199,8 @@ func (p *pass) record(job *pull.Job, v *triage.Verdict) store.Run {
 	return r
 }
 
-// fail puts a failed run in the state, as its job's latest.
-func (p *pass) fail(ctx context.Context, f *failure) error {
+// enterFailure puts a failed run in the state, as its job's latest.
+func (p *pass) enterFailure(ctx context.Context, f *failure) error {
 	job, fresh := p.state.Job(f.job.Key), f.job
 	if job != nil && job.Run == fresh.Run {
 		job.Standing, job.Gate, job.Ignored, job.Name, job.URL, job.Actions = pull.Failing, fresh.Gate, fresh.Ignored, fresh.Name, fresh.URL, fresh.Actions

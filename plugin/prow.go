@@ -120,7 +120,7 @@ func (p *pass) withAnnounced(listed []github.Status) []github.Status {
 func (p *pass) observeStatus(ctx context.Context, s github.Status) error {
 	var err error
 	if f := p.prowFailure(p.state.Head, s); f != nil {
-		err = p.fail(ctx, f)
+		err = p.enterFailure(ctx, f)
 	} else if job := p.state.Job(prowKey(s.Context)); job != nil {
 		err = p.moveOn(ctx, job, standingOf(prow.ReadStatus(s.State, s.Description)))
 	}
@@ -166,7 +166,7 @@ func (p *pass) prowFailure(commit string, s github.Status) *failure {
 	}
 	either := func(is func(job string) bool) bool { return is(s.Context) || l.Job != "" && is(l.Job) }
 	job.Ignored, job.Gate = either(p.rules.Policy.Ignores), either(p.rules.Policy.IsGate)
-	return p.meet(&failure{job: job, commit: commit, open: func(ctx context.Context) (evidence, error) {
+	return p.meet(&failure{job: job, commit: commit, open: func(ctx context.Context) (openedRun, error) {
 		return p.openPresubmit(ctx, l, s.Context, said)
 	}})
 }
@@ -183,17 +183,17 @@ func (p *pass) endOf(reported time.Time, id int64) time.Time {
 	return reported
 }
 
-func (p *pass) openPresubmit(ctx context.Context, l prow.Location, statusContext string, said prow.Status) (evidence, error) {
+func (p *pass) openPresubmit(ctx context.Context, l prow.Location, statusContext string, said prow.Status) (openedRun, error) {
 	r := p.openProw(ctx, l, said)
 	if r.Contradicts(p.repo.Name(), p.number) {
-		return evidence{}, errForeign
+		return openedRun{}, errForeign
 	}
 	r.Job = cmp.Or(l.Job, statusContext)
 	name, err := r.RetestName(statusContext, l.Job)
 	if err != nil {
 		r.Notices = append(r.Notices, run.Notice{Text: "no retest is possible: " + err.Error()})
 	}
-	return evidence{
+	return openedRun{
 		Run: r.Run, optional: r.Optional, testName: name,
 		late:  func() bool { return l.Build != "" && awaitsArtifacts(r, said) },
 		close: func() error { return nil },

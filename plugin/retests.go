@@ -57,13 +57,13 @@ func (p *pass) retest(ctx context.Context) error {
 	}
 	if len(prowJobs) > 0 {
 		_, err := p.repo.CreateComment(ctx, p.number, report.RetestComment(prowJobs))
-		if err := p.note(ctx, prowJobs, err); err != nil {
+		if err := p.enterOutcome(ctx, prowJobs, err); err != nil {
 			return err
 		}
 	}
 	for _, call := range p.plan.Calls {
 		if a := call.Jobs[0].Actions; a != nil {
-			if err := p.note(ctx, call.Jobs, p.rerun(ctx, a, call.AllFailed)); err != nil {
+			if err := p.enterOutcome(ctx, call.Jobs, p.rerun(ctx, a, call.AllFailed)); err != nil {
 				return err
 			}
 		}
@@ -105,8 +105,8 @@ func (p *pass) consultHistory(ctx context.Context) error {
 	return nil
 }
 
-// note enters the outcome of a request to retest, and returns the error if the pass must be repeated.
-func (p *pass) note(ctx context.Context, jobs []*pull.Job, sendErr error) error {
+// enterOutcome notes the outcome of a request to retest, and returns the error if the pass must be repeated.
+func (p *pass) enterOutcome(ctx context.Context, jobs []*pull.Job, sendErr error) error {
 	for _, job := range jobs {
 		entry := p.state.RetestOf(job)
 		switch {
