@@ -57,7 +57,7 @@ rules:
     advice: The server that it downloads from, or the way to it, failed. Run the job again.
     match:
       any:
-        - regex: 'Error: (?:connect ETIMEDOUT \S+:443|Request timeout: /)|^##\[error\](?:\w*Error: )?(?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443|Request timeout: /|Client network socket disconnected before secure TLS|Connect Timeout Error)'
+        - regex: '^[^"]*Error: (?:connect ETIMEDOUT \S+:443|Request timeout: /)|^##\[error\](?:\w*Error: )?(?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443|Request timeout: /|Client network socket disconnected before secure TLS|Connect Timeout Error)'
         # The same, as copied from the web page.
         - sequence: [{regex: '^Run actions/[\w/-]+@'}, {regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'}]
           within: 10
@@ -72,13 +72,16 @@ rules:
     examples:
       - log: '##[error]Unexpected HTTP response: 502'
       - {matches: false, log: '##[error]Unexpected HTTP response: 404'}
+      - log: |
+          RequestError [HttpError]: Server Error
+              status: 502,
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired
     class: code
     advice: Correct the workflow file. If the base branch has the fix, rebase.
     match:
-      regex: '(?:##\[error\]|Error: )(?:Unable to resolve action .*(?:unable to find version|repository not found)|Can.t find .action\.yml.|The template is not valid|This request has been automatically failed because it uses a deprecated version|The version \S+ with architecture \S+ was not found|Unable to find (?:Go|Node) version|.*an artifact with this name already exists)'
+      regex: '(?:##\[error\]|Error: )(?:Unable to resolve action .*(?:unable to find version|repository not found)|Can.t find .action\.yml.|The template is not valid|Invalid workflow file|Unrecognized named-value: |This request has been automatically failed because it uses a deprecated version|The version \S+ with architecture \S+ was not found|Unable to find (?:Go|Node) version|.*an artifact with this name already exists)'
     examples:
       - log: *no-action
       - log: *same-name

@@ -80,7 +80,7 @@ rules:
     class: code
     fallback: true
     advice: Fix the error and push. If it builds for you, rebase first.
-    match: {regex: '^\*\* \((?:Compile|Syntax|TokenMissing)Error\) |\.(?:hs|zig):\d+:\d+(?:-\d+)?: error:|\.dart:\d+:\d+: Error: |^\S+\.proto:\d+:\d+: (?:Expected|"\S+" is (?:not|already) defined)|Error: (?:Unsupported (?:argument|attribute|block type)|Missing required argument|Reference to undeclared \w+(?: \w+)?)\s*$|^! (?:Undefined control sequence|Missing \S+ inserted)'}
+    match: {regex: '^\*\* \((?:Compile|Syntax|TokenMissing)Error\) |^\s*(?:Cannot find source file:|Unknown CMake command ")|Build input files? cannot be found|\.(?:hs|zig):\d+:\d+(?:-\d+)?: error:|\.dart:\d+:\d+: Error: |^\S+\.proto:\d+:\d+: (?:Expected|"\S+" is (?:not|already) defined)|Error: (?:Unsupported (?:argument|attribute|block type)|Missing required argument|Reference to undeclared \w+(?: \w+)?)\s*$|^! (?:Undefined control sequence|Missing \S+ inserted)'}
     examples:
       - log: '** (CompileError) lib/cart.ex:4: undefined function totl/0'
       - {matches: false, log: '** (Mix) Could not start application cart'}

@@ -66,7 +66,7 @@ rules:
     class: infra
     advice: Run the job again; if it lasts, tell the build farm's operators.
     match:
-      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|delete|restart)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|request did not complete within|unexpected EOF|connection reset by peer|Too many requests|status 50[234] )|response from configresolver == 50[234]|unexpected http 50[234] status code from configresolver|failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
+      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|watch|delete|restart)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|request did not complete within|unexpected EOF|connection reset by peer|Too many requests|object is being deleted: |exceeded quota: .*used: \S+=[1-9]|status 50[234] )|response from configresolver == 50[234]|unexpected http 50[234] status code from configresolver|failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
     examples:
       - log: 'could not run steps: step src failed: could not create build src: etcdserver: request timed out'
       - {matches: false, log: 'could not run steps: step src failed: could not create build src: Build "src" is invalid'}
@@ -103,3 +103,13 @@ rules:
     examples:
       - log: 'step e2e failed: failed to wait for the created cluster claim to become ready: timed out waiting for the condition'
       - {matches: false, log: 'step e2e failed: failed to find a cluster pool providing the requested labels'}
+
+  - id: ci-operator-config-invalid
+    title: The job's ci-operator configuration is invalid
+    class: code
+    fallback: true
+    advice: Correct the field that the error names, in the CI configuration.
+    match: {regex: 'Failed to load arguments.*invalid configuration|error: invalid configuration: (?:configuration has \d+ errors|tests\[|images\[)'}
+    examples:
+      - log: 'Failed to load arguments. error=invalid configuration: images[1]: `to` must be set'
+      - {matches: false, log: 'Failed to load arguments. error=response from configresolver == 503'}

@@ -10,20 +10,22 @@ rules:
     advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
     match:
       all:
-        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded\b|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|the maximum number of (?:buckets|load balancers)|attempted to create more buckets than allowed|Limits Exceeded: MAX_HOSTED_ZONES|InsufficientFreeAddressesInSubnet: |MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
+        - regex: '\b(?:Vpc|Vcpu|Address|Instance|NatGateway|InternetGateway|NetworkInterface|VpcEndpoint|Volume|SecurityGroup|RouteTable|Snapshot)LimitExceeded(?:[:)"\\]|''|\.)|\bTooMany(?:Buckets|LoadBalancers|TargetGroups|HostedZones)\b|the maximum number of (?:buckets|load balancers)|attempted to create more buckets than allowed|Limits Exceeded: MAX_HOSTED_ZONES|InsufficientFreeAddressesInSubnet: |MaxSpotInstanceCountExceeded|Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b|more vCPU capacity than your current vCPU limit|The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'
         - not: {regex: &aws-small 'current vCPU limit of \d\d? '}
     examples:
       - log: 'Error: creating EC2 VPC: VpcLimitExceeded: The maximum number of VPCs has been reached.'
       - {matches: false, log: 'Error: LimitExceeded: Cannot exceed quota for PoliciesPerRole: 10'}
+      - {matches: false, log: '    --- FAIL: TestClassify/VpcLimitExceeded (0.00s)'}
 
   - id: aws-capacity
     title: AWS had no capacity for the instance type
     class: infra
     advice: Capacity returns by itself. If it lasts, use another zone or instance type.
-    match: {regex: 'Insufficient(?:Instance|Host|ReservedInstance)?Capacity\b|We currently do not have sufficient \S+ capacity|There is no Spot capacity available|UnfulfillableCapacity'}
+    match: {regex: 'Insufficient(?:Instance|Host|ReservedInstance)?Capacity[:)"\\]|We currently do not have sufficient \S+ capacity|There is no Spot capacity available|UnfulfillableCapacity'}
     examples:
       - log: 'Error: creating EC2 Instance: InsufficientInstanceCapacity: status code: 500'
       - {matches: false, log: 'Unsupported: Your requested instance type (m9.large) is not supported in your requested Availability Zone'}
+      - {matches: false, log: '[FAIL] Provider [It] falls back on InsufficientInstanceCapacity'}
 
   - id: aws-unavailable
     title: An AWS API was throttled or unavailable
@@ -40,7 +42,7 @@ rules:
     class: infra
     advice: Its API is eventually consistent. Run the job again.
     match:
-      regex: 'Error finding route after creating it|level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|SubnetID|VpcID|NetworkInterfaceID|InstanceID|Group|AllocationID|InternetGatewayID)\.NotFound|Provider produced inconsistent result after apply)'
+      regex: 'Error finding route after creating it|level=(?:error|fatal) .*(?:NoSuchBucket: |Invalid IAM Instance Profile name|InvalidNatGatewayID\.NotFound)|level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|SubnetID|VpcID|NetworkInterfaceID|InstanceID|Group|AllocationID|InternetGatewayID)\.NotFound|Provider produced inconsistent result after apply)'
     examples:
       - log: 'level=error msg="Error: creating route: InvalidRouteTableID.NotFound: The routeTable ID rtb-0a1 does not exist"'
       - {matches: false, log: 'level=error msg="Error: launching instance: InvalidAMIID.NotFound: The image id ami-0a1 does not exist"'}
@@ -49,7 +51,7 @@ rules:
     title: The cloud took too long to create a resource
     class: infra
     advice: Its API was slow or throttled. Run the job again.
-    match: {regex: '(?:level=(?:error|fatal) |\* (?:module\.\S+\.)?aws_).*timeout while waiting for state to become'}
+    match: {regex: 'Error copy/waiting|level=(?:error|fatal) .*(?:Future#WaitForCompletion: context has been cancelled|exceeded max wait time for \w+ waiter)|(?:level=(?:error|fatal) |\* (?:module\.\S+\.)?aws_).*timeout while waiting for state to become'}
     examples:
       - log: level=error msg="Error creating route - timeout while waiting for state to become 'success'"
       - {matches: false, log: 'level=fatal msg="waiting for bootstrap-complete: timed out waiting for the condition"'}
@@ -60,7 +62,7 @@ rules:
     advice: It clears as other jobs end. If it lasts, ask the project's owners to look for leaked resources.
     match:
       all:
-        - regex: 'Quota \\?.[A-Z][A-Z\d_]+\\?. exceeded|QUOTA_EXCEEDED|Error 403: .*, quotaExceeded|Insufficient (?:regional|project) quota to satisfy request|Maximum number of service accounts on project reached'
+        - regex: 'Quota \\?.[A-Z][A-Z\d_]+\\?. exceeded|QUOTA_EXCEEDED[:"\\\]]|Error 403: .*, quotaExceeded|Insufficient (?:regional|project) quota to satisfy request|Maximum number of service accounts on project reached'
         - not: {regex: &gcp-small 'exceeded\. +Limit: 0(?:\.0)?\s|CPUS\w*\\?. exceeded\. +Limit: \d\d?\.0|request requires .(?:[\d.]+. .*quota of .\d|\d\d[\d.]+. .*quota of .\d\d|\d\d\d[\d.]+. .*quota of .\d\d\d)\.0'}
     examples:
       - log: "Error 403: Quota 'CPUS' exceeded.  Limit: 600.0 in region us-east1."
@@ -79,7 +81,7 @@ rules:
     title: A GCP API was throttled or unavailable
     class: infra
     advice: Run the job again.
-    match: {regex: 'googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded| - (?:Rate Limit Exceeded|Operation rate exceeded)|ServiceException: 50[0234] |gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|There were concurrent policy changes|, resourceNotReady|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
+    match: {regex: '(?:^|[^"]|[=:]")googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded| - (?:Rate Limit Exceeded|Operation rate exceeded)|ServiceException: 50[0234] |gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|There were concurrent policy changes|, resourceNotReady|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
     examples:
       - log: 'Error: creating Network: googleapi: Error 503: Backend unavailable, backendError'
       - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}

@@ -24,7 +24,7 @@ rules:
       # A linter wraps the message over several lines.
       all:
         - regex: '/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d|verifying \S+@v\d'
-        - regex: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection (?:lost|force closed))|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: connection refused|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed|timeout awaiting response headers|dial tcp: lookup (?:proxy|sum)\.\w+\.org\b'
+        - regex: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection (?:lost|force closed))|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: (?:connection refused|cannot assign requested address|no route to host)|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed|timeout awaiting response headers|dial tcp: lookup (?:proxy|sum)\.\w+\.org\b'
         - not: {output: 'https?://(?:localhost|127\.0\.0\.1)\S*/@v/'}
       within: 1
     examples:
@@ -66,10 +66,11 @@ rules:
             - regex: '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|gofmt|gofumpt|goimports|gci|lll|dupl|funlen|whitespace|godot)\)\s*$|^(?:##\[error\]|Error: )?\S+\.go:\d+:\d+: .* \((?:[a-z][a-z\d_]{2,24}|(?:SA|ST|S|U)\d{4})\)\s*$'
             - not: {output: 'could not import .*\(typecheck\)'}
         - all: [{regex: '^(?:##\[error\]|Error: )issues found$'}, {not: *import-lost}]
-        - regex: '\.go:\d+:\d+: exported \w+ \S+ should have comment|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|format %\S+ reads arg|passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
+        - regex: '\.go:\d+:\d+: exported \w+ \S+ should have comment|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|format %\S+ reads arg|from a non-test goroutine|the cancel function (?:returned by|is not used)|struct field tag .* not compatible|unreachable code$|self-assignment of |passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
     examples:
       - log: 'store/open.go:20:12: Error return value of `f.Sync` is not checked (errcheck)'
       - {matches: false, log: 'store/open.go:9:2: could not import mod.example/kv (connection reset by peer) (typecheck)'}
+      - log: 'store/open.go:8:2: if-return: redundant if ...; err != nil check (revive)'
 
   - id: go-data-race
     title: The race detector found a data race
@@ -100,7 +101,7 @@ rules:
     advice: Run it with go test -run. If it fails without the change too, report it as a flake.
     match:
       any:
-        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|\bError Trace:\s|\bError:\s+(?:Not equal:|Should (?:be|not) |An error is expected)|_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
+        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|\bError Trace:\s|found unexpected goroutines:|\bError:\s+(?:Not equal:|Should (?:be|not) |An error is expected)|_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
         - test: '(?:^|[ ./])Test[A-Z_\d]\w*(?:/|$)'
     examples:
       - log: |

@@ -35,7 +35,7 @@ rules:
       any:
         # Some javac errors, and those of code that a test compiles, do not stop the build.
         - all:
-            - regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: (?:file://)?/\S+\.kts?:[ \d]'
+            - regex: '(?:ERROR\]|Error:) +\S+\.(?:java|kt):\[\d+,\d+\] |\.java:\d+: error: |\be: \S+\.kts?:[ \d]'
             - not: {output: 'BUILD SUCCESS'}
         - regex: 'error: cannot find symbol$|COMPILATION ERROR :|Compilation failed; see the compiler|\[error\] .* Compilation failed$|on project \S+ Compilation failure'
     examples:
@@ -58,7 +58,8 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: 'java\.lang\.AssertionError(?::| at|$)|AssertionFailedError|There were failing tests\. See the|^\S+ > .+ FAILED$|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception|NoSuchMethodError)'}
+    match: {regex: 'java\.lang\.AssertionError(?::| at|$)|AssertionFailedError|There were failing tests\. See the|^\S+ > .+ FAILED$|Tests run: \d+, Failures: [1-9]|ComparisonFailure|<<< FAILURE!$|expected: ?<.*> but was: ?<|\*\*\* FAILED \*\*\*|^\s*java\.lang\.(?:(?:NullPointer|ClassCast|\w*IndexOutOfBounds)Exception|NoSuchMethodError)'}
     examples:
       - log: 'org.opentest4j.AssertionFailedError: expected: <4> but was: <3>'
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}
+      - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 1, Skipped: 0'}

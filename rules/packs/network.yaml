@@ -37,17 +37,19 @@ rules:
         - any:
             - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds with [1-9]\d* out of)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
             - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError|urlopen error \[Errno 110\]'
-            - regex: '(?:Error downloading|[Ff]ailed to download|Download from|Unable to download|Could not download|download failed|Error while installing \S+ v|There was an error running the uploader|failed to fetch Terraform Variables).*(?:\b50[234] - [BSG]|\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|ECONNRESET|ETIMEDOUT|socket hang up)'
+            - regex: '(?:[Ee]rror (?:downloading|fetching https)|[Ff]ailed to download|(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not) (?:fetch|retrieve|load) (?:\w+ from )?\W?https://|Download from|[Uu]nable to download|[Cc]ould not download|download failed|Error while installing \S+ v|There was an error running the uploader|failed to fetch Terraform Variables).*(?:\b50[234] - [BSG]|\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|TLS handshake timeout|Client\.Timeout exceeded|Net::(?:Open|Read)Timeout|Timeout was reached|ECONNRESET|ETIMEDOUT|socket hang up)'
             - sequence: [{regex: 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)|Read error .*\(Connection (?:reset|timed out)'}, {regex: '^Giving up\.|exit code:? 4\b'}]
               within: 4
             - all:
                 - regex: 'The Cypress App could not be downloaded|Failed to (?:install browsers|set up [Cc]hrom)|Failed to download (?:Chrom|Firefox|Webkit)'
                 - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d)'
               within: 15
+            - sequence: [{regex: 'error: downloading \S+ failed'}, {regex: 'status_code: (?:7|18|28|35|52|56|92)$|returned error: (?:429|50[0234])'}]
+              within: 30
             - regex: 'Invoke-(?:WebRequest|RestMethod) ?: .*(?:success: (?:429|50[234])|forcibly closed)'
-            - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF'}]
+            - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF|tar: Child returned status'}]
               within: 4
-        - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|https?://(?:localhost|127\.0\.0\.1)[:/]|--\d{4}-\d\d-\d\d .*\.svc[.:/]'}
+        - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|https?://(?:localhost|127\.0\.0\.1)[:/]|https?://[\w.-]+\.(?:svc|local|test|invalid)[.:/]|W: Failed to fetch'}
         - not: {step: 'localhost|127\.0\.0\.1|(?i:health|smoke)'}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
@@ -59,6 +61,7 @@ rules:
           curl: (22) The requested URL returned error: 503
           ##[error]Process completed with exit code 22.
       - {matches: false, log: 'curl: (7) Failed to connect to localhost port 8080: Connection refused'}
+      - log: 'Could not fetch specs from https://packages.example/ due to underlying error <Net::OpenTimeout: execution expired>'
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -68,12 +71,12 @@ rules:
       # A public name on the standard port, which rules out the servers under test.
       all:
         - any:
-            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* (?:net/http: TLS handshake timeout|net/http: timeout awaiting response headers|dial tcp: i/o timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
-            - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): (?:Read timed out|Max retries exceeded .*(?:ConnectTimeoutError|ReadTimeoutError|too many 50\d|Connection reset by peer))'
+            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* (?:net/http: TLS handshake timeout|net/http: timeout awaiting response headers|(?:context deadline exceeded|net/http: request canceled[\w ]*) \(Client\.Timeout|stream error: .*INTERNAL_ERROR|http2: (?:server sent GOAWAY|client connection lost)|dial tcp: i/o timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
+            - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): (?:Read timed out|Max retries exceeded .*(?:ConnectTimeoutError|Network is unreachable|Connection timed out|ReadTimeoutError|too many 50\d|Connection reset by peer))'
             - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
         - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
-        - not: {output: 'https://\S+/(?:healthz?|readyz|livez)\b|DID NOT RAISE'}
+        - not: {output: 'https://\S+/(?:healthz?|readyz|livez)\b|https://api\.ci-op-|DID NOT RAISE'}
     examples:
       - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: TLS handshake timeout'
       - {matches: false, log: 'Error: Get "https://127.0.0.1:6443/version": net/http: TLS handshake timeout'}
@@ -93,7 +96,8 @@ rules:
     title: GitHub's API was rate limited or unavailable
     class: infra
     advice: It clears by itself. Requests that carry a token get a higher limit.
-    match: {regex: 'API rate limit (?:already )?exceeded for|exceeded a secondary rate limit|HTTP Error 403: rate limit exceeded|403 Client Error: rate limit exceeded|api\.github\.com/\S+ 50[0234] |HTTP 50[0234]: .*\(https://api\.github\.com|No server is currently available to service your request'}
+    match: {regex: 'API rate limit (?:already )?exceeded for|exceeded a secondary rate limit|HTTP Error 403: rate limit exceeded|403 Client Error: rate limit exceeded|api\.github\.com/\S+ 50[0234] |HTTP 50[0234]: .*\(https://api\.github\.com|We couldn.t respond to your request in time|^gh: .*\(HTTP 50[0234]\)|^gh: HTTP 50[0234]|HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$|No server is currently available to service your request'}
     examples:
       - log: 'Error: API rate limit exceeded for 192.0.2.7.'
       - {matches: false, log: 'Error: Resource not accessible by integration'}
+      - log: 'gh: Bad Gateway (HTTP 502)'

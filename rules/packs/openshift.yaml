@@ -150,7 +150,7 @@ rules:
     class: product
     fallback: true
     tags: [rollback]
-    symptoms: [openshift-upgrade-failed]
+    symptoms: [openshift-upgrade-failed, rollback-out-of-time]
     advice: Read that operator's conditions in clusteroperators.json, then its pod logs.
     match:
       any:
@@ -300,7 +300,7 @@ rules:
     advice: The failed monitor test names the component. Check whether the change touches it.
     match:
       any:
-        - output: 'failed because an invariant was violated|failed due to a MonitorTest failure|static pod lifecycle failure|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
+        - output: 'failed because an invariant was violated|failed due to a MonitorTest failure|static pod lifecycle failure|container/\S+ restarted \d+ times at|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
         - test: '^\[Monitor:|^\[bz-[^\]]+\]|^Operator upgrade |^operator (?:install|conditions) '
     examples:
       - log: 'error: failed due to a MonitorTest failure'

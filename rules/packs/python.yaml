@@ -53,7 +53,9 @@ rules:
     tags: [lint]
     advice: Run it locally, fix what it lists, and push.
     match:
-      regex: '\.pyi?:\d+:\d+: [A-Z]{1,4}\d{3,4}:? \S|\d+ files? would be reformatted|^[Ww]ould reformat:? \S|\.pyi?:\d+(?::\d+)?: error: .*  \[[a-z-]+\]$|Imports are incorrectly sorted|Found \d+ errors? in \d+ files? \(|\d+ fixable with the .--fix. option|\.pyi?:\d+:\d+ - error: '
+      any:
+        - regex: '\.pyi?:\d+:\d+: [A-Z]{1,4}\d{3,4}:? \S|\d+ files? would be reformatted|^[Ww]ould reformat:? \S|\.pyi?:\d+(?::\d+)?: error: .*  \[[a-z-]+\]$|Imports are incorrectly sorted|Found \d+ errors? in \d+ files? \(|\d+ fixable with the .--fix. option|\.pyi?:\d+:\d+ - error: '
+        - sequence: [{regex: '^\s*--> \S+\.pyi?:\d+:\d+'}, {regex: '^Found \d+ errors?\.$'}]
     examples:
       - log: "shop/cart.py:3:1: F401 'os' imported but unused"
       - log: Found 2 errors in 1 file (checked 40 source files)
@@ -64,7 +66,7 @@ rules:
     class: code
     fallback: true
     advice: Start at the last frame of the traceback that is in this repository.
-    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision|Recursion)Error\b|^E +\w*(?:Deprecation|Future)Warning: |^(?:IndexError: \w+ index out of range|ZeroDivisionError: |RecursionError: )|\bFAILED \S+\.py::\S+ - (?:Key|Type|Index|Name|Attribute|Value)Error'}
+    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |TabError: |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision|Recursion)Error\b|^E +\w*(?:Deprecation|Future)Warning: |^(?:IndexError: \w+ index out of range|ValueError: (?:too many|not enough) values to unpack|ZeroDivisionError: |RecursionError: )|\bFAILED \S+\.py::\S+ - (?:Key|Type|Index|Name|Attribute|Value)Error'}
     examples:
       - log: "NameError: name 'totl' is not defined"
       - {matches: false, log: 'TimeoutError: [Errno 110] Connection timed out'}

@@ -9,7 +9,7 @@ rules:
     match:
       all:
         - any:
-            - regex: &limited 'toomanyrequests: |TOOMANYREQUESTS: |reached your (?:unauthenticated )?pull rate limit|/v2/\S+ 429 Too Many Requests|too many requests to registry|429 Too Many Requests - Server message|(?:HTTP status|from registry):? 429'
+            - regex: &limited '(?:^|[^"]|[=:] ?")toomanyrequests: |TOOMANYREQUESTS: |reached your (?:unauthenticated )?pull rate limit|/v2/\S+ 429 Too Many Requests|too many requests to registry|429 Too Many Requests - Server message|(?:HTTP status|from registry):? 429'
             # A test of a cluster is failed by the pull that its pod's events report.
             - output: '(?:Failed to pull image|ErrImagePull|failed to pull and unpack image).*(?:toomanyrequests|429 Too Many Requests|pull rate limit)'
         - not: {sequence: [{regex: *limited}, {contains: Successfully pulled image}]}
@@ -20,6 +20,7 @@ rules:
         log: |
           Failed to pull image "registry.example/app": toomanyrequests: slow down
           Normal Pulled: Successfully pulled image "registry.example/app" in 2s
+      - {matches: false, log: '>       raise RegistryError("toomanyrequests: slow down")'}
 
   - id: registry-unavailable
     title: A container registry did not answer properly

@@ -58,6 +58,7 @@ rules:
     class: product
     fallback: true
     tags: [rollback]
+    symptoms: [rollback-out-of-time]
     advice: Read that operator's pod logs for state of the newer version that it cannot use.
     when: {phase: rollback}
     match: {regex: 'Working towards \d.* complete\), waiting (?:up to \d+ minutes )?on (?P<operator>[\w-]+)'}
@@ -97,7 +98,7 @@ rules:
     tags: [rollback]
     advice: Enable the downgrade before replacing members, or restore a backup from before the upgrade.
     match:
-      regex: 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)|cluster cannot be downgraded \(current version|cannot downgrade storage|cannot downgrade, WAL contains newer|etcdserver: (?:invalid downgrade target version|wrong downgrade target version format|cluster has a downgrade job in progress)'
+      regex: 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)|cluster cannot be downgraded \(current version|failed to validate storage schema|cannot downgrade storage|cannot downgrade, WAL contains newer|etcdserver: (?:invalid downgrade target version|wrong downgrade target version format|cluster has a downgrade job in progress)'
     examples:
       - log: '{"level":"fatal","msg":"invalid downgrade; server version is lower than determined cluster version"}'
       - {matches: false, log: Cluster is ready for downgrade}
@@ -113,3 +114,23 @@ rules:
     examples:
       - log: '--- FAIL: TestDowngradeUpgradeClusterOf5 (41.20s)'
       - {matches: false, log: '--- FAIL: TestDowngradeValidation (0.00s)'}
+
+  - id: rollback-out-of-time
+    title: The job ran out of time while the cluster was rolling back
+    class: product
+    fallback: true
+    tags: [rollback]
+    when: {phase: rollback}
+    advice: Read the last progress message, then that component's conditions.
+    match:
+      sequence:
+        - regex: 'cluster upgrade is Progressing: (?:Working towards|Unable to apply) '
+        - regex: 'Process did not finish before \S+ timeout|Received interrupt\. +Running AfterSuite'
+      within: 20
+    examples:
+      - job: e2e-upgrade-rollback
+        log: |
+          INFO: Instructing the cluster to return to 4.14.9 / registry.example/release:4.14.9
+          INFO: cluster upgrade is Progressing: Working towards 4.14.9: 90 of 800 done (11% complete)
+          Process did not finish before 3h0m0s timeout
+      - {matches: false, log: 'Process did not finish before 3h0m0s timeout'}

@@ -9,7 +9,7 @@ rules:
       all:
         - not: {output: 'response from .*got 40\d|failed to parse manifest|requires rustc|no matching package named|status code: 40\d|failed to authenticate|\[60\] SSL|revspec \S+ not found|No space left on device'}
         - regex: 'error: (?:failed to (?:get|download|fetch|load source|query replaced|update|sync)|download of \S+ failed|component download failed|could not download file)'
-        - regex: 'spurious network error \(1 tr|\[(?:6|7|16|18|28|35|52|55|56|92)\] (?:Could|Error in the HTTP2|Transferred a partial|Timeout was|SSL connect|Server returned nothing|Failed sending|Failure when|Stream error)|failed to get (?:200|successful HTTP) response from .*got (?:429|5\d\d)|class=(?:Net|Os) \(|operation timed out|[Cc]onnection reset by peer|unsuccessful status code: 5\d\d'
+        - regex: 'spurious network error \(1 tr|\[(?:6|7|16|18|28|35|52|55|56|92)\] (?:Could|Error in the HTTP2|Transferred a partial|Timeout was|SSL connect|Server returned nothing|Failed sending|Failure when|Stream error)|failed to get (?:200|successful HTTP) response from .*got (?:429|5\d\d)|class=(?:Net|Os|Zlib) \(|SSL error: (?:syscall failure|received early EOF)|operation timed out|[Cc]onnection reset by peer|unsuccessful status code: 5\d\d'
       within: 20
     examples:
       - log: |

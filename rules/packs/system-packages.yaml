@@ -11,12 +11,16 @@ rules:
             - regex: 'Hash Sum mismatch|Mirror sync in progress'
             - contains: 'E: Some index files failed to download'
           within: 20
-        - regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|\s(?:429|5\d\d)\s+[A-Z])|Error: retrieving gpg key timed out|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+        - regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|Could not handshake: (?:Error in the pull|The TLS connection was non-properly)|Could not wait for server fd|\s(?:429|5\d\d)\s+[A-Z])|Error: retrieving gpg key timed out|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
         - sequence: [{regex: '^\s+(?:Could not connect to|Unable to connect to|Connection failed|50[0234] +[A-Z])'}, {contains: 'E: Unable to fetch some archives'}]
           within: 10
     examples:
       - log: 'E: Failed to fetch http://mirror.example/dists/stable/Packages.gz  Hash Sum mismatch'
       - {matches: false, log: 'E: Failed to fetch http://mirror.example/pool/libfoo_1.2_amd64.deb  404  Not Found'}
+      - log: |
+          Err:1 http://mirror.example stable/main jq
+            Could not connect to mirror.example:80 (192.0.2.1), connection timed out
+          E: Unable to fetch some archives
 
   - id: apt-locked
     title: Another process held apt's lock
@@ -34,7 +38,7 @@ rules:
     match:
       all:
         - regex: 'Failed to download (?:metadata for repo|packages)|Error downloading packages|No more mirrors to try|Cannot retrieve (?:metalink|repository metadata)|Failed to synchronize cache for repo'
-        - regex: 'Curl error \((?:7|16|18|28|35|52|55|56|92)\)|Status code: (?:429|5\d\d) for|HTTPS? Error 5\d\d|\[Errno 12\] Timeout|checksum doesn.t match'
+        - regex: '(?:Curl error \(|curl#)(?:7|16|18|28|35|52|55|56|92)\b|Status code: (?:429|5\d\d) for|HTTPS? Error 5\d\d|\[Errno 12\] Timeout|checksum doesn.t match'
       within: 12
     examples:
       - log: |
