@@ -49,7 +49,7 @@ rules:
             - regex: 'Invoke-(?:WebRequest|RestMethod) ?: .*(?:success: (?:429|50[234])|forcibly closed)'
             - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF|tar: Child returned status'}]
               within: 4
-        - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|https?://(?:localhost|127\.0\.0\.1)[:/]|https?://[\w.-]+\.(?:svc|local|test|invalid)[.:/]|W: Failed to fetch'}
+        - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|://localhost[:/]|://127\.0\.0\.1[:/]|\.svc[:/]|\.svc\.cluster|W: Failed to fetch'}
         - not: {step: 'localhost|127\.0\.0\.1|(?i:health|smoke)'}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
@@ -76,7 +76,7 @@ rules:
             - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
         - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
-        - not: {output: 'https://\S+/(?:healthz?|readyz|livez)\b|https://api\.ci-op-|DID NOT RAISE'}
+        - not: {output: '/(?:healthz?|readyz|livez)\\?"|//api\.ci-op-|DID NOT RAISE'}
     examples:
       - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: TLS handshake timeout'
       - {matches: false, log: 'Error: Get "https://127.0.0.1:6443/version": net/http: TLS handshake timeout'}
