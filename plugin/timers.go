@@ -9,9 +9,9 @@ const (
 	// tick is how often timers consult the clock.
 	tick          = 200 * time.Millisecond
 	pruneInterval = time.Hour
-	// firstSweep leaves a restarted server time for its backlog, before it
-	// looks for the events that were dropped while it was away.
-	firstSweep = time.Minute
+	// firstChores leaves a restarted server time for its backlog, before it prunes
+	// or looks for the events that were dropped while it was away.
+	firstChores = time.Minute
 )
 
 // A timer is work that one replica does every so often.
@@ -22,7 +22,7 @@ type timer struct {
 }
 
 func (s *Server) timers() []timer {
-	timers := []timer{{"prune", pruneInterval, pruneInterval, func(ctx context.Context) error {
+	timers := []timer{{"prune", firstChores, pruneInterval, func(ctx context.Context) error {
 		_, err := s.store.Prune(ctx, s.config.Retention)
 		return err
 	}}}
@@ -30,7 +30,7 @@ func (s *Server) timers() []timer {
 		timers = append(timers, timer{"poll", 0, s.config.PollInterval, s.poll})
 	}
 	if every := s.config.SweepInterval; every > 0 {
-		timers = append(timers, timer{"sweep", min(firstSweep, every), every, s.sweep})
+		timers = append(timers, timer{"sweep", min(firstChores, every), every, s.sweep})
 	}
 	return timers
 }
