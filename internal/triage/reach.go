@@ -30,6 +30,7 @@ type reach struct {
 	end       int // where the clean-up after the failure begins
 	recovered int // just after the last sign that the work was going well
 	other     int // the last error that is plainly not the end of an earlier one's report
+	fault     int // the first diagnosis near the end that no outage accounts for, or past the end
 	lastError int // the last error of any kind
 	excuse    int // excuseReach before end
 	product   int // productReach before end
@@ -55,7 +56,11 @@ func measureReach(kinds []cause.Kinds) reach {
 			r.product = i
 		}
 	}
-	r.other = lastOwnError(kinds[:r.end])
+	r.other, r.fault = lastOwnError(kinds[:r.end]), len(kinds)
+	from := max(r.excuse, r.recovered)
+	if i := slices.IndexFunc(kinds[from:r.end], isFault); i >= 0 {
+		r.fault = from + i
+	}
 	return r
 }
 
@@ -80,6 +85,8 @@ func lastOwnError(kinds []cause.Kinds) (at int) {
 func isError(k cause.Kinds) bool {
 	return k.Has(cause.Crash|cause.Diagnosis|cause.Error) && !k.Has(cause.Echo|cause.Trace|cause.Harmless|cause.Command)
 }
+
+func isFault(k cause.Kinds) bool { return isError(k) && k.Has(cause.Diagnosis) && !k.Has(cause.Sequel) }
 
 // unrelatedError returns the position of an error that the trouble at a position
 // does not account for, or 0: a local mistake, or an error that comes after the
@@ -151,6 +158,8 @@ func whyOutOfReach(leaf *node, p *passage, at int) string {
 		return "is long before the end of a step that went on"
 	case excuses && at+ownErrorGap < reach.other:
 		return fmt.Sprintf("is followed by another error, at line %d", p.lines[reach.other].Number)
+	case leaf.rule.Class == rules.Infra && reach.fault < p.hitsOf(leaf).kept[0].at:
+		return fmt.Sprintf("comes after a separate fault, at line %d", p.lines[reach.fault].Number)
 	case excuses:
 		if other := unrelatedError(p.kinds[:reach.end], at); other > 0 {
 			return fmt.Sprintf("is followed by another error, at line %d", p.lines[other].Number)
