@@ -141,6 +141,8 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return "is a warning or a report of progress"
 	case r.excuses() && cause.Retried(p.kinds, at):
 		return "was retried"
+	case f.kind == FailedTest && r.excuses() && len(p.lines[at].Hidden) > 0 && p.lines[at].Index == f.at.index:
+		return "is in a line of many pieces, which may be several tests' output"
 	case f.kind == FailedTest:
 		return ""
 	}
