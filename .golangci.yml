@@ -2,6 +2,7 @@ version: "2"
 run:
   tests: true
   timeout: 30m
+  allow-parallel-runners: true
 linters:
   default: standard
   enable:
