@@ -114,12 +114,27 @@ func (p *pass) createComment(ctx context.Context) error {
 	switch {
 	case err == nil:
 		p.state.Comment = pull.Comment{ID: created.ID, URL: created.URL, Digest: digest(p.body)}
+		return p.checkAuthor(ctx, created)
 	case errors.Is(err, github.ErrDoubtful):
 		p.state.Comment.Creating = p.now() // the wait for it to land starts now
 	case ctx.Err() == nil:
 		p.state.Comment.Creating = time.Time{}
 	}
 	return err
+}
+
+// checkAuthor fails if a comment of ours is not by the login that we look for.
+// GitHub does not say whose an App's token is, and with no database a wrong
+// guess would mean a new comment at each run.
+func (p *pass) checkAuthor(ctx context.Context, created github.Comment) error {
+	if !p.stateless || created.Author == "" {
+		return nil
+	}
+	isOurs, err := p.isOurs(ctx)
+	if err != nil || isOurs(created.Author) {
+		return err
+	}
+	return ConfigError{fmt.Errorf("the token writes as %s: give that as the login, or the comment will not be found again", created.Author)}
 }
 
 // wantsComment reports whether there is reason to have a comment at all.

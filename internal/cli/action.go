@@ -124,7 +124,7 @@ func (p Process) reconcileAll(ctx context.Context, action *plugin.Action, e hand
 	for _, pull := range pulls {
 		outcome, err := action.Reconcile(ctx, e, pull)
 		if err != nil {
-			problems = append(problems, fmt.Errorf("pull request %d: %w", pull, err))
+			problems = append(problems, fmt.Errorf("pull request %d: %w", pull, botError(err)))
 		}
 		fmt.Fprintf(p.Stdout, "Pull request %d: class %s, retested %t\n", pull, outcome.Class, outcome.Retested)
 		if outcome.Summary != "" && summary.Len()+report.MaxComment < maxStepSummary {

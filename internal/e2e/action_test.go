@@ -12,10 +12,22 @@ import (
 )
 
 // An actionRun is what one run of `ci-triage action` left behind.
-type actionRun struct{ log, outputs, summary string }
+type actionRun struct {
+	status                int
+	log, outputs, summary string
+}
 
 // act runs the Action on an event, which must succeed.
 func (w *world) act(e githubtest.Event, flags ...string) actionRun {
+	w.Helper()
+	run := w.tryAction(e, flags...)
+	if run.status != 0 {
+		w.Fatalf("exit status %d: %s", run.status, run.log)
+	}
+	return run
+}
+
+func (w *world) tryAction(e githubtest.Event, flags ...string) actionRun {
 	w.Helper()
 	env := map[string]string{
 		"GITHUB_EVENT_NAME": e.Name, "GITHUB_EVENT_PATH": e.File(w), "GITHUB_REPOSITORY": repoName,
@@ -24,9 +36,7 @@ func (w *world) act(e githubtest.Event, flags ...string) actionRun {
 	}
 	var log bytes.Buffer
 	process := cli.Process{Stdout: &log, Stderr: &log, Getenv: func(name string) string { return env[name] }, Now: w.now}
-	if status := process.Run(w.Context(), append([]string{"action"}, flags...)); status != 0 {
-		w.Fatalf("exit status %d: %s", status, &log)
-	}
+	status := process.Run(w.Context(), append([]string{"action"}, flags...))
 	read := func(variable string) string {
 		text, err := os.ReadFile(env[variable])
 		if err != nil {
@@ -34,7 +44,7 @@ func (w *world) act(e githubtest.Event, flags ...string) actionRun {
 		}
 		return string(text)
 	}
-	return actionRun{log.String(), read("GITHUB_OUTPUT"), read("GITHUB_STEP_SUMMARY")}
+	return actionRun{status, log.String(), read("GITHUB_OUTPUT"), read("GITHUB_STEP_SUMMARY")}
 }
 
 func actionWorld(t *testing.T, opts githubtest.Options) *world {
@@ -178,4 +188,11 @@ func TestActionKeepsARowWhileItWaitsForTheLog(t *testing.T) {
 	w.act(ci.Event())
 	p.shows("Your change")
 	equal(t, "edits", p.table().Edits, 0)
+}
+
+func TestActionSaysWhenItsLoginIsWrong(t *testing.T) {
+	w := actionWorld(t, githubtest.Options{})
+	run := w.tryAction(w.open(githubtest.PullSpec{}).Run("CI", githubtest.Failed("unit", compileLog)).Event(), "--login=my-app[bot]")
+	equal(t, "exit status", run.status, 2)
+	contains(t, run.log, "the token writes as "+githubtest.ActionsLogin)
 }
