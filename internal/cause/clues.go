@@ -76,6 +76,11 @@ func CompileClues(clues []rules.Clue) (*Clues, error) {
 func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error) {
 	kinds := make([]Kinds, len(lines))
 	var text strings.Builder
+	size := 0
+	for _, l := range lines {
+		size += min(len(l.Text), maxClueBytes) + 1
+	}
+	text.Grow(size)
 	for i, l := range lines {
 		if !strings.ContainsFunc(l.Text, isWordPart) {
 			kinds[i] = Blank

@@ -3,14 +3,14 @@ package scan
 // A Line is a clean line of a log.
 //
 // Index is the coordinate to compute with: clean lines are indexed from 1
-// without gaps. Number is the one to show. The two differ only in a JSON-wrapped
-// log, where a line of the file may hold several lines, or none.
+// without gaps. Number is the one to show. The two differ where a line of the
+// file holds several lines or none: in JSON, or between carriage returns.
 type Line struct {
 	Index  int
 	Number int // from 1, counting \n in the unpacked file
 	Text   string
-	// Hidden is text of the line that is matched but does not show: what a
-	// carriage return overwrote, or the JSON record around a message.
+	// Hidden is text of the line that is matched but does not show: progress
+	// that a carriage return overwrote, or the JSON record around a message.
 	Hidden []string
 }
 

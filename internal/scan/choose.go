@@ -106,6 +106,9 @@ func (l literal) withinLine() literal {
 
 // chance estimates how often a text starts at a given place in a log.
 func chance(text string) float64 {
+	if text == ".go:" { // many Go programs print their place in the source on every line
+		return 0.03
+	}
 	p, last := 1.0, byte(0)
 	for i := range min(len(text), 32) {
 		p, last = p*chanceAfter(last, text[i]), text[i]

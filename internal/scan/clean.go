@@ -62,7 +62,15 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		case c == '\r' && len(raw) > 1 && raw[1] == '\n':
 			n, ended = 2, true
 		case c == '\r':
-			overwrite = len(raw) > 1 && raw[1] != '\r'
+			n = len(raw) - len(bytes.TrimLeft(raw, "\r"))
+			overwrite = n < len(raw) && raw[n] != '\n'
+			if overwrite && !isProgress(p.text[start:], raw[n:]) {
+				for range min(n, maxBlankPieces) {
+					p.endSegment()
+					p.endLine()
+				}
+				start, overwrite, stamped, tabs = len(p.text), false, false, 0
+			}
 		case c == '\x1b':
 			n, overwrite = escape(raw[1:])
 			n++

@@ -26,7 +26,9 @@ func TestClean(t *testing.T) {
 		{"replaced ESC", "\uFFFD[31mFAIL\uFFFD[0m ␛[1mx", "FAIL x"},
 		{"real U+FFFD", "\uFFFD[error] \uFFFD", "\uFFFD[error] \uFFFD"},
 		{"progress", "10%\r50%\r\x1b[Kdone\r\n", "done"},
-		{"wiped out", "error: x\r        \r\x1b[K\n", "error: x"},
+		{"wiped out", "error: x\r          \r\x1b[K\n", "error: x"},
+		{"counter", "got 1/3 kB\rgot 2/3 kB\rgot 3/3 kB, done", "got 3/3 kB, done"},
+		{"lines ended by CR", "--- FAIL: A (0.1s)\r  reset\r\r--- FAIL: B (0.1s)\r\n", "--- FAIL: A (0.1s)\n  reset\n\n--- FAIL: B (0.1s)"},
 		{"spinner", "- wait\x1b[1G| wait\x1b[Gready", "ready"},
 		{"backspace", "\bé\bab\b\bc", "c"},
 		{"no-break space", "é\u00a0a\u00a0", "é a "},
@@ -51,7 +53,7 @@ func TestHiddenTextIsMatchedOncePerLine(t *testing.T) {
 	record := `{"component":"entrypoint","level":"error","msg":"error in step"}`
 	m := mustCompile(t, `^error`, `"component":"entrypoint"`, `%`)
 	got := hitsOf(t, m, &splitter{size: 64, r: strings.NewReader(
-		"error: lost\r1%\r2%\n" + record + "\n" + `{"level":"info","msg":"a\nerror: b"}` + "\nerror: c\n")})
+		"error: lost\r\x1b[K1%\r2%\n" + record + "\n" + `{"level":"info","msg":"a\nerror: b"}` + "\nerror: c\n")})
 	want := []keptHit{
 		{1, 1, "error: lost", 0}, {1, 1, "2%", 2},
 		{2, 2, "error in step", 0}, {2, 2, record, 1},

@@ -119,7 +119,7 @@ func randomLog(r *rand.Rand) string {
 			word := pick(r, words...)
 			b.WriteString(pick(r, word, word, word, word+word, strings.ToUpper(word), strings.NewReplacer("k", "\u212a", "s", "\u017f").Replace(word)))
 			if r.IntN(12) == 0 {
-				b.WriteString(pick(r, "\r", "\x1b[1m", "\x1b", "\xff", "\uFEFF", "\b", "\x00", "\n"+`{"level":"error","msg":"task\nok"}`+"\n"))
+				b.WriteString(pick(r, "\r", "\r\x1b[K", "\x1b[1m", "\x1b", "\xff", "\uFEFF", "\b", "\x00", "\n"+`{"level":"error","msg":"task\nok"}`+"\n"))
 			}
 		}
 		b.WriteString(pick(r, "\n", "\n", "\r\n"))
@@ -134,7 +134,7 @@ func TestHitsEqualRegexp(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			patterns := make([]string, 1+r.IntN(12))
 			for i := range patterns {
-				patterns[i] = pick(r, "", "", "(?i)", "^") + randomPattern(r, 2) + pick(r, "", "", "", "$")
+				patterns[i] = pick(r, "", "", "(?i)", "^") + randomPattern(r, 2) + pick(r, "", "", "", "$", "|"+randomPattern(r, 1))
 			}
 			hits += checkAgainstRegexp(t, patterns, randomLog(r), 1+r.IntN(1<<r.IntN(14)))
 		})

@@ -9,83 +9,94 @@
 package scan
 
 import (
-	"fmt"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// maxGroup is how many patterns share a DFA: as many as a patternSet holds.
+// maxGroup is how many alternatives share a DFA: as many as a patternSet holds.
 const maxGroup = 64
 
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
 type Matcher struct {
-	confirm  []func() *dfa // for each pattern; compiled when first needed, as most never are
+	patterns int
 	filters  []filter
-	groups   []group // for the patterns that no filter serves
-	folding  []int   // patterns that a filter serves without regard to case
+	filtered []group // of one alternative each, which needles refer to
+	folding  []int   // those of filtered whose needles ignore case
+	groups   []group // for the alternatives that no filter serves
 	memory   stateMemory
 	searches sync.Pool
 }
 
-// A group is patterns that share a DFA.
+// A group is alternatives that share a DFA.
 type group struct {
-	patterns []int
-	dfa      func() *dfa
+	patterns []int       // the one that each belongs to
+	dfa      func() *dfa // compiled when first needed, as most never are
+}
+
+type alternative struct {
+	pattern int
+	re      *syntax.Regexp
 }
 
 // Compile prepares Go regular expressions for scanning. Hits name a pattern by
 // its position in patterns.
 func Compile(patterns []string) (*Matcher, error) {
-	patterns = slices.Clone(patterns)
-	m := &Matcher{confirm: make([]func() *dfa, len(patterns))}
+	plans, err := makePlans(patterns)
+	if err != nil {
+		return nil, err
+	}
+	m := &Matcher{patterns: len(patterns)}
 	var (
 		needles            []*needle
 		byLiteral          = map[literal]*needle{}
-		anchored, floating []int
+		anchored, floating []alternative
 	)
-	for i, p := range makePlans(patterns) {
-		m.confirm[i] = m.lazyDFA(patterns, i)
-		switch {
-		case p.err != nil:
-			return nil, fmt.Errorf("compiling pattern %q: %w", patterns[i], p.err)
-		case p.anchored:
-			anchored = append(anchored, i)
-		case p.literals == nil:
-			floating = append(floating, i)
-		}
-		for _, l := range p.literals {
-			n := byLiteral[l]
-			if n == nil {
-				n = newNeedle(l)
-				byLiteral[l], needles = n, append(needles, n)
+	for pattern := range plans {
+		for _, p := range plans[pattern] {
+			switch a := (alternative{pattern, p.re}); {
+			case p.anchored:
+				anchored = append(anchored, a)
+			case p.literals == nil:
+				floating = append(floating, a)
+			default:
+				m.filtered = append(m.filtered, m.newGroup(a))
 			}
-			n.patterns = append(n.patterns, i)
-		}
-		if slices.ContainsFunc(p.literals, func(l literal) bool { return strings.Trim(l.fold, "\x00") != "" }) {
-			m.folding = append(m.folding, i)
+			for _, l := range p.literals {
+				n := byLiteral[l]
+				if n == nil {
+					n = newNeedle(l)
+					byLiteral[l], needles = n, append(needles, n)
+				}
+				n.users = append(n.users, len(m.filtered)-1)
+			}
+			if slices.ContainsFunc(p.literals, func(l literal) bool { return strings.Trim(l.fold, "\x00") != "" }) {
+				m.folding = append(m.folding, len(m.filtered)-1)
+			}
 		}
 	}
 	m.filters = newFilters(needles)
-	for _, kind := range [][]int{anchored, floating} {
+	for _, kind := range [][]alternative{anchored, floating} {
 		for members := range slices.Chunk(kind, maxGroup) {
-			m.groups = append(m.groups, group{members, m.lazyDFA(patterns, members...)})
+			m.groups = append(m.groups, m.newGroup(members...))
 		}
 	}
 	return m, nil
 }
 
-func (m *Matcher) lazyDFA(patterns []string, chosen ...int) func() *dfa {
-	return sync.OnceValue(func() *dfa {
+func (m *Matcher) newGroup(members ...alternative) (g group) {
+	for _, a := range members {
+		g.patterns = append(g.patterns, a.pattern)
+	}
+	g.dfa = sync.OnceValue(func() *dfa {
 		var p program
-		for _, i := range chosen {
-			// Compile has parsed the pattern before, and compiling cannot fail.
-			re, _ := syntax.Parse(patterns[i], syntax.Perl)
-			prog, _ := syntax.Compile(re.Simplify())
+		for _, a := range members {
+			prog, _ := syntax.Compile(a.re.Simplify()) // what parses, compiles
 			p.add(prog)
 		}
 		return newDFA(p, &m.memory)
 	})
+	return g
 }

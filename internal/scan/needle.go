@@ -2,11 +2,11 @@ package scan
 
 import "encoding/binary"
 
-// A needle is a literal, and the patterns that need it.
+// A needle is a literal, and the alternatives that need it.
 type needle struct {
 	literal
-	patterns []int
-	head     head
+	users []int // in Matcher.filtered
+	head  head
 }
 
 // A head has the first eight bytes of a literal's text and fold, and a mask of

@@ -161,7 +161,7 @@ func TestConcurrentScansOutgrowTheirStates(t *testing.T) {
 		})
 	}
 	scans.Wait()
-	if table := m.confirm[0]().table.Load(); table != nil && len(table.rows) > 70_000 {
+	if table := slices.Concat(m.filtered, m.groups)[0].dfa().table.Load(); table != nil && len(table.rows) > 70_000 {
 		t.Errorf("%d states are kept", len(table.rows))
 	}
 }
@@ -208,7 +208,7 @@ func TestWindow(t *testing.T) {
 	var log strings.Builder
 	padding := strings.Repeat(".", 80)
 	for i := 1; i <= lines; i++ {
-		fmt.Fprintf(&log, "wait\r%s%d\n", padding, i)
+		fmt.Fprintf(&log, "wait\r\x1b[K%s%d\n", padding, i)
 	}
 	var w Window
 	everyLine := mustCompile(t, slices.Repeat([]string{"wait"}, 8)...) // several blocks to a page

@@ -32,8 +32,9 @@ type search struct {
 
 	// The clock goes up with each segment of each batch, so that what was noted
 	// of a pattern in earlier batches need not be cleared.
-	clock int
-	notes []note
+	clock  int
+	tried  []int // for each of m.filtered, the clock of the last segment it was tried on
+	latest []int // for each pattern, where in found its last match may be
 }
 
 // A match packs a line of the batch, a pattern, and a segment of the batch into
@@ -48,18 +49,13 @@ func (m match) segment() int { return int(m & (1<<fieldBits - 1)) }
 // sameHit reports whether two matches have one line and one pattern.
 func (m match) sameHit(other match) bool { return m>>fieldBits == other>>fieldBits }
 
-type note struct {
-	tried int // the clock of the last segment that the pattern was tried on
-	found int // where in found its last match may be
-}
-
 // match appends the hits of a page's lines, starting at from, with Index counting
 // from 0 in the page. It stops early after maxHits, and returns the next line.
 func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
-		s = &search{m: m, clock: 1, notes: make([]note, len(m.confirm))}
+		s = &search{m: m, clock: 1, tried: make([]int, len(m.filtered)), latest: make([]int, m.patterns)}
 		s.onNeedle = s.needle
 	}
 	s.page = p
@@ -110,12 +106,12 @@ func (s *search) needle(n *needle, start int) {
 		start++
 	}
 	if s.from <= start && start < s.to {
-		s.confirm(n.patterns, start)
+		s.confirm(n.users, start)
 	}
 }
 
-// confirm tries patterns on the segment that holds an offset.
-func (s *search) confirm(patterns []int, offset int) {
+// confirm tries some of m.filtered on the segment that holds an offset.
+func (s *search) confirm(alternatives []int, offset int) {
 	for offset < s.page.start(s.cursor) {
 		s.cursor--
 	}
@@ -123,11 +119,11 @@ func (s *search) confirm(patterns []int, offset int) {
 		s.cursor++
 	}
 	now := s.clock + s.cursor - s.first
-	for _, pattern := range patterns {
-		if n := &s.notes[pattern]; n.tried != now {
-			n.tried = now
-			if s.m.confirm[pattern]().run(s.page.segment(s.cursor)) != 0 {
-				s.record(pattern, s.cursor)
+	for _, i := range alternatives {
+		if g := &s.m.filtered[i]; s.tried[i] != now {
+			s.tried[i] = now
+			if g.dfa().run(s.page.segment(s.cursor)) != 0 {
+				s.record(g.patterns[0], s.cursor)
 			}
 		}
 	}
@@ -136,9 +132,9 @@ func (s *search) confirm(patterns []int, offset int) {
 func (s *search) record(pattern, segment int) {
 	line := s.page.segments[segment].line - s.page.segments[s.first].line
 	f := match(line)<<(2*fieldBits) | match(pattern)<<fieldBits | match(segment-s.first)
-	if n := &s.notes[pattern]; n.found < len(s.found) && s.found[n.found].sameHit(f) {
-		s.found[n.found] = max(s.found[n.found], f)
+	if at := &s.latest[pattern]; *at < len(s.found) && s.found[*at].sameHit(f) {
+		s.found[*at] = max(s.found[*at], f)
 	} else {
-		n.found, s.found = len(s.found), append(s.found, f)
+		*at, s.found = len(s.found), append(s.found, f)
 	}
 }

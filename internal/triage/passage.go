@@ -60,13 +60,21 @@ func (h *hits) add(next hit) {
 // examine finds the hits in a passage, and the kinds of its lines.
 func (j *Judge) examine(ctx context.Context, p *passage) (err error) {
 	var text strings.Builder
+	size := 0
+	for _, l := range p.lines {
+		size += len(l.Text) + 1
+	}
+	text.Grow(size)
 	scanned := make([]hit, 0, len(p.lines)) // what each line of text is
 	for i, l := range p.lines {
-		for _, segment := range append(slices.Clip(l.Hidden), l.Text) {
-			text.WriteString(segment)
-			text.WriteByte('\n')
+		for _, segment := range l.Hidden {
 			scanned = append(scanned, hit{i, segment})
 		}
+		scanned = append(scanned, hit{i, l.Text})
+	}
+	for _, h := range scanned {
+		text.WriteString(h.text)
+		text.WriteByte('\n')
 	}
 	find := func(table *patternTable) (map[int]*hits, error) {
 		found := map[int]*hits{}
