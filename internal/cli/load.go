@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"runtime"
+
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
 	"github.com/citriage/ci-triage/internal/triage"
@@ -23,6 +25,11 @@ func (Process) loadRules(path string) (*rules.Set, error) {
 
 // loadJudge is loadRules, compiled.
 func (p Process) loadJudge(path string) (*triage.Judge, error) {
+	// Collecting a tiny heap again and again is much of the cost of loading.
+	// This memory is never touched, and puts off the next collection.
+	const ballastBytes = 16 << 20
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
+
 	set, err := p.loadRules(path)
 	if err != nil {
 		return nil, err
