@@ -71,6 +71,7 @@ func TestWithTheDatabaseAwayWebhooksGet503AndReadinessFails(t *testing.T) {
 	database.Host = cable.address
 	s := newWorld(t, githubtest.Options{}).serve("--database", database.String())
 	p := s.open(githubtest.PullSpec{})
+	s.send(p.pass("lint")) // so that start-up is over
 	failed := p.fail("unit", compileLog)
 	probe := func(path string) int {
 		status, _ := s.get("--health-port", path)
