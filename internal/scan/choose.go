@@ -109,6 +109,11 @@ func chance(text string) float64 {
 	if text == ".go:" { // many Go programs print their place in the source on every line
 		return 0.03
 	}
+	for _, address := range [...]string{"localhost", "127.0.0.1", "https://"} { // all over any service's log
+		if len(text) <= len(address)+1 && strings.HasPrefix(text, address) {
+			return 0.003
+		}
+	}
 	p, last := 1.0, byte(0)
 	for i := range min(len(text), 32) {
 		p, last = p*chanceAfter(last, text[i]), text[i]
