@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -39,8 +40,14 @@ func megabyteLog() string {
 }
 
 func (l load) run(b *testing.B, database func(testing.TB) string) {
+	// The fake goes through a whole bucket at each request. With one, it would
+	// take more of the machine than the server does.
+	var buckets, flags []string
+	for i := range 37 {
+		buckets, flags = append(buckets, fmt.Sprint("logs-", i)), append(flags, fmt.Sprint("--bucket=gs://logs-", i))
+	}
 	for b.Loop() {
-		w := newWorld(b, githubtest.Options{})
+		w := newWorld(b, githubtest.Options{}, buckets...)
 		var events []githubtest.Event
 		var failed []pr
 		noise := megabyteLog()
@@ -50,9 +57,12 @@ func (l load) run(b *testing.B, database func(testing.TB) string) {
 				events = append(events, p.SetStatus("ci/prow/e2e", "success", "Job succeeded.", p.prowRun("e2e", "").DeckURL()))
 				continue
 			}
-			events, failed = append(events, p.fail("e2e", noise+[]string{quotaLog, testLog, oddLog}[len(failed)%3])), append(failed, p)
+			r := p.prowRun("e2e", noise+[]string{quotaLog, testLog, oddLog}[len(failed)%3])
+			r.Bucket = buckets[i%len(buckets)]
+			events, failed = append(events, p.report(r)), append(failed, p)
 		}
-		s := w.spawn("--database", database(b))
+		s := w.spawn(append(flags, "--database", database(b))...)
+		runtime.GC() // of the set-up, which is not the server's to pay for
 		began := time.Now()
 		latencies := l.offer(s.server, events)
 		for s.hasWork() {

@@ -52,10 +52,10 @@ type world struct {
 	builds atomic.Int64
 }
 
-func newWorld(t testing.TB, opts githubtest.Options) *world {
+func newWorld(t testing.TB, opts githubtest.Options, moreBuckets ...string) *world {
 	w := &world{TB: t, dir: t.TempDir(), login: githubtest.Login}
 	opts.Now = w.now
-	w.github, w.gcs = githubtest.New(t, opts), prowtest.NewGCS(t, bucket, "private-logs")
+	w.github, w.gcs = githubtest.New(t, opts), prowtest.NewGCS(t, append(moreBuckets, bucket, "private-logs")...)
 	w.repo = w.github.Repo(repoName)
 	w.repo.SetRole(maintainer, "write")
 	return w
