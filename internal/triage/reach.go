@@ -90,11 +90,14 @@ func isFault(k cause.Kinds) bool { return isError(k) && k.Has(cause.Diagnosis) &
 
 // unrelatedError returns the position of an error that the trouble at a position
 // does not account for, or 0: a local mistake, or an error that comes after the
-// step moved on and does not read as a sequel.
-func unrelatedError(kinds []cause.Kinds, at int) int {
+// step moved on and does not read as a sequel. A flake accounts for a count of
+// failed tests, and an outage does not.
+func unrelatedError(kinds []cause.Kinds, at int, class rules.Class) int {
 	quiet := 0
 	for i := at + 1; i < len(kinds); i++ {
 		switch k := kinds[i]; {
+		case class == rules.Infra && k.Has(cause.Local) && !k.Has(cause.Harmless|cause.Command):
+			return i
 		case k.Has(cause.Blank | cause.Trace | cause.Echo):
 		case k.Has(cause.Command):
 			quiet += movedOnGap
@@ -163,7 +166,7 @@ func whyOutOfReach(leaf *node, p *passage, at int) string {
 	case leaf.rule.Class == rules.Infra && reach.fault < p.hitsOf(leaf).kept[0].at:
 		return fmt.Sprintf("comes after a separate fault, at line %d", p.lines[reach.fault].Number)
 	case excuses:
-		if other := unrelatedError(p.kinds[:reach.end], at); other > 0 {
+		if other := unrelatedError(p.kinds[:reach.end], at, leaf.rule.Class); other > 0 {
 			return fmt.Sprintf("is followed by another error, at line %d", p.lines[other].Number)
 		}
 	}

@@ -91,9 +91,10 @@ func (a *analysis) course(s situation) course {
 		finished, _ := seen.latest(a.signs.finished)
 		turn := seen.earliest(a.signs.turned)
 		c.forward = c.forward || started.index > 0
-		if line, target := a.target(seen); line > started.index && len(s.versions) > 1 && !installing {
-			c.forward = true
-			if target == s.versions[0] {
+		if line, target := a.target(seen); line > started.index && !installing {
+			// Within one minor version, an update is the way up until something shows a turn.
+			c.forward = c.forward || len(s.versions) > 1 || s.phase == rules.PhaseUpgrade
+			if len(s.versions) > 1 && target == s.versions[0] {
 				turn = cmp.Or(turn, line)
 			}
 		}

@@ -43,7 +43,7 @@ layout:
         - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?failed'
         - '^E {3,}\S'
         - '^\s*Failure/Error: '
-        - '^\s+Error: {2,}\S'
+        - '^\s+Error: {2,}\t?\S'
         - '^\s*expect\(.*\)\.\w+'
         - '\b[Ee]xpected\b.*\b(?:but (?:got|was|found|received)|got\b|to (?:be|equal|eq|match|contain|have|include|throw|eventually)\b)'
         - '^\s*\[FAILED\] |^fail \[\S+:\d+\]: '

@@ -79,6 +79,10 @@ layout:
         - '^TypeError: (?:Cannot read|unsupported operand|.* is not a function|.*NoneType)'
         - '\*\*\* missing separator|^CONFLICT \('
         - '^diff --git |(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
+        # A check's verdict, which shows that the step got as far as running it.
+        - '(?i)\bcoverage\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|decreased|dropped)\b'
+        - '(?i)(?:^|\s)(?:[1-9]\d*|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|checks?)(?: have| has)? failed\b'
+        - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
 
     - kind: sequel
       lines:

@@ -45,11 +45,12 @@ rules:
     class: infra
     advice: Run the job again.
     match:
-      regex: 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Artifact download failed after \d+ retries|(?:##\[error\]|Error: |ERROR: ).*(?:(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
+      regex: 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Retry limit has been reached for chunk at offset|Artifact download failed after \d+ retries|(?:##\[error\]|Error: |ERROR: ).*(?:(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
     examples:
       - log: *upload-timeout
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
       - {matches: false, log: &same-name '##[error]Failed to CreateArtifact: Received non-retryable error: (409) Conflict: an artifact with this name already exists on the workflow run'}
+      - log: 'Error: Retry limit has been reached for chunk at offset 0 to https://artifacts.example/1'
 
   - id: actions-step-network
     title: An action's own request failed

@@ -7,10 +7,11 @@ rules:
     class: infra
     advice: The build never reached a result of its own. Run the job again.
     match:
-      regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?P<reason>BuildPod(?:Exists|Deleted|Evicted)|FetchSourceFailed|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|FailedContainer|GenericBuildFailed|NoBuildContainerStatus|MissingPushSecret|Evicted)\b'
+      regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?P<reason>BuildPod(?:Exists|Deleted|Evicted)|FetchSourceFailed|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|FailedContainer|NoBuildContainerStatus|MissingPushSecret|Evicted)\b'
     examples:
       - log: 'could not run steps: step bin failed: the build bin failed after 4s with reason BuildPodDeleted: The pod was deleted.'
       - {matches: false, log: 'could not run steps: step bin failed: the build bin failed after 2m with reason DockerBuildFailed: Dockerfile build strategy has failed.'}
+      - {matches: false, log: 'the build bin failed after 3m with reason GenericBuildFailed: Generic Build failure - check logs for details.'}
 
   - id: ci-operator-build-transfer
     title: The build of {{image}} could not pull or push an image
@@ -66,11 +67,12 @@ rules:
     class: infra
     advice: Run the job again; if it lasts, tell the build farm's operators.
     match:
-      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|watch|delete|restart)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|the object has been modified|request did not complete within|unexpected EOF|connection reset by peer|Too many requests|object is being deleted: |exceeded quota: .*used: \S+=[1-9]|status 50[234] )|response from configresolver == 50[234]|unexpected http 50[234] status code from configresolver|failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
+      regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|watch|delete|restart|upsert)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|failed to complete (?:mutation|validation) in|the object has been modified|request did not complete within|unexpected EOF|connection reset by peer|Too many requests|object is being deleted: |exceeded quota: .*used: \S+=[1-9]|status 50[234] )|response from configresolver == 50[234]|unexpected http 50[234] status code from configresolver|failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
     examples:
       - log: 'could not run steps: step src failed: could not create build src: etcdserver: request timed out'
       - {matches: false, log: 'could not run steps: step src failed: could not create build src: Build "src" is invalid'}
       - log: 'failed to resolve release initial: server responded with 502'
+      - log: 'could not run steps: step bin failed: could not upsert output imagestreamtag: the object has been modified'
 
   - id: ci-operator-import-timeout
     title: Importing the release's images timed out

@@ -42,10 +42,16 @@ rules:
     class: infra
     advice: Its API is eventually consistent. Run the job again.
     match:
-      regex: 'Error finding route after creating it|level=(?:error|fatal) .*(?:NoSuchBucket: |Invalid IAM Instance Profile name|InvalidNatGatewayID\.NotFound)|level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|SubnetID|VpcID|NetworkInterfaceID|InstanceID|Group|AllocationID|InternetGatewayID)\.NotFound|Provider produced inconsistent result after apply)'
+      all:
+        - regex: 'Error finding route after creating it|level=(?:error|fatal) .*(?:NoSuchBucket: |Invalid IAM Instance Profile name|InvalidNatGatewayID\.NotFound)|level=(?:error|fatal) .*(?:Invalid(?:RouteTableID|NetworkInterfaceID|InstanceID|AllocationID|InternetGatewayID)\.NotFound|(?i:creating|waiting|tagging|reading|associating|attaching|authorizing) .*Invalid(?:SubnetID|VpcID|Group)\.NotFound.*-[0-9a-f]{8}|Provider produced inconsistent result after apply)'
+        # An ID in the configuration was written by a person.
+        - not: {output: 'failed to (?:load|fetch) asset \\?"Install Config|invalid \\?"install-config|platform\.aws\.'}
     examples:
       - log: 'level=error msg="Error: creating route: InvalidRouteTableID.NotFound: The routeTable ID rtb-0a1 does not exist"'
       - {matches: false, log: 'level=error msg="Error: launching instance: InvalidAMIID.NotFound: The image id ami-0a1 does not exist"'}
+      - {matches: false, log: 'level=fatal msg=failed to load asset "Install Config": platform.aws.subnets: InvalidSubnetID.NotFound: The subnet ID subnet-0a1 does not exist'}
+      - {matches: false, log: 'level=error msg=Error: InvalidSubnetID.NotFound: The subnet ID ''subnet-west'' does not exist'}
+      - log: 'level=error msg=Error: creating NAT Gateway: InvalidSubnetID.NotFound: The subnet ID ''subnet-0a1b2c3d'' does not exist'
 
   - id: cloud-slow-resource
     title: The cloud took too long to create a resource

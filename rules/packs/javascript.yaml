@@ -66,10 +66,11 @@ rules:
     fallback: true
     advice: Run it locally. If it fails without the change too, report it as a flake.
     match:
-      regex: 'expect\((?:received|object|value|array|string|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|Error \[ERR_(?:MODULE_NOT_FOUND|REQUIRE_ESM|PACKAGE_PATH_NOT_EXPORTED)\]: |ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
+      regex: 'expect\((?:received|object|value|array|string|jest\.fn\(\)|spy|locator|page|element)\)\.|AssertionError \[ERR_ASSERTION\]: |AssertionError: expected .* to |^\s+Error: expected .* to (?:equal|eql|be|contain|have) |Expected spy \S+ to have been|^Tests: +\d+ failed|^\s+Tests +\d+ failed|^\s+[1-9]\d* failing$|^\s*● .+ › |snapshots? failed|^\s*(?:(?:Error: )?Cannot find module .|Error \[ERR_(?:MODULE_NOT_FOUND|REQUIRE_ESM|PACKAGE_PATH_NOT_EXPORTED)\]: |ReferenceError: \S+ is not defined|TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function))'
     examples:
       - log: |
           FAIL src/cart.test.js
             ● cart › adds an item
               expect(received).toBe(expected)
       - {matches: false, log: 'Tests:       12 passed, 12 total'}
+      - log: '     Error: expected 3 to equal 4'

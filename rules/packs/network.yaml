@@ -11,12 +11,16 @@ rules:
         - any:
             - regex: 'getaddrinfo EAI_AGAIN [\w-]+\.[\w.-]+|^(?:#\d+ [\d.]+)?\s*Temporary failure resolving .[\w-]+\.|dns error: failed to lookup address information: (?:Try again|Temporary failure)|lookup [\w-]+\.[\w.-]+(?: on \S+)?: (?:read udp \S+ (?:i/o timeout|read: connection refused)|server misbehaving|i/o timeout|[Tt]emporary failure in name resolution)'
             - regex: '(?:[\w-]+\.(?:com|org|io|net|dev)\b|urlopen error).*Temporary failure in name resolution'
-        - not: {output: '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b|lookup api(?:-int)?\.ci-op-'}
+            - regex: 'Could not resolve(?: host)?:? [\w-]+\.[\w.-]+\W+(?:Temporary failure in name|Could not contact DNS servers|Timeout while contacting DNS)|Resolving [\w-]+\.\S+ .*failed: Temporary failure in name'
+        - not: {output: '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b|lookup api(?:-int)?\.ci-op-|lookup \S+\.apps\.|Degraded is True|Available is False'}
     examples:
       - log: 'Error: getaddrinfo EAI_AGAIN downloads.example.org'
       - {matches: false, log: 'Error: getaddrinfo EAI_AGAIN postgres'}
       - {matches: false, log: 'dial tcp: lookup web.shop.svc on 10.96.0.10:53: server misbehaving'}
       - {matches: false, log: 'W: Failed to fetch http://mirror.example/InRelease  Temporary failure resolving ''mirror.example'''}
+      - log: 'curl: (6) Could not resolve host: tools.example (Timeout while contacting DNS servers)'
+      - {matches: false, log: 'curl: (6) Could not resolve host: tools.example'}
+      - {matches: false, log: 'Cluster operator insights Degraded is True with UploadFailed: lookup upload.example.org on 172.30.0.10:53: server misbehaving'}
 
   - id: dns-known-host
     title: DNS did not find {{host}}, which does exist
@@ -37,7 +41,7 @@ rules:
         - any:
             - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds with [1-9]\d* out of)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
             - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError|urlopen error \[Errno 110\]'
-            - regex: '(?:[Ee]rror (?:downloading|fetching https)|[Ff]ailed to download|(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not) (?:fetch|retrieve|load) (?:\w+ from )?\W?https://|Download from|[Uu]nable to download|[Cc]ould not download|download failed|Error while installing \S+ v|There was an error running the uploader|failed to fetch Terraform Variables).*(?:\b50[234] - [BSG]|\b50[0234] (?:Internal|Bad|Service|Gateway)|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|TLS handshake timeout|Client\.Timeout exceeded|Net::(?:Open|Read)Timeout|Timeout was reached|ECONNRESET|ETIMEDOUT|socket hang up)'
+            - regex: '(?:[Ee]rror (?:downloading|fetching https)|[Ff]ailed to download|(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not) (?:fetch|retrieve|load) (?:\w+ from )?\W?https://|Download from|[Uu]nable to download|[Cc]ould not download|download failed|Error while installing \S+ v|There was an error running the uploader|failed to fetch Terraform Variables).*(?:\b50[234] - [BSG]|\b50[0234] (?:Internal|Bad|Service|Gateway)|bad response [A-Za-z -]+ (?:429|50[0234])\b|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|TLS handshake timeout|Client\.Timeout exceeded|Net::(?:Open|Read)Timeout|Timeout was reached|ECONNRESET|ETIMEDOUT|socket hang up)'
             - sequence: [{regex: 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)|Read error .*\(Connection (?:reset|timed out)'}, {regex: '^Giving up\.|exit code:? 4\b'}]
               within: 4
             - all:
@@ -51,6 +55,8 @@ rules:
               within: 4
         - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|://localhost[:/]|://127\.0\.0\.1[:/]|\.svc[:/]|\.svc\.cluster|W: Failed to fetch'}
         - not: {step: 'localhost|127\.0\.0\.1|(?i:health|smoke)'}
+        # The script went on, and nothing ties the file to the download.
+        - not: {sequence: [{contains: 'curl: ('}, {regex: '^(?:cp|mv|ln|ls|rm|mkdir): cannot (?:stat|create|access|remove|move) '}]}
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
       - {matches: false, log: 'curl: (22) The requested URL returned error: 404'}
@@ -62,6 +68,11 @@ rules:
           ##[error]Process completed with exit code 22.
       - {matches: false, log: 'curl: (7) Failed to connect to localhost port 8080: Connection refused'}
       - log: 'Could not fetch specs from https://packages.example/ due to underlying error <Net::OpenTimeout: execution expired>'
+      - matches: false
+        log: |
+          curl: (22) The requested URL returned error: 502
+          cp: cannot stat 'dist/cart': No such file or directory
+      - log: 'Could not fetch specs from https://packages.example/ due to underlying error <bad response Bad Gateway 502>'
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -76,11 +87,12 @@ rules:
             - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
         - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
-        - not: {output: '/(?:healthz?|readyz|livez)\\?"|//api\.ci-op-|DID NOT RAISE'}
+        - not: {output: '/(?:healthz?|readyz|livez)\\?"|//api\.ci-op-|DID NOT RAISE|Degraded is True|Available is False'}
     examples:
       - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: TLS handshake timeout'
       - {matches: false, log: 'Error: Get "https://127.0.0.1:6443/version": net/http: TLS handshake timeout'}
       - {matches: false, log: 'Get "https://shop.example.org/healthz": EOF'}
+      - {matches: false, log: 'Cluster operator insights Degraded is True with UploadFailed: Post "https://upload.example.org/v1": net/http: TLS handshake timeout'}
 
   - id: tls-certificate-expired
     title: A server's certificate has expired

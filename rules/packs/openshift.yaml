@@ -160,10 +160,15 @@ rules:
         - all:
             - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
             - not: {regex: 'Completed (?:aborted )?upgrade to '}
+        # The time limit is named only while that operator is degraded.
+        - all:
+            - regex: 'complete\), waiting up to \d+ minutes on (?P<operator>[\w-]+)'
+            - not: {regex: 'Completed (?:aborted )?upgrade to |cluster upgrade is '}
         - regex: 'Unable to apply \d\S+ (?:the cluster operator|wait has exceeded \d+ minutes for these operators:) (?P<operator>[\w-]+)'
     examples:
       - log: 'Cluster did not complete upgrade: timed out waiting for the condition: Cluster operator network is degraded'
       - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done, waiting on network'}
+      - log: 'Working towards 4.14.2: 700 of 859 done (81% complete), waiting up to 40 minutes on dns'
 
   - id: openshift-upgrade-pools
     title: Nodes did not take their new machine configuration
@@ -213,10 +218,16 @@ rules:
     fallback: true
     tags: [rollback]
     advice: The event names the component that is looping. Check whether the change touches it.
-    match: {regex: 'event happened \d+ times, something is wrong|[1-9]\d* events happened too frequently'}
+    match:
+      any:
+        - regex: 'event happened \d+ times, something is wrong|[1-9]\d* events happened too frequently'
+        - test: events should not repeat pathologically
     examples:
       - log: 'event happened 41 times, something is wrong: namespace/openshift-dns pod/dns-default-x - reason/ProbeError'
       - {matches: false, log: 'I ns/openshift-dns pod/dns-default-x Started container dns (2 times)'}
+      - log: |
+          Failing invariants:
+          [sig-arch] events should not repeat pathologically
 
   - id: openshift-ci-network
     title: The build farm lost its own network during the test
@@ -236,10 +247,11 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Open the run's timeline and see what was restarting at that moment.
-    match: {regex: '(?:was|were) unreachable during (?:disruption|upgrade)|was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'}
+    match: {regex: '(?:was|were) unreachable during (?:disruption|upgrade)|had [1-9]\d* single second disruptions|was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'}
     examples:
       - log: 'disruption/kube-api connection/new was unreachable during disruption testing for at least 14s of 1h2m'
       - {matches: false, log: 'disruption/kube-api connection/new started responding to GET requests'}
+      - log: 'kube-api-new-connections had 30 single second disruptions'
 
   - id: openshift-operator-unsteady
     title: A cluster operator went unavailable or degraded
@@ -300,11 +312,14 @@ rules:
     advice: The failed monitor test names the component. Check whether the change touches it.
     match:
       any:
-        - output: 'failed because an invariant was violated|failed due to a MonitorTest failure|static pod lifecycle failure|container/\S+ restarted \d+ times at|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
+        - output: 'failed because an invariant was violated|failed due to a MonitorTest failure|pod should not transition \w+->|static pod lifecycle failure|container/\S+ restarted \d+ times at|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
         - test: '^\[Monitor:|^\[bz-[^\]]+\]|^Operator upgrade |^operator (?:install|conditions) '
+        # The heading of a failed test, as copied from the job's page.
+        - regex: '^: \[(?:bz-|Monitor:|sig-arch\])'
     examples:
       - log: 'error: failed due to a MonitorTest failure'
       - {matches: false, log: 'Flaky invariants:'}
+      - log: ': [bz-DNS] clusteroperator/dns should not change condition/Degraded'
 
   - id: openshift-operator-condition
     title: A cluster operator reports {{condition}}

@@ -10,10 +10,12 @@ rules:
       any:
         - status: &not-started 'Pod (?:scheduling|pending) timeout'
         - regex: *not-started
+        - regex: 'There are no nodes that your pod can schedule to.* Insufficient (?:cpu|memory)'
     examples:
       - status: Pod scheduling timeout.
       - status: Pod pending timeout.
       - {matches: false, status: Pod running timeout.}
+      - log: 'There are no nodes that your pod can schedule to (0/9 nodes are available: 9 Insufficient cpu.)'
 
   - id: prow-pod-misconfigured
     title: The job's pod needs an image or secret that does not exist

@@ -10,6 +10,8 @@ rules:
       all:
         - any:
             - regex: 'pip\._vendor\.\S+(?:ReadTimeoutError|ProtocolError|ConnectionError|IncompleteRead)|Could not install packages due to an (?:OS|Environment)Error: .*(?:Connection (?:broken|reset|aborted)|timed out|too many 5\d\d|Temporary failure)|ERROR: HTTP error (?:429|5\d\d) while getting|Conda(?:HTTP)?Error: HTTP (?:000|429|5\d\d)|Download error \((?:7|18|28|35|56|92)\) |urllib3\.exceptions\.ProtocolError: .*Connection broken: IncompleteRead|CondaError: Downloaded bytes did not match|Failed to download distribution due to network timeout|Caused by: Request failed after \d+ retries|Caused by: HTTP status server error \(5'
+            - sequence: [{regex: 'pip/_vendor/urllib3/response\.py'}, {regex: '^(?:ConnectionResetError: |(?:TimeoutError|socket\.timeout): The read operation)'}]
+              within: 20
             # With no index in reach, pip ends by saying that the package has no versions.
             - sequence:
                 - regex: 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|.*Temporary failure|.*Network is unreachable)|Could not fetch URL .*too many 5\d\d'
@@ -26,6 +28,9 @@ rules:
         log: |
           Caused by: Request failed after 3 retries
           Caused by: invalid peer certificate: UnknownIssuer
+      - log: |
+          File "/lib/pip/_vendor/urllib3/response.py", line 9, in read
+          ConnectionResetError: [Errno 104] Connection reset by peer
 
   - id: pip-unresolvable
     title: The Python requirements cannot be resolved
@@ -66,10 +71,11 @@ rules:
     class: code
     fallback: true
     advice: Start at the last frame of the traceback that is in this repository.
-    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |TabError: |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision|Recursion)Error\b|^E +\w*(?:Deprecation|Future)Warning: |^(?:IndexError: \w+ index out of range|ValueError: (?:too many|not enough) values to unpack|ZeroDivisionError: |RecursionError: )|\bFAILED \S+\.py::\S+ - (?:Key|Type|Index|Name|Attribute|Value)Error'}
+    match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |TabError: |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision|Recursion)Error\b|^E +\w*(?:Deprecation|Future)Warning: |^(?:IndexError: \w+ index out of range|ValueError: (?:too many|not enough) values to unpack|KeyError: \S|ZeroDivisionError: |RecursionError: )|\bFAILED \S+\.py::\S+ - (?:Key|Type|Index|Name|Attribute|Value)Error'}
     examples:
       - log: "NameError: name 'totl' is not defined"
       - {matches: false, log: 'TimeoutError: [Errno 110] Connection timed out'}
+      - log: 'KeyError: ''total'''
 
   - id: python-test-failed
     title: A Python test failed

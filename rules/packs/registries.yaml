@@ -13,6 +13,8 @@ rules:
             # A test of a cluster is failed by the pull that its pod's events report.
             - output: '(?:Failed to pull image|ErrImagePull|failed to pull and unpack image).*(?:toomanyrequests|429 Too Many Requests|pull rate limit)'
         - not: {sequence: [{regex: *limited}, {contains: Successfully pulled image}]}
+        # What pytest quotes may have come from a mock.
+        - not: {output: '^E {3,}.*toomanyrequests|^>? +raise .*toomanyrequests'}
     examples:
       - log: 'Error response from daemon: toomanyrequests: You have reached your pull rate limit.'
       - {matches: false, log: &no-tag 'Error response from daemon: manifest for registry.example/app:v9 not found: manifest unknown'}
@@ -21,6 +23,7 @@ rules:
           Failed to pull image "registry.example/app": toomanyrequests: slow down
           Normal Pulled: Successfully pulled image "registry.example/app" in 2s
       - {matches: false, log: '>       raise RegistryError("toomanyrequests: slow down")'}
+      - {matches: false, log: 'E       cart.RegistryError: toomanyrequests: slow down'}
 
   - id: registry-unavailable
     title: A container registry did not answer properly
@@ -31,7 +34,7 @@ rules:
         - any:
             - regex: '(?:received unexpected HTTP status|invalid status code from registry|[Ii]nvalid status code returned when fetching blob|error pulling image configuration: .*status):? 5\d\d'
             - regex: '(?:Error response from daemon: (?:Get|Head) |[Ff]ailed to pull (?:and unpack )?image|failed to (?:resolve source metadata|resolve reference|fetch (?:oauth|anonymous) token|do request|authorize|push|copy)|[Ee]rror pulling image|pinging (?:container|docker) registry|initializing source docker:|(?:reading|writing|copying|fetching) (?:blob|manifest)|failed to solve: .*https://|unable to read image|unable to (?:push|upload|retrieve source image)|https://\S+/v2/\S*(?:manifests|blobs|token)\b|https://\S+/v2/\\?").*(?:\b50[0234] (?:Internal|Bad|Service|Gateway)|status(?: code)?:? 50[0234]|i/o timeout|TLS handshake timeout|connection reset by peer|connection timed out|unexpected EOF|": EOF|Client\.Timeout exceeded|timeout awaiting response headers|request canceled while waiting|": context deadline exceeded|stream error: |server misbehaving|[Tt]emporary failure in name|use of closed network connection|read/write on closed pipe|:443: connect: (?:connection refused|network is unreachable))'
-            - regex: 'failed to solve: .*(?:unexpected status.*: 50[0234] |cannot reuse body, request must be retried|failed to parse error response 5\d\d)|error parsing HTTP (?:408|5\d\d) response body|(?:[Ee]rror writing blob|[Ff]ailed to push).*(?:blob upload (?:unknown|invalid)|unknown blob)|^(?:unknown blob|blob upload unknown)$|(?:Pull|Push) image still failed due to error: .*(?:unexpected EOF|i/o timeout|connection reset by peer|\b50[0234] [A-Z])'
+            - regex: 'failed to solve: .*(?:unexpected status.*: 50[0234] |cannot reuse body, request must be retried|failed to parse error response 5\d\d)|unexpected status from \w+ request to \S+ (?:429|5\d\d)\b|error parsing HTTP (?:408|5\d\d) response body|(?:[Ee]rror writing blob|[Ff]ailed to push).*(?:blob upload (?:unknown|invalid)|unknown blob)|^(?:unknown blob|blob upload unknown)$|(?:Pull|Push) image still failed due to error: .*(?:unexpected EOF|i/o timeout|connection reset by peer|\b50[0234] [A-Z])'
             # Worded like an assertion, which regex would pass over.
             - output: 'short read: expected \d+ bytes but got \d+: unexpected EOF'
         - not: {output: 'https?://(?:localhost|127\.0\.0\.1|kind-registry)(?::\d+)?/v2/'}
@@ -41,6 +44,7 @@ rules:
       - {matches: false, log: 'Error response from daemon: Get "http://localhost:5000/v2/": EOF'}
       - {matches: false, log: *no-tag}
       - log: 'ERROR: failed to solve: short read: expected 4096 bytes but got 0: unexpected EOF'
+      - log: 'ERROR: unexpected status from HEAD request to https://registry.example/v2/app/manifests/1: 520'
 
   - id: registry-image-missing
     title: An image that the job names does not exist

@@ -14,6 +14,11 @@ rules:
         - regex: 'E: Failed to fetch .*(?:Hash Sum mismatch|File has unexpected size|Connection (?:failed|timed out|reset)|connection timed out|Could not connect to|Unable to connect to|Cannot initiate the connection|Temporary failure|Error reading from server|Undetermined Error|Could not handshake: (?:Error in the pull|The TLS connection was non-properly)|Could not wait for server fd|\s(?:429|5\d\d)\s+[A-Z])|Error: retrieving gpg key timed out|Clearsigned file isn.t valid, got .NOSPLIT|gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
         - sequence: [{regex: '^\s+(?:Could not connect to|Unable to connect to|Connection failed|50[0234] +[A-Z])'}, {contains: 'E: Unable to fetch some archives'}]
           within: 10
+        # With no index, every package is missing.
+        - sequence:
+            - regex: 'W: Failed to fetch .*(?:Temporary failure|Could not connect to|Unable to connect to|Connection (?:failed|timed out)|Cannot initiate the connection|\s50[0234]\s+[A-Z])'
+            - regex: 'E: (?:Unable to locate package|Package \S+ has no installation candidate)'
+          within: 20
     examples:
       - log: 'E: Failed to fetch http://mirror.example/dists/stable/Packages.gz  Hash Sum mismatch'
       - {matches: false, log: 'E: Failed to fetch http://mirror.example/pool/libfoo_1.2_amd64.deb  404  Not Found'}
@@ -21,6 +26,17 @@ rules:
           Err:1 http://mirror.example stable/main jq
             Could not connect to mirror.example:80 (192.0.2.1), connection timed out
           E: Unable to fetch some archives
+      - log: |
+          W: Failed to fetch http://mirror.example/InRelease  Temporary failure resolving 'mirror.example'
+          W: Some index files failed to download. They have been ignored, or old ones used instead.
+          Reading package lists...
+          Building dependency tree...
+          Reading state information...
+          E: Unable to locate package jq
+      - matches: false
+        log: |
+          W: Failed to fetch http://mirror.example/InRelease  404  Not Found
+          E: Unable to locate package jq
 
   - id: apt-locked
     title: Another process held apt's lock
