@@ -8,12 +8,13 @@ rules:
     advice: Run the job again. If it dies at the same place, it is using up the runner's memory.
     match:
       any:
-        - status: &lost 'lost communication with the server|We stopped hearing from agent|The runner has received a shutdown signal|The hosted runner encountered an error while running your job|request to deprovision the request|The job was not acquired by Runner|GitHub Actions has encountered an internal error|was not started because it repeatedly failed to be acquired'
+        - status: &lost 'lost communication with the server|We stopped hearing from agent|The runner has received a shutdown signal|The hosted runner encountered an error while running your job|request to deprovision the request|Received request to deprovision: |The job was not acquired by Runner|GitHub Actions has encountered an internal error|was not started because it repeatedly failed to be acquired'
         - regex: *lost
     examples:
       - status: 'The hosted runner: Actions 4 lost communication with the server.'
       - log: '##[error]The runner has received a shutdown signal.'
       - {matches: false, log: '##[error]The operation was canceled.'}
+      - log: 'Received request to deprovision: The request was cancelled by the remote provider.'
 
   - id: actions-billing
     title: The account has run out of Actions minutes or storage
@@ -59,6 +60,7 @@ rules:
     match:
       any:
         - regex: '^[^"]*Error: (?:connect ETIMEDOUT \S+:443|Request timeout: /)|^##\[error\](?:\w*Error: )?(?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443|Request timeout: /|Client network socket disconnected before secure TLS|Connect Timeout Error)'
+        - regex: '^(?:##\[error\]|Error: )[^"]*: connect ETIMEDOUT \S+:443'
         # The same, as copied from the web page.
         - sequence: [{regex: '^Run actions/[\w/-]+@'}, {regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'}]
           within: 10
@@ -76,6 +78,7 @@ rules:
       - log: |
           RequestError [HttpError]: Server Error
               status: 502,
+      - log: '##[error]Failed to get the version list: connect ETIMEDOUT 192.0.2.7:443'
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired

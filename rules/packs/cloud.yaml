@@ -31,11 +31,12 @@ rules:
     title: An AWS API was throttled or unavailable
     class: infra
     advice: Usually too many jobs called AWS at once. Run the job again.
-    match: {regex: 'RequestLimitExceeded: |failed to get rate limit token, retry quota exceeded|Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|[Ee]rror(?: occurred)?: RequestLimitExceeded|https response error StatusCode: 50[0234], Request|An error occurred \((?:ServiceUnavailable|InternalError|InternalFailure|Unavailable|50[0234])\) when calling|PriorRequestNotComplete: |InternalError: (?:An internal error has occurred|We encountered an internal error)|Unavailable: The service is unavailable'}
+    match: {regex: 'RequestLimitExceeded: |failed to get rate limit token, retry quota exceeded|Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|[Ee]rror(?: occurred)?: RequestLimitExceeded|https response error StatusCode: 50[0234], Request|An error occurred \((?:ServiceUnavailable|InternalError|InternalFailure|Unavailable|50[0234])\) when calling|Server\.InternalError: |OperationAborted: A conflicting conditional operation|PriorRequestNotComplete: |InternalError: (?:An internal error has occurred|We encountered an internal error)|Unavailable: The service is unavailable'}
     examples:
       - log: 'level=error msg=Error: reading Route 53 zone: Throttling: Rate exceeded'
       - {matches: false, log: 'I0102 request.go:600] Throttling request took 1.2s, request: GET:https://10.0.0.1/apis'}
       - log: 'operation error IAM: CreateRole, https response error StatusCode: 503, RequestID: 1a'
+      - log: 'Error: waiting for EC2 Instance: Server.InternalError: Internal error on launch'
 
   - id: aws-not-yet-visible
     title: AWS did not yet show a resource that it had just created
@@ -78,7 +79,7 @@ rules:
     title: The GCP zone had no capacity
     class: infra
     advice: Capacity returns by itself. If it lasts, use another zone or machine type.
-    match: {regex: 'ZONE_RESOURCE_POOL_EXHAUSTED|does not have enough resources available to fulfill the request|GCE_STOCKOUT'}
+    match: {regex: 'ZONE_RESOURCE_POOL_EXHAUSTED|does not have enough resources available to fulfill (?:the )?request|GCE_STOCKOUT'}
     examples:
       - log: "The zone 'zones/us-east1-b' does not have enough resources available to fulfill the request."
       - {matches: false, log: "Machine type with name 'n9-standard-4' does not exist in zone 'us-east1-b'."}

@@ -49,10 +49,11 @@ rules:
     class: code
     fallback: true
     advice: Correct the version in go.mod, or the Go version that the job uses.
-    match: {regex: 'invalid version: unknown revision|/@v/\S+ (?:404 Not Found|410 Gone)|requires go >= [\d.]+ \(running go|module declares its path as: |verifying \S+ checksum mismatch'}
+    match: {regex: 'invalid version: unknown revision|/@v/\S+ (?:404 Not Found|410 Gone)|requires go >= [\d.]+ \(running go|, but does not contain package |module declares its path as: |verifying \S+ checksum mismatch'}
     examples:
       - log: *no-version
       - {matches: false, log: *proxy-reset}
+      - log: 'module mod.example/kv@latest found (v1.2.0), but does not contain package mod.example/kv/disk'
 
   - id: go-lint
     title: A Go linter found problems

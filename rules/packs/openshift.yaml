@@ -287,7 +287,7 @@ rules:
     tags: [rollback]
     symptoms: [gomega-assertion]
     advice: The alert's labels name the component. Check whether the change touches it.
-    match: {output: 'Unexpected alerts fired or pending|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query.* (?:returned unexpected|had reported incorrect) results'}
+    match: {output: 'Unexpected alerts fired or pending|Watchdog alert had missing intervals|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query.* (?:returned unexpected|had reported incorrect) results'}
     examples:
       - log: 'alert KubePodCrashLooping fired for 300 seconds with labels: {namespace="openshift-dns"}'
       - {matches: false, log: No alerts fired during test run}
