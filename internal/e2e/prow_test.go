@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -271,4 +272,18 @@ func TestUsualFailureCostsSixCallsAndAHealthyPassNone(t *testing.T) {
 		t.Errorf("%d calls for a failed job: %v", len(calls), calls)
 	}
 	p.retested("e2e")
+}
+
+func TestFailedActionsJobCostsTenCalls(t *testing.T) {
+	s := start(t)
+	p := s.open(githubtest.PullSpec{})
+	s.send(p.Push(), p.Say(maintainer, "/ci-triage"))
+	s.github.TakeCalls()
+	failed := p.Run("CI", githubtest.Failed("e2e", quotaLog)).Event()
+	s.send(failed)
+	calls := slices.DeleteFunc(s.github.TakeCalls(), func(c githubtest.Call) bool { return c.Route == "storage" })
+	equal(t, fmt.Sprintf("calls, with one for Prow's statuses: %v", calls), len(calls), 11)
+
+	s.send(failed)
+	equal(t, "calls for the same event again", s.github.TakeCalls(), nil)
 }
