@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/citriage/ci-triage/rules"
 )
 
 // Bounds on what one pull request's state remembers.
@@ -136,12 +138,13 @@ func (s *State) SetExamined(workflow string, a Attempt) {
 }
 
 // Shown returns the jobs that get a row: not ignored ones, nor a gate that
-// failed because another job did.
+// failed because another job did. A gate is known only by its name, so one in
+// which the code itself failed is no gate.
 func (s *State) Shown() []*Job {
 	othersFailed := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate })
-	othersFailing := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate && j.Standing != Passed })
+	othersFailing := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate && j.Standing != Passed && j.Standing != Overridden })
 	return slices.DeleteFunc(slices.Clone(s.Jobs), func(j *Job) bool {
-		return j.Ignored || j.Gate && (othersFailing || othersFailed && j.Standing != Failing)
+		return j.Ignored || j.Gate && j.Class() != rules.Code && (othersFailing || othersFailed && j.Standing != Failing)
 	})
 }
 

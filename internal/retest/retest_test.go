@@ -108,7 +108,9 @@ func TestJobsTogether(t *testing.T) {
 	for want, s := range map[string]Situation{
 		"needs-push no-cause":           situation(onProw("a", infra), onActions("b", compile)),
 		"needs-push":                    situation(onProw("a", infra), with(onProw("b", compile), func(j *pull.Job) { j.Standing = pull.Running })),
-		"now [a×1]":                     situation(onProw("a", infra), with(onProw("b", compile), func(j *pull.Job) { j.Gate = true })),
+		"now [a×1]":                     situation(onProw("a", infra), with(onProw("b", unknown), func(j *pull.Job) { j.Gate = true })),
+		"no-cause needs-push":           situation(with(onProw("b", compile), func(j *pull.Job) { j.Gate = true }), onProw("a", infra)),
+		"no-cause":                      situation(with(onProw("a", infra), func(j *pull.Job) { j.Standing = pull.Overridden }), with(onProw("b", unknown), func(j *pull.Job) { j.Gate = true })),
 		"awaits-verdict no-cause":       situation(onProw("a", infra), onProw("b", nil)),
 		"now now [a×2]":                 situation(onActions("a", infra), onActions("b", infra)),
 		"now now [a×1] [b×1]":           situation(onProw("a", infra), onProw("b", infra)),
