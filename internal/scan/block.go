@@ -14,14 +14,16 @@ type Line struct {
 	Hidden []string
 }
 
-// A Hit says that a pattern matches a line. A line has at most one hit for
-// each pattern.
+// A Hit says that a pattern matches a line, or its body as SplitPrefix gives it.
+// A line has at most one hit for each pattern.
 type Hit struct {
 	Pattern       int
 	Index, Number int // as in Line
 	// Text is what matched, and is valid only until visit returns. It is the
-	// line's text or, if that does not match, one of its hidden texts.
+	// line's text or, if that does not match, one of its hidden texts, with any prefix.
 	Text []byte
+	// BehindPrefix says that the pattern matches only the body of Text.
+	BehindPrefix bool
 }
 
 // Line returns a copy of the hit's line, which may be kept.

@@ -92,16 +92,15 @@ func multiply(steps []*choice) []literal {
 	return product
 }
 
-// withinLine drops repeated anchors, as in ^^a or a$(b|$). A literal with nothing
-// but anchors, or with one in its middle, is no use and becomes empty.
+// withinLine drops repeated anchors, as in a$(b|$). A literal with nothing but
+// anchors, or with one before its end, is no use and becomes empty.
 func (l literal) withinLine() literal {
-	core := strings.Trim(l.text, "\n")
+	core := strings.TrimRight(l.text, "\n")
 	if core == "" || strings.Contains(core, "\n") {
 		return literal{}
 	}
-	start := len(l.text) - len(strings.TrimLeft(l.text, "\n"))
-	from, to := max(0, start-1), min(len(l.text), start+len(core)+1)
-	return literal{l.text[from:to], l.fold[from:to]}
+	end := min(len(l.text), len(core)+1)
+	return literal{l.text[:end], l.fold[:end]}
 }
 
 // chance estimates how often a text starts at a given place in a log.

@@ -29,7 +29,7 @@ func (p *page) clean(raw []byte) {
 	p.reset(len(raw))
 	for len(raw) > 0 {
 		var ended bool
-		if raw, ended = p.cleanLine(raw, 0); ended {
+		if raw, ended = p.cleanLine(raw, nil, 0); ended {
 			p.newlines++
 		}
 	}
@@ -38,9 +38,13 @@ func (p *page) clean(raw []byte) {
 
 // cleanLine adds the first line of raw, which is inside so many JSON records.
 // It returns what follows, and whether a \n came between.
-func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
+//
+// A prefix is printed once for a line of the file, so it is repeated before every
+// segment that comes of the line. Outer is that of the record around raw.
+func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool) {
 	start := len(p.text) // of the open segment
 	stamped, tabs := false, 0
+	var prefix []byte // of the segment before
 	for !ended {
 		if len(p.text) == start && !stamped {
 			n := timestamp(raw)
@@ -64,12 +68,14 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		case c == '\r':
 			n = len(raw) - len(bytes.TrimLeft(raw, "\r"))
 			overwrite = n < len(raw) && raw[n] != '\n'
-			if overwrite && !isProgress(p.text[start:], raw[n:]) {
+			if overwrite && !isProgress(body(p.text[start:]), raw[n:]) {
 				for range min(n, maxBlankPieces) {
+					prefix = p.restorePrefix(start, outer, prefix)
 					p.endSegment()
 					p.endLine()
+					start = len(p.text)
 				}
-				start, overwrite, stamped, tabs = len(p.text), false, false, 0
+				overwrite, stamped, tabs = false, false, 0
 			}
 		case c == '\x1b':
 			n, overwrite = escape(raw[1:])
@@ -88,7 +94,7 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		}
 		raw = raw[n:]
 		if overwrite {
-			if blank(p.text[start:]) {
+			if prefix = p.restorePrefix(start, outer, prefix); blank(body(p.text[start:])) {
 				p.text = p.text[:start]
 			} else {
 				p.endSegment()
@@ -100,16 +106,32 @@ func (p *page) cleanLine(raw []byte, depth int) (rest []byte, ended bool) {
 		p.text = p.text[:start+len(dropCaretCodes(p.text[start:]))]
 	}
 
+	if len(outer)+len(prefix) > 0 {
+		p.restorePrefix(start, outer, prefix)
+	}
+
 	switch text := p.text[start:]; {
-	case p.hiding() && blank(text): // what was only wiped out still shows
+	case p.hiding() && blank(body(text)): // what was only wiped out still shows
 		p.text = p.text[:start]
-	case isObject(text) && depth < maxRecordDepth && p.unwrap(start, depth):
+	case bytes.HasSuffix(text, []byte("}")) && depth < maxRecordDepth && p.unwrap(start, depth):
 		return raw, ended
 	default:
 		p.endSegment()
 	}
 	p.endLine()
 	return raw, ended
+}
+
+// restorePrefix puts outer before the open segment, and after it the prefix of the
+// segment before, unless this one has its own. It returns which of those it has.
+func (p *page) restorePrefix(start int, outer, before []byte) (prefix []byte) {
+	if n := prefixSize(p.text[start:]); n > 0 {
+		prefix = bytes.Clone(p.text[start : start+n])
+	} else {
+		prefix, p.text = before, slices.Insert(p.text, start, before...)
+	}
+	p.text = slices.Insert(p.text, start, outer...)
+	return prefix
 }
 
 // nonASCII handles the start of raw, and returns how much of it was used.

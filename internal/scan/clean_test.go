@@ -55,9 +55,9 @@ func TestHiddenTextIsMatchedOncePerLine(t *testing.T) {
 	got := hitsOf(t, m, &splitter{size: 64, r: strings.NewReader(
 		"error: lost\r\x1b[K1%\r2%\n" + record + "\n" + `{"level":"info","msg":"a\nerror: b"}` + "\nerror: c\n")})
 	want := []keptHit{
-		{1, 1, "error: lost", 0}, {1, 1, "2%", 2},
-		{2, 2, "error in step", 0}, {2, 2, record, 1},
-		{4, 3, "error: b", 0}, {5, 4, "error: c", 0},
+		{1, 1, "error: lost", 0, false}, {1, 1, "2%", 2, false},
+		{2, 2, "error in step", 0, false}, {2, 2, record, 1, false},
+		{4, 3, "error: b", 0, false}, {5, 4, "error: c", 0, false},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)

@@ -15,6 +15,7 @@ type keptHit struct {
 	Index, Number int
 	Text          string
 	Pattern       int
+	BehindPrefix  bool
 }
 
 func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
@@ -26,7 +27,7 @@ func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
 		}
 		next = b.Last + 1
 		for _, h := range b.Hits {
-			hits = append(hits, keptHit{h.Index, h.Number, string(h.Text), h.Pattern})
+			hits = append(hits, keptHit{h.Index, h.Number, string(h.Text), h.Pattern, h.BehindPrefix})
 		}
 		return nil
 	})
@@ -36,7 +37,7 @@ func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
 	return hits
 }
 
-// referenceHits cleans the whole input at once, and gives each segment to regexp.
+// referenceHits cleans the whole input at once, and gives each segment and its body to regexp.
 func referenceHits(patterns []*regexp.Regexp, input string) (hits []keptHit) {
 	if !strings.Contains(input, "\n") {
 		input = strings.ReplaceAll(input, "\r", "\n")
@@ -46,8 +47,9 @@ func referenceHits(patterns []*regexp.Regexp, input string) (hits []keptHit) {
 	for i, l := range p.lines {
 		for pattern, re := range patterns {
 			for s := int(l.segment); s >= p.firstSegment(i); s-- {
-				if re.Match(p.segment(s)) {
-					hits = append(hits, keptHit{i + 1, int(l.number), string(p.segment(s)), pattern})
+				text := string(p.segment(s))
+				if _, body := SplitPrefix(text); re.MatchString(text) || re.MatchString(body) {
+					hits = append(hits, keptHit{i + 1, int(l.number), text, pattern, !re.MatchString(text)})
 					break
 				}
 			}
@@ -115,6 +117,10 @@ func randomPattern(r *rand.Rand, depth int) string {
 func randomLog(r *rand.Rand) string {
 	var b strings.Builder
 	for range r.IntN(200) {
+		if r.IntN(4) == 0 {
+			prefix := prefixes[r.IntN(len(prefixes))][0]
+			b.WriteString(pick(r, prefix, prefix, strings.TrimSpace(prefix)))
+		}
 		for range r.IntN(7) {
 			word := pick(r, words...)
 			b.WriteString(pick(r, word, word, word, word+word, strings.ToUpper(word), strings.NewReplacer("k", "\u212a", "s", "\u017f").Replace(word)))

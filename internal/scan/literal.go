@@ -16,8 +16,8 @@ const (
 	maxRepeats    = 12 // copies of a counted repeat that are written out
 )
 
-// A literal is text that a match contains. A \n at either end of it stands for
-// an anchor, since that is what surrounds each segment of a page.
+// A literal is text that a match contains. A \n at the end of it stands for
+// an anchor, since that is what ends each segment of a page.
 type literal struct {
 	text string
 	// fold has caseBit for each letter of text that matches in either case, and
@@ -66,7 +66,8 @@ func (o *outline) step(literals ...literal) { o.steps = append(o.steps, newChoic
 func (o *outline) add(re *syntax.Regexp) {
 	switch re.Op {
 	case syntax.OpEmptyMatch, syntax.OpWordBoundary, syntax.OpNoWordBoundary:
-	case syntax.OpBeginText, syntax.OpBeginLine, syntax.OpEndText, syntax.OpEndLine:
+	case syntax.OpBeginText, syntax.OpBeginLine: // a prefix may come before
+	case syntax.OpEndText, syntax.OpEndLine:
 		o.step(exactly("\n"))
 	case syntax.OpLiteral:
 		o.addRunes(re.Rune, re.Flags&syntax.FoldCase != 0)

@@ -78,6 +78,11 @@ func (p *program) testsWords() bool {
 	return p.tests&(syntax.EmptyWordBoundary|syntax.EmptyNoWordBoundary) != 0
 }
 
+// seesStart reports whether a line's body can match where the line does not.
+func (p *program) seesStart() bool {
+	return p.tests&(syntax.EmptyBeginText|syntax.EmptyBeginLine|syntax.EmptyNoWordBoundary) != 0
+}
+
 func (p *program) class(r rune) int {
 	i, found := slices.BinarySearch(p.bounds, r)
 	if !found {

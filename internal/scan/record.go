@@ -31,10 +31,10 @@ type record struct {
 
 var messageKeys = [][]byte{[]byte(`"msg"`), []byte(`"log"`), []byte(`"Action"`), []byte(`"message"`), []byte(`"MESSAGE"`)}
 
-// unwrap replaces the open segment, if it is a log record, by its message.
+// unwrap replaces the open segment, if its body is a log record, by its message.
 func (p *page) unwrap(start, depth int) bool {
-	text := p.text[start:]
-	if !slices.ContainsFunc(messageKeys, func(key []byte) bool { return bytes.Contains(text, key) }) ||
+	text := body(p.text[start:])
+	if !isObject(text) || !slices.ContainsFunc(messageKeys, func(key []byte) bool { return bytes.Contains(text, key) }) ||
 		bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxFieldBrackets {
 		return false
 	}
@@ -42,7 +42,7 @@ func (p *page) unwrap(start, depth int) bool {
 	if !ok {
 		return false
 	}
-	message := []byte(r.message)
+	prefix, message := bytes.Clone(p.text[start:len(p.text)-len(text)]), []byte(r.message)
 	if r.cause != "" {
 		message = append(append(message, ": "...), r.cause...)
 	}
@@ -53,7 +53,7 @@ func (p *page) unwrap(start, depth int) bool {
 		p.text = p.text[:start]
 	}
 	for first := r.hasMessage || p.hiding(); first || len(message) > 0; first = false {
-		message, _ = p.cleanLine(message, depth+1)
+		message, _ = p.cleanLine(message, prefix, depth+1)
 	}
 	return true
 }

@@ -28,6 +28,7 @@ type search struct {
 	from, to   int // and its text
 	cursor     int // the segment of the last literal found
 	found      []match
+	prefixes   []int              // the size of each segment's
 	onNeedle   func(*needle, int) // s.needle, bound once
 
 	// The clock goes up with each segment of each batch, so that what was noted
@@ -37,14 +38,15 @@ type search struct {
 	latest []int // for each pattern, where in found its last match may be
 }
 
-// A match packs a line of the batch, a pattern, and a segment of the batch into
-// a number that sorts in that order.
+// A match packs a line of the batch, a pattern, a segment of the batch and whether
+// the whole of that matched into a number that sorts in that order.
 type match uint64
 
 const fieldBits = 28
 
 func (m match) pattern() int { return int(m >> fieldBits & (1<<fieldBits - 1)) }
-func (m match) segment() int { return int(m & (1<<fieldBits - 1)) }
+func (m match) segment() int { return int(m & (1<<fieldBits - 1) >> 1) }
+func (m match) whole() bool  { return m&1 != 0 }
 
 // sameHit reports whether two matches have one line and one pattern.
 func (m match) sameHit(other match) bool { return m>>fieldBits == other>>fieldBits }
@@ -65,7 +67,7 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 		for i, f := range s.found {
 			if i+1 == len(s.found) || !f.sameHit(s.found[i+1]) { // the text that shows comes last
 				segment := s.first + f.segment()
-				hits = append(hits, Hit{Pattern: f.pattern(), Index: int(p.segments[segment].line), Text: p.segment(segment)})
+				hits = append(hits, Hit{Pattern: f.pattern(), Index: int(p.segments[segment].line), Text: p.segment(segment), BehindPrefix: !f.whole()})
 			}
 		}
 	}
@@ -78,8 +80,12 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 func (s *search) batch() {
 	s.found, s.cursor = s.found[:0], s.first
 	s.from, s.to = s.page.start(s.first), s.page.start(s.end)
+	s.prefixes = s.prefixes[:0]
+	for segment := s.first; segment < s.end; segment++ {
+		s.prefixes = append(s.prefixes, prefixSize(s.page.segment(segment)))
+	}
 	for _, f := range s.m.filters {
-		f.find(s.page.text, s.from-1, s.to, s.onNeedle)
+		f.find(s.page.text, s.from, s.to, s.onNeedle)
 	}
 	for _, letter := range strangeLetters {
 		for at := s.from; s.page.strange; at = int(s.page.segments[s.cursor].end) {
@@ -90,11 +96,9 @@ func (s *search) batch() {
 			s.confirm(s.m.folding, at+n)
 		}
 	}
-	for _, g := range s.m.groups {
-		for d, segment := g.dfa(), s.first; segment < s.end; segment++ {
-			for set := d.run(s.page.segment(segment)); set != 0; set &= set - 1 {
-				s.record(g.patterns[bits.TrailingZeros64(uint64(set))], segment)
-			}
+	for i := range s.m.groups {
+		for segment := s.first; segment < s.end; segment++ {
+			s.try(&s.m.groups[i], segment)
 		}
 	}
 	s.clock += s.end - s.first
@@ -102,9 +106,6 @@ func (s *search) batch() {
 }
 
 func (s *search) needle(n *needle, start int) {
-	if n.text[0] == '\n' {
-		start++
-	}
 	if s.from <= start && start < s.to {
 		s.confirm(n.users, start)
 	}
@@ -120,18 +121,30 @@ func (s *search) confirm(alternatives []int, offset int) {
 	}
 	now := s.clock + s.cursor - s.first
 	for _, i := range alternatives {
-		if g := &s.m.filtered[i]; s.tried[i] != now {
+		if s.tried[i] != now {
 			s.tried[i] = now
-			if g.dfa().run(s.page.segment(s.cursor)) != 0 {
-				s.record(g.patterns[0], s.cursor)
-			}
+			s.try(&s.m.filtered[i], s.cursor)
 		}
 	}
 }
 
-func (s *search) record(pattern, segment int) {
+// try records which of a group's patterns match a segment or its body.
+func (s *search) try(g *group, segment int) {
+	d, text := g.dfa(), s.page.segment(segment)
+	whole := d.run(text)
+	set := whole
+	if n := s.prefixes[segment-s.first]; n > 0 && d.seesStart() {
+		set |= d.run(text[n:])
+	}
+	for ; set != 0; set &= set - 1 {
+		i := bits.TrailingZeros64(uint64(set))
+		s.record(g.patterns[i], segment, match(whole>>i&1))
+	}
+}
+
+func (s *search) record(pattern, segment int, whole match) {
 	line := s.page.segments[segment].line - s.page.segments[s.first].line
-	f := match(line)<<(2*fieldBits) | match(pattern)<<fieldBits | match(segment-s.first)
+	f := match(line)<<(2*fieldBits) | match(pattern)<<fieldBits | match(segment-s.first)<<1 | whole
 	if at := &s.latest[pattern]; *at < len(s.found) && s.found[*at].sameHit(f) {
 		s.found[*at] = max(s.found[*at], f)
 	} else {

@@ -1,0 +1,276 @@
+package scan
+
+import (
+	"bytes"
+	"slices"
+)
+
+// maxPrefixBytes bounds a line's prefixes, which cleaning may repeat many times.
+const maxPrefixBytes = 200
+
+// SplitPrefix takes off what other programs put before a line of a tool's output:
+// times, and the names of buildx steps, compose services and turbo, nx or pnpm
+// tasks. One space after a prefix belongs to it, so body keeps its indentation.
+//
+// Stream tells apart the sources whose lines are interleaved. It has their names,
+// outermost first and joined by spaces, and is empty if there were only times.
+func SplitPrefix(line string) (stream, body string) {
+	text, at := []byte(line), 0
+	for {
+		size, name := firstPrefix(text[at:])
+		if size == 0 || at+size > maxPrefixBytes {
+			return stream, line[at:]
+		}
+		if name > 0 && stream != "" {
+			stream += " "
+		}
+		stream, at = stream+line[at:at+name], at+size
+	}
+}
+
+// prefixSize returns where the body of a line starts.
+func prefixSize(line []byte) (at int) {
+	for {
+		size, _ := firstPrefix(line[at:])
+		if size == 0 || at+size > maxPrefixBytes {
+			return at
+		}
+		at += size
+	}
+}
+
+func body(line []byte) []byte { return line[prefixSize(line):] }
+
+// firstPrefix measures the outermost prefix, and the stream's name that starts it.
+func firstPrefix(line []byte) (size, name int) {
+	if len(line) == 0 {
+		return 0, 0
+	}
+	switch c := line[0]; {
+	case isDigit(c), c == '[':
+		return timePrefix(line), 0
+	case c == '#':
+		return buildxPrefix(line)
+	case isLower(c), c == '@', c == '.':
+		return namedPrefix(line)
+	}
+	return 0, 0
+}
+
+// spaced returns the size of a prefix that has n bytes before its space, or 0 if
+// something else follows them. The space may have been trimmed off a blank line.
+func spaced(line []byte, n int) int {
+	switch {
+	case n == 0 || n == len(line):
+		return n
+	case line[n] == ' ':
+		return n + 1
+	}
+	return 0
+}
+
+// timePrefix measures a time of day, with or without a date and brackets, or the
+// seconds with which buildx repeats the output of a failed step.
+func timePrefix(line []byte) int {
+	if line[0] == '[' {
+		if n := 1 + timeSize(line[1:]); n > 1 && hasForm(line[n:], "]") {
+			return spaced(line, n+1)
+		}
+		return 0
+	}
+	n := timeSize(line)
+	if n == 0 {
+		return spaced(line, elapsedSize(line))
+	}
+	// GitLab adds a number, O or E for stdout or stderr, and + if a line goes on.
+	if id := line[n:]; line[n-1] == 'Z' && (hasForm(id, " 00O") || hasForm(id, " 00E")) {
+		if hasForm(id[4:], "+") {
+			return n + 5
+		}
+		return max(spaced(line, n+4), n+1)
+	}
+	return spaced(line, n)
+}
+
+func timeSize(text []byte) (n int) {
+	const date, clock = "0000-00-00", "00:00:00"
+	if hasForm(text, date) && (hasForm(text[len(date):], "T") || hasForm(text[len(date):], " ")) {
+		n = len(date) + 1
+	}
+	if !hasForm(text[n:], clock) {
+		return 0
+	}
+	n += len(clock)
+	if hasForm(text[n:], ".0") || hasForm(text[n:], ",0") {
+		n += 1 + digits(text[n+1:])
+	}
+	for _, zone := range [...]string{"Z", "+00:00", "-00:00", "+0000", "-0000"} {
+		if hasForm(text[n:], zone) {
+			return n + len(zone)
+		}
+	}
+	return n
+}
+
+// elapsedSize measures seconds as buildx prints them: 3.456, 34.56, 345.6, 3456.7.
+func elapsedSize(text []byte) int {
+	whole := digits(text)
+	if whole == 0 || whole > 5 || !hasForm(text[whole:], ".") {
+		return 0
+	}
+	if decimals := digits(text[whole+1:]); decimals == max(1, 4-whole) {
+		return whole + 1 + decimals
+	}
+	return 0
+}
+
+// buildxStatuses start what buildx itself says of a step. The frames of many stack
+// traces are numbered in the same way, so the number alone is no prefix.
+var buildxStatuses = []string{"[", "DONE", "ERROR", "CACHED", "CANCELED", "WARN", "..."}
+
+func buildxPrefix(line []byte) (size, name int) {
+	name = 1 + digits(line[1:])
+	if name == 1 || !hasForm(line[name:], " ") {
+		return 0, 0
+	}
+	rest := line[name+1:]
+	if whole := digits(rest); whole > 0 && hasForm(rest[whole:], ".") {
+		if n := spaced(rest, whole+1+digits(rest[whole+1:])); n > 0 {
+			return name + 1 + n, name
+		}
+	}
+	if slices.ContainsFunc(buildxStatuses, func(s string) bool { return hasForm(rest, s) }) && !hasForm(rest, "[internal function]") {
+		return name + 1, name
+	}
+	return 0, 0
+}
+
+// namedPrefix measures "service-1  | ", "package:task: " or "some/folder task: ".
+func namedPrefix(line []byte) (size, name int) {
+	n, seen := nameSize(line)
+	if n+1 >= len(line) {
+		return 0, 0
+	}
+	switch first, next := line[:n], line[n+1]; {
+	case line[n] == ':':
+		if isLower(next) && (first[0] == '@' && seen&slashByte != 0 || seen&(dotByte|slashByte) == 0 && !isLevel(first)) {
+			return taskPrefix(line, n+1, first[0] == '@')
+		}
+	case line[n] != ' ':
+	case next == ' ' || next == '|':
+		if seen&slashByte == 0 && isLower(first[0]) {
+			return composePrefix(line, n)
+		}
+	case seen&slashByte != 0 && bytes.IndexByte(first[bytes.LastIndexByte(first, '/'):], '.') < 0, string(first) == ".":
+		return taskPrefix(line, n+1, false)
+	}
+	return 0, 0
+}
+
+// composePrefix measures the bar after a container's name. A name that compose did
+// not number could be a table's first cell or a command before a pipe, so it
+// needs compose's padding, and the line's only bar.
+func composePrefix(line []byte, name int) (int, int) {
+	bar := len(line) - len(bytes.TrimLeft(line[name:], " "))
+	if !hasForm(line[bar:], "|") {
+		return 0, 0
+	}
+	service := bytes.TrimRight(line[:name], "0123456789")
+	last := service[len(service)-1]
+	numbered := len(service) < name && (last == '-' || last == '_')
+	if !numbered && (bar-name < 2 || bytes.IndexByte(service, '.') >= 0 || bytes.IndexByte(line[bar+1:], '|') >= 0) {
+		return 0, 0
+	}
+	return spaced(line, bar+1), name
+}
+
+// taskPrefix measures a line up to the end of the task that starts at an offset,
+// such as "test:unit: ". Much else has that form, Maven's group and artifact for
+// one, so unless anyTask is set a word of it must be usual in a script's name.
+func taskPrefix(line []byte, at int, anyTask bool) (size, name int) {
+	for known := anyTask; ; {
+		n := 0
+		for at+n < len(line) && nameBytes[line[at+n]] == wordByte {
+			n++
+		}
+		known = known || isTaskWord(line[at:at+n])
+		if at += n; n == 0 || at == len(line) {
+			return 0, 0
+		}
+		switch c := line[at]; {
+		case c == ':' && spaced(line, at+1) > 0 && known:
+			return spaced(line, at+1), at
+		case c != ':' && nameBytes[c] != dashByte:
+			return 0, 0
+		}
+		at++
+	}
+}
+
+func isTaskWord(word []byte) bool {
+	switch string(word) {
+	case "test", "tests", "unit", "integration", "e2e", "spec", "coverage", "jest", "vitest", "cypress", "playwright",
+		"build", "compile", "bundle", "generate", "codegen", "docs", "storybook", "prebuild", "postbuild", "pretest",
+		"lint", "eslint", "format", "fmt", "prettier", "check", "typecheck", "types", "tsc", "validate", "verify",
+		"install", "preinstall", "postinstall", "prepare", "clean", "ci", "dev", "start", "serve", "migrate", "deploy":
+		return true
+	}
+	return false
+}
+
+func isLevel(word []byte) bool {
+	switch string(word) {
+	case "error", "fatal", "panic", "warning", "warn", "note", "info", "debug", "trace":
+		return true
+	}
+	return false
+}
+
+// The kinds of byte in the name of a container, a package or a folder.
+const (
+	wordByte = 1 << iota
+	dashByte
+	dotByte
+	slashByte
+)
+
+var nameBytes = func() (kinds [256]byte) {
+	for c := range kinds {
+		if isDigit(byte(c)) || isLower(byte(c)|caseBit) {
+			kinds[c] = wordByte
+		}
+	}
+	kinds['-'], kinds['_'], kinds['@'], kinds['.'], kinds['/'] = dashByte, dashByte, dashByte, dotByte, slashByte
+	return kinds
+}()
+
+// nameSize measures the name that starts text, and says which kinds of byte it has.
+func nameSize(text []byte) (n int, seen byte) {
+	for ; n < len(text) && nameBytes[text[n]] != 0; n++ {
+		seen |= nameBytes[text[n]]
+	}
+	return n, seen
+}
+
+// hasForm reports whether text starts with form, in which 0 stands for any digit.
+func hasForm(text []byte, form string) bool {
+	if len(text) < len(form) {
+		return false
+	}
+	for i := range len(form) {
+		if text[i] != form[i] && (form[i] != '0' || !isDigit(text[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+func digits(text []byte) (n int) {
+	for n < len(text) && isDigit(text[n]) {
+		n++
+	}
+	return n
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+func isLower(c byte) bool { return c-'a' < 26 }
