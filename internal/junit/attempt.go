@@ -2,7 +2,7 @@ package junit
 
 import (
 	"bytes"
-	"slices"
+	"cmp"
 	"strings"
 )
 
@@ -13,6 +13,7 @@ const informingMark = "*** NON-BLOCKING FAILURE"
 type attempt struct {
 	Case
 	failed, retried, skipped bool
+	failures                 int  // elements that tell of one
 	detailed                 bool // the failure has a text, not just a message
 }
 
@@ -20,14 +21,19 @@ func (p *parser) startCase(e *element) {
 	p.release()
 	p.failure.reset()
 	p.printed.reset()
-	p.cases++
+	p.listed.cases++
 	p.test = &attempt{Case: Case{
 		Suite: e.suite, Class: cleanName(e.get("classname")), Name: cleanName(e.get("name")),
 		// Tests of one name in different classes or files are different tests.
-		ID:        p.summary.id(e.suiteID, e.get("classname"), e.get("file"), e.get("name")),
-		Informing: e.get("lifecycle") == "informing",
-		Line:      e.line,
+		ID:         p.summary.id(e.suiteID, e.get("classname"), e.get("file"), e.get("name")),
+		File:       cleanName(cmp.Or(e.get("file"), e.file)),
+		SourceLine: e.number("line"),
+		Informing:  e.get("lifecycle") == "informing",
+		Line:       e.line,
 	}}
+	if e.suite == "pytest" && e.get("line") != "" {
+		p.test.SourceLine++ // pytest counts from 0
+	}
 	if p.test.Name == "" {
 		p.test.ID = p.uniqueID()
 	}
@@ -63,6 +69,13 @@ func (p *parser) result(t tag) error {
 	default:
 		test.failed = true
 	}
+	test.failures++
+	if t.name == "error" {
+		p.listed.errors++
+	}
+	if file := t.get("file"); file != "" && test.SourceLine == 0 {
+		test.File, test.SourceLine = cleanName(file), t.number("line")
+	}
 
 	var message, body text
 	p.lex.message.appendTo(&message)
@@ -90,8 +103,14 @@ func (p *parser) result(t tag) error {
 func (p *parser) endCase(whole bool) {
 	t := p.test
 	p.test = nil
+	if t == nil {
+		return
+	}
+	p.listed.failures += t.failures
+	if t.failed && t.failures == 0 {
+		p.listed.failures++
+	}
 	switch {
-	case t == nil:
 	case t.failed:
 		t.Informing = t.Informing || bytes.HasPrefix(p.failure.bytes, []byte(informingMark)) ||
 			bytes.HasPrefix(p.printed.bytes, []byte(informingMark))
@@ -116,11 +135,7 @@ func (p *parser) release() {
 		return
 	}
 	p.held = nil
-	c.Output = string(p.failure.bytes) + string(p.printed.bytes)
+	c.setOutput(&p.failure, &p.printed)
 	c.Output = strings.ReplaceAll(c.Output, "#x1B[", "\x1b[") // as pytest spells ESC
-	c.FailureLines = len(p.failure.lines)
-	c.lines = slices.Concat(p.failure.lines, p.printed.lines)
-	c.Line = c.FileLine(1)
-	c.Cut = c.Cut || p.failure.cut || p.printed.cut
 	p.emit(c)
 }

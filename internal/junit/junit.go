@@ -13,12 +13,35 @@ import (
 	"github.com/citriage/ci-triage/internal/scan"
 )
 
+// padding is what may come before a report's first sign.
+const padding = "\uFEFF\x00" + spaces
+
+var (
+	errEmpty     = errors.New("the report is empty")
+	errNoMarkup  = errors.New("the report holds no XML element, and is not JSON")
+	errTruncated = errors.New("the XML ends early, so some results may be missing")
+	// errNoReport becomes Summary.NoReport.
+	errNoReport = errors.New("the file holds no test results")
+)
+
+// endedEarly words an error that was met within a document.
+func endedEarly(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errTruncated
+	}
+	return err
+}
+
 // A Case is one failed attempt at a test.
 type Case struct {
 	Suite, Class, Name string // any may be empty
 	// ID is the same for all attempts at one test in one file. Only at the end
 	// of the file is it known whether one of them passed: see Summary.Flaked.
 	ID ID
+	// File and SourceLine are the test's place in the source, as far as the
+	// report gives it. File is as the runner wrote it, and may be absolute.
+	File       string
+	SourceLine int
 	// Informing marks a failure that its suite does not let fail the job.
 	Informing bool
 	// Line is the line of the file where Output starts, or else the case does.
@@ -47,7 +70,7 @@ func (c *Case) FileLine(n int) int {
 // Sniff reports whether a file that starts with head, which has been unpacked
 // as by scan.Open, is JUnit XML rather than a log.
 func Sniff(head []byte) bool {
-	if !bytes.HasPrefix(bytes.TrimLeft(head, "\uFEFF\x00"+spaces), []byte("<")) {
+	if !bytes.HasPrefix(bytes.TrimLeft(head, padding), []byte("<")) {
 		return false
 	}
 	lex := newLexer(bytes.NewReader(head))
@@ -63,24 +86,51 @@ func Sniff(head []byte) bool {
 	return false
 }
 
-// Read calls visit with each failed attempt, in file order. Unless r is a
-// *scan.Input, it is first given to scan.Open.
+// Read finds out what a file is, and calls visit with each failed attempt that
+// it lists, in file order. Unless r is a *scan.Input, it is first given to scan.Open.
 //
 // The error is ctx's or visit's. Trouble with the input is not an error: what
 // could be read is visited and counted, and Summary.Cut says what went wrong.
 func Read(ctx context.Context, r io.Reader, visit func(*Case) error) (*Summary, error) {
 	in := scan.Open(r, nil)
-	p := &parser{
-		lex:     newLexer(scan.Cancelable(ctx, decode(in))),
-		summary: newSummary(),
-		visit:   visit,
+	content := scan.Cancelable(ctx, decode(in))
+	crOnly := !bytes.Contains(in.Head(), []byte("\n")) && bytes.Contains(in.Head(), []byte("\r"))
+	out := &results{summary: newSummary(), visit: visit}
+	var err error
+	if isJSON(in.Head()) {
+		err = readJSON(newJSONReader(content, crOnly), out)
+	} else {
+		lex := newLexer(content)
+		lex.crOnly = crOnly
+		err = readXML(lex, out)
 	}
-	p.lex.crOnly = !bytes.Contains(in.Head(), []byte("\n")) && bytes.Contains(in.Head(), []byte("\r"))
-	p.summary.Cut = p.parse()
-	if err := errors.Join(p.stopped, ctx.Err()); err != nil {
+	if err := errors.Join(out.stopped, ctx.Err()); err != nil {
 		return nil, err
 	}
-	return p.summary, nil
+	switch {
+	case errors.Is(err, errNoReport):
+		return &Summary{NoReport: true}, nil
+	case errors.Is(err, errNoMarkup) && len(bytes.Trim(in.Head(), padding)) == 0:
+		err = errEmpty
+	}
+	out.summary.Cut = err
+	return out.summary, nil
+}
+
+// readXML reads a file in the format that its root element stands for.
+func readXML(lex *lexer, out *results) error {
+	other := new(survey)
+	lex.sawAttribute = other.noteName
+	root, err := lex.nextTag()
+	switch {
+	case errors.Is(err, io.EOF) && root.name == "":
+		return errNoMarkup
+	case err != nil:
+		return endedEarly(err)
+	case root.name == "failsafe-summary":
+		return readFailsafeSummary(newDocument(lex, root), root, out)
+	}
+	return (&parser{lex: lex, results: out, other: other}).parse(root)
 }
 
 // decode applies the encoding that the XML declaration names. UTF-16 has been

@@ -135,8 +135,6 @@ func TestLimits(t *testing.T) {
 	}{
 		{"deepest", nested(maxDepth - 2), 1, nil},
 		{"too deep", failed + nested(maxDepth+1), 1, errDepth},
-		{"empty", "", 0, errNoSuites},
-		{"other XML", "<project><error>x</error></project>", 0, errNoSuites},
 		{"raw bytes", "<testcase name='a\x00'><failure>\x1b[1m\xff\x00</failure></testcase>", 1, nil},
 	} {
 		if _, s := read(t, c.xml); s.Failed != c.failed || !errors.Is(s.Cut, c.cut) {
@@ -198,5 +196,48 @@ func TestRealReports(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestUnlisted(t *testing.T) {
+	const failed, passed = `<testcase name="a"><failure>x</failure></testcase>`, `<testcase name="b"/>`
+	for xml, want := range map[string]int{
+		`<testsuite failures="1">` + failed + `</testsuite>`:                                                   0,
+		`<testsuite failures="0">` + failed + `</testsuite>`:                                                   0,
+		`<testsuite failures="2" errors="1">` + failed + `</testsuite>`:                                        2,
+		`<testsuite errors="1">` + passed + `</testsuite>`:                                                     1,
+		`<testsuite errors="1"><error>set-up</error>` + passed + `</testsuite>`:                                0,
+		`<testsuite failures="2">` + failed + failed + `<testcase name="a"/></testsuite>`:                      0,
+		`<testsuite failures="1" errors="1"><testcase><failure/><error/></testcase></testsuite>`:               0,
+		`<testsuite failures="1"><testcase><flakyFailure/></testcase></testsuite>`:                             0,
+		`<testsuite failures="1"><testcase status="failed"/></testsuite>`:                                      0,
+		`<testsuite tests="1" failures="1" errors="1">` + failed + `</testsuite>`:                              0,
+		`<testsuite tests="2" failures="1" errors="1">` + failed + `</testsuite>`:                              1,
+		`<testsuite tests="2" failures="2" errors="1">` + failed + `<testcase><error/></testcase></testsuite>`: 0,
+		`<testsuite tests="2" failures="2" errors="1">` + failed + failed + `</testsuite>`:                     1,
+		`<testsuites failures="2"/>`:                                                                           2,
+		`<testsuites failures="2"><testsuite failures="2"/></testsuites>`:                                      0,
+		`<testsuites failures="2"><testsuite failures="2">` + failed + `</testsuite></testsuites>`:             1,
+		`<testsuites failures="3"><testsuite failures="2">` + failed + `</testsuite></testsuites>`:             2,
+		`<testsuite><testsuite failures="1">` + passed + `</testsuite>` + failed + `</testsuite>`:              1,
+		strings.Repeat(`<testsuite failures="1">`+passed+`</testsuite>`, 2):                                    2,
+	} {
+		if _, s := read(t, xml); s.Unlisted != want {
+			t.Errorf("%s: %d unlisted, want %d", xml, s.Unlisted, want)
+		}
+	}
+}
+
+func TestPlaceInSource(t *testing.T) {
+	for xml, want := range map[string]string{
+		`<testsuite><testcase file="a.rb" line="7"><failure/></testcase></testsuite>`:               "a.rb:7",
+		`<testsuite name="pytest"><testcase file="a.py" line="0"><failure/></testcase></testsuite>`: "a.py:1",
+		`<testsuite file="a.js"><testcase><failure/></testcase></testsuite>`:                        "a.js:0",
+		`<testsuite><testcase><failure file="a.c" line="3"/></testcase></testsuite>`:                "a.c:3",
+		`<testsuite><testcase><failure/></testcase></testsuite>`:                                    ":0",
+	} {
+		if cases, _ := read(t, xml); fmt.Sprintf("%s:%d", cases[0].File, cases[0].SourceLine) != want {
+			t.Errorf("%s: got %+v, want %s", xml, cases[0], want)
+		}
 	}
 }

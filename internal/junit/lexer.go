@@ -28,6 +28,8 @@ type lexer struct {
 
 	value   text // of the last attribute
 	message text // the last tag's message attribute
+	// sawAttribute, unless it is nil, is told the name of every attribute.
+	sawAttribute func(name []byte)
 }
 
 // A tag has the attributes that mean something to us.
@@ -35,21 +37,28 @@ type tag struct {
 	name       string // without a namespace prefix
 	end, empty bool   // </a> or <a/>
 	line       int
-	attributes [len(attributeNames)]string
+	attributes []attribute
 }
 
-var attributeNames = [...]string{
-	"name", "classname", "file", "hostname", "status", "result", "lifecycle", "type", "value",
-	"tests", "failures", "errors", "skipped",
-}
+type attribute struct{ name, value string }
 
-func (t *tag) get(attribute string) string {
-	for i, name := range attributeNames {
-		if name == attribute {
-			return t.attributes[i]
+// keptAttributes are those that some format reads. Keeping no others bounds a tag's size.
+var keptAttributes = strings.Fields(`name classname file filepath line hostname status result lifecycle type value
+	tests failures errors skipped timeout`)
+
+func (t *tag) get(name string) string {
+	for _, a := range t.attributes {
+		if a.name == name {
+			return a.value
 		}
 	}
 	return ""
+}
+
+// number returns an attribute that is a count or a line number, or else 0.
+func (t *tag) number(name string) int {
+	n, _ := strconv.ParseUint(strings.TrimSpace(t.get(name)), 10, 24)
+	return int(n)
 }
 
 func newLexer(r io.Reader) *lexer { return &lexer{r: bufio.NewReaderSize(r, 32<<10), line: 1} }
@@ -215,9 +224,12 @@ func (l *lexer) attribute(t *tag, name []byte, quote string) {
 		}
 		to.write([]byte(quote), l.line)
 	}
-	for i, known := range attributeNames {
-		if known == string(name) {
-			t.attributes[i] = string(to.bytes[:min(len(to.bytes), maxNameBytes)])
+	if l.sawAttribute != nil {
+		l.sawAttribute(name)
+	}
+	for _, kept := range keptAttributes {
+		if kept == string(name) && len(to.bytes) > 0 && t.get(kept) == "" {
+			t.attributes = append(t.attributes, attribute{kept, string(to.bytes[:min(len(to.bytes), maxNameBytes)])})
 		}
 	}
 }

@@ -1,36 +1,23 @@
 package junit
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/citriage/ci-triage/internal/scan"
 )
 
-// maxDepth is how deeply elements may nest.
-const maxDepth = 256
-
-var (
-	errDepth     = fmt.Errorf("the XML is nested more than %d deep, and the rest was skipped", maxDepth)
-	errTruncated = errors.New("the XML ends early, so some results may be missing")
-	errNoSuites  = errors.New("the file holds no JUnit test suite")
-)
-
-// A parser walks the suites of one file.
+// A parser walks the suites of a JUnit file. They may lie at any depth, so it
+// also walks any XML that is in no other format.
 type parser struct {
-	lex     *lexer
-	summary *Summary
-	visit   func(*Case) error
-	stopped error // from visit
+	*results
+	lex   *lexer
+	other *survey // what else the file may be; nil once a suite or case was seen
 
-	open  []*element // outermost first
-	junit bool       // some suite or case was seen
-	cases int
-	test  *attempt // the open test case, if any
+	open   []*element // outermost first
+	listed tally      // so far
+	test   *attempt   // the open test case, if any
 	// held is the last failure, kept back because it has no text of its own.
 	// Bazel and others give that afterwards, as the suite's output.
 	held *Case
@@ -43,12 +30,15 @@ type element struct {
 	tag
 	suite   string
 	suiteID ID
-	cases   int // how many came before it
+	file    string
+	// These are the counts when it began.
+	listed   tally
+	unlisted int
 }
 
-func (p *parser) parse() error {
+func (p *parser) parse(root tag) error {
 	p.open = []*element{{}}
-	var err error
+	err := p.start(root)
 	for err == nil && p.stopped == nil {
 		var t tag
 		switch t, err = p.lex.nextTag(); {
@@ -70,27 +60,33 @@ func (p *parser) parse() error {
 	switch {
 	case !errors.Is(err, io.EOF):
 		return err
-	case !p.junit:
-		return errNoSuites
+	case p.other != nil:
+		return p.other.conclude("XML that begins with <"+cleanName(root.name)+">", len(p.open) == 1)
 	case slices.ContainsFunc(p.open, func(e *element) bool { return strings.HasPrefix(e.name, "test") }):
 		return errTruncated
 	}
 	return nil
 }
 
+func isJUnitElement(name string) bool {
+	return name == "testsuites" || name == "testsuite" || name == "testcase"
+}
+
 func (p *parser) start(t tag) error {
 	e := *p.open[len(p.open)-1]
-	e.tag, e.cases = t, p.cases
+	e.tag, e.listed, e.unlisted = t, p.listed, p.summary.Unlisted
+	if isJUnitElement(t.name) {
+		p.other, p.lex.sawAttribute = nil, nil
+	} else if p.other != nil && p.other.noteElement(p.open[1:], t.name) {
+		return errNoReport
+	}
 	switch t.name {
-	case "testsuites":
-		p.junit = true
 	case "testsuite":
-		p.junit = true
 		p.release()
+		e.file = cmp.Or(t.get("file"), t.get("filepath"), e.file)
 		// Playwright runs a suite once for each browser, which it gives as the host.
 		e.suite, e.suiteID = cleanName(t.get("name")), p.summary.id(e.suiteID, t.get("name"), t.get("hostname"))
 	case "testcase":
-		p.junit = true
 		p.endCase(false)
 		p.startCase(&e)
 	case "property":
@@ -122,39 +118,17 @@ func (p *parser) end(name string) {
 				p.endCase(true)
 			case "testsuite":
 				p.endCase(false)
-				p.countUnlisted(e)
+				p.countCaseless(e)
+				p.checkTotals(e)
 				p.release()
+			case "testsuites":
+				p.endCase(false)
+				p.checkTotals(e)
 			}
 			return
 		}
 	}
 }
-
-// countUnlisted believes the attributes of a suite that lists no cases, so that
-// failures which it only counts are not overlooked.
-func (p *parser) countUnlisted(suite *element) {
-	if p.cases > suite.cases {
-		return
-	}
-	number := func(attribute string) int {
-		n, _ := strconv.ParseUint(suite.get(attribute), 10, 24)
-		return int(n)
-	}
-	failed, skipped := number("failures")+number("errors"), number("skipped")
-	total := max(number("tests"), failed+skipped)
-	if total > 0 {
-		p.cases++
-	}
-	p.summary.Total += total
-	p.summary.Failed += failed
-	p.summary.Skipped += skipped
-	if failed > 0 {
-		p.emit(&Case{Suite: suite.suite, Name: suite.suite, ID: p.uniqueID(), Line: suite.line})
-	}
-}
-
-// uniqueID serves a test that has no name by which to find its other attempts.
-func (p *parser) uniqueID() ID { return p.summary.id(ID(p.cases), "") }
 
 // output reads system-out or system-err.
 func (p *parser) output(t tag) error {
@@ -191,20 +165,4 @@ func (p *parser) content(t tag, to *text) error {
 			into = &p.printed
 		}
 	}
-}
-
-func (p *parser) emit(c *Case) {
-	if p.stopped == nil {
-		p.stopped = p.visit(c)
-	}
-}
-
-var oneLine = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
-
-// cleanName makes one clean line of an attribute.
-func cleanName(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
-		name = scan.Clean(oneLine.Replace(name))
-	}
-	return strings.TrimSpace(name)
 }

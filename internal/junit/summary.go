@@ -17,8 +17,14 @@ type Summary struct {
 	Flaky     int // both failed and passed
 	Informing int // failed, but not so as to fail the job
 	Skipped   int
+	// Unlisted is how many more failures the file's own totals count than the
+	// failed attempts that it lists. They are not among Total or Failed.
+	Unlisted int
+	// NoReport says that the file is known to hold something other than test
+	// results, such as coverage. Nothing was visited or counted, and Cut is nil.
+	NoReport bool
 	// Cut is nil if the whole file was read. Otherwise it says why not, in words
-	// fit for a notice.
+	// fit for a notice: the file may also be empty, or in an unknown format.
 	Cut error
 
 	seed  maphash.Seed
