@@ -32,6 +32,9 @@ func TestBuiltInFilesAreClean(t *testing.T) {
 				t.Errorf("%v: rule %s must be in exactly one pack (also in %q)", r.Position, r.ID, other)
 			}
 			packOf[r.ID] = name
+			if !r.General {
+				t.Errorf("%v: rule %s needs general: true, so that a copy of it behaves as it does", r.Position, r.ID)
+			}
 			for _, matches := range []bool{true, false} {
 				if !slices.ContainsFunc(r.Examples, func(e Example) bool { return e.Matches == matches }) {
 					t.Errorf("%v: rule %s needs an example with matches: %t", r.Position, r.ID, matches)

@@ -54,6 +54,7 @@ type Rule struct {
 	Tags    []string `yaml:"tags" hint:"labels" doc:"Free words. The bot understands rollback, compile, lint and conflict."`
 	Retest  bool     `yaml:"retest" hint:"retry,rerun" doc:"Whether the failure is worth a retest. Left out: true for flake and infra."`
 
+	General  bool     `yaml:"general" doc:"The rule is written for any project, and so yields to one written for this very failure."`
 	Fallback bool     `yaml:"fallback" doc:"Any other rule that explains the same failure wins."`
 	WholeJob bool     `yaml:"whole_job" doc:"The rule explains every failure of the job, as a dead runner does."`
 	Symptoms []string `yaml:"symptoms" doc:"Ids of rules whose failures this one explains, as their root cause."`

@@ -11,11 +11,11 @@ import (
 const maxShadowWork = 2_000_000
 
 // lintShadows warns of a rule that never decides a verdict, because another
-// holds whenever it does and goes first. Built-in rules shadow nothing: a
-// user's rule overrules them.
+// holds whenever it does and goes first. General rules take no part: any other
+// rule overrules them, and among themselves the order depends on the run.
 func (f *file) lintShadows(earlier []*file) {
 	rivals := slices.DeleteFunc(liveRules(append(slices.Clip(earlier), f)), func(r *Rule) bool {
-		return r.Pack != "" || r.Observe || r.Class == ""
+		return r.General || r.Observe || r.Class == ""
 	})
 	s := shadows{lines: map[Pattern]lineFacts{}}
 	for i, r := range rivals {

@@ -4,6 +4,7 @@ rules:
   - id: actions-runner-lost
     title: The runner went away during the job
     class: infra
+    general: true
     whole_job: true
     advice: Run the job again. If it dies at the same place, it is using up the runner's memory.
     match:
@@ -19,6 +20,7 @@ rules:
   - id: actions-billing
     title: The account has run out of Actions minutes or storage
     class: infra
+    general: true
     retest: false
     advice: Ask the repository's owners to raise the limit or free some storage.
     match:
@@ -32,6 +34,7 @@ rules:
   - id: actions-download-action
     title: The runner could not download an action
     class: infra
+    general: true
     advice: GitHub was slow or limited the runner. Run the job again.
     match:
       all:
@@ -44,6 +47,7 @@ rules:
   - id: actions-storage
     title: The artifact or cache service failed
     class: infra
+    general: true
     advice: Run the job again.
     match:
       regex: 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): (?:Failed to make request after|Unable to make request|.*Error from intermediary)|Retry limit has been reached for chunk at offset|Artifact download failed after \d+ retries|(?:##\[error\]|Error: |ERROR: ).*(?:(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)|Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)|(?:Cache|Artifact) service responded with (?:429|5\d\d)|(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)|Upload progress stalled|Blob storage chunk did not respond|Our services aren.t available right now)'
@@ -56,6 +60,7 @@ rules:
   - id: actions-step-network
     title: An action's own request failed
     class: infra
+    general: true
     advice: The server that it downloads from, or the way to it, failed. Run the job again.
     match:
       any:
@@ -83,6 +88,7 @@ rules:
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired
     class: code
+    general: true
     advice: Correct the workflow file. If the base branch has the fix, rebase.
     match:
       regex: '(?:##\[error\]|Error: )(?:Unable to resolve action .*(?:unable to find version|repository not found)|Can.t find .action\.yml.|The template is not valid|Invalid workflow file|Unrecognized named-value: |This request has been automatically failed because it uses a deprecated version|The version \S+ with architecture \S+ was not found|Unable to find (?:Go|Node) version|.*an artifact with this name already exists)'

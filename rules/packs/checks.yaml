@@ -6,6 +6,7 @@ rules:
   - id: generated-code-stale
     title: Generated files are out of date
     class: code
+    general: true
     tags: [lint]
     advice: Run the project's generator, and push what it changes.
     match:
@@ -23,6 +24,7 @@ rules:
   - id: check-failed
     title: A formatting, spelling or style check failed
     class: code
+    general: true
     tags: [lint]
     advice: Run the check locally, fix what it lists, and push.
     match:
@@ -35,6 +37,7 @@ rules:
   - id: script-broken
     title: A script or makefile is broken
     class: code
+    general: true
     fallback: true
     advice: Run the same command locally, from a clean checkout. If the base branch added it, rebase.
     match: {regex: '\.sh: line \d+: (?:syntax error|unexpected EOF while|\w+: unbound variable)|\*\*\* (?:No rule to make target|missing separator).*Stop\.|npm (?:ERR!|error) [Mm]issing script: |\.sh: (?:line \d+: )?\S+\.sh: (?:Permission denied|No such file or directory)'}
@@ -45,6 +48,7 @@ rules:
   - id: pre-commit-failed
     title: The pre-commit hook {{hook}} failed
     class: code
+    general: true
     fallback: true
     advice: Run pre-commit run --all-files, fix what it lists, and push.
     match:
@@ -64,6 +68,7 @@ rules:
   - id: assertion-failed
     title: An assertion failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
@@ -78,6 +83,7 @@ rules:
   - id: source-invalid
     title: Source code or configuration does not compile
     class: code
+    general: true
     fallback: true
     advice: Fix the error and push. If it builds for you, rebase first.
     match: {regex: '^\*\* \((?:Compile|Syntax|TokenMissing)Error\) |^\s*(?:Cannot find source file:|Unknown CMake command ")|Build input files? cannot be found|\.(?:hs|zig):\d+:\d+(?:-\d+)?: error:|\.dart:\d+:\d+: Error: |^\S+\.proto:\d+:\d+: (?:Expected|"\S+" is (?:not|already) defined)|Error: (?:Unsupported (?:argument|attribute|block type)|Missing required argument|Reference to undeclared \w+(?: \w+)?)\s*$|^! (?:Undefined control sequence|Missing \S+ inserted)'}

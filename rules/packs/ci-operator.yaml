@@ -5,6 +5,7 @@ rules:
   - id: ci-operator-build-farm
     title: The build farm failed the build of {{image}} ({{reason}})
     class: infra
+    general: true
     advice: The build never reached a result of its own. Run the job again.
     match:
       regex: 'the build (?P<image>\S+) failed (?:after \S+ )?with reason (?P<reason>BuildPod(?:Exists|Deleted|Evicted)|FetchSourceFailed|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|FailedContainer|NoBuildContainerStatus|MissingPushSecret|Evicted)\b'
@@ -16,6 +17,7 @@ rules:
   - id: ci-operator-build-transfer
     title: The build of {{image}} could not pull or push an image
     class: infra
+    general: true
     advice: The build farm's registry failed. If it happens again, check the image's name.
     match:
       all:
@@ -31,6 +33,7 @@ rules:
   - id: ci-operator-dockerfile-missing
     title: An image build names a Dockerfile or directory that is not there
     class: code
+    general: true
     advice: Restore the file, or change the build's path in the CI configuration first.
     match:
       regex: 'with reason (?:ManageDockerfileFailed|InvalidContextDirectory)|open /tmp/build/inputs/\S+: no such file or directory'
@@ -41,6 +44,7 @@ rules:
   - id: ci-operator-pod-pending
     title: A step's pod never started on the build farm
     class: infra
+    general: true
     advice: The build farm was full or slow. If it happens again, read the pod's events in the log.
     match:
       all:
@@ -55,6 +59,7 @@ rules:
   - id: ci-operator-pod-lost
     title: The build farm removed a step's pod or namespace
     class: infra
+    general: true
     advice: Its node was drained or its namespace expired. Run the job again.
     match:
       regex: 'pod was deleted while ci-operator|unable to create new content in namespace ci-op-|pod ci-op-\S+ failed .*container could not be located when the pod was terminated|was deleted without completing|could not run steps: .*(?:because it is being terminated|could not wait for pod .*pods? \S+ not found)|The namespace in which this test is executing has been deleted'
@@ -65,6 +70,7 @@ rules:
   - id: ci-operator-farm-api
     title: The build farm's API server did not answer
     class: infra
+    general: true
     advice: Run the job again; if it lasts, tell the build farm's operators.
     match:
       regex: '(?:could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|watch|delete|restart|upsert)|could not initialize namespace|could not (?:set up|setup) namespace|failed to create or restart \S+ pod|could not resolve inputs|failed to (?:load configuration|generate steps from config)).*(?:etcdserver: (?:request timed out|leader changed)|connect: connection refused|i/o timeout|TLS handshake timeout|http2: client connection lost|the server is currently unable to handle|the server was unable to return a response|failed calling webhook|failed to complete (?:mutation|validation) in|the object has been modified|request did not complete within|unexpected EOF|connection reset by peer|Too many requests|object is being deleted: |exceeded quota: .*used: \S+=[1-9]|status 50[234] )|response from configresolver == 50[234]|unexpected http 50[234] status code from configresolver|failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
@@ -77,6 +83,7 @@ rules:
   - id: ci-operator-import-timeout
     title: Importing the release's images timed out
     class: infra
+    general: true
     advice: The registry was slow. Run the job again.
     match:
       all:
@@ -89,6 +96,7 @@ rules:
   - id: ci-operator-image-missing
     title: An image that the job imports does not exist
     class: infra
+    general: true
     retest: false
     advice: Correct the image or release in the CI configuration, or ask its owners to publish it.
     match:
@@ -100,6 +108,7 @@ rules:
   - id: ci-operator-no-cluster
     title: No pooled cluster or host was free
     class: infra
+    general: true
     advice: The shared pool was empty. It refills as other jobs end.
     match: {regex: 'failed to wait for (?:the )?created cluster claim to become ready|Failed to find a free cluster|Could not acquire CI resource'}
     examples:
@@ -109,6 +118,7 @@ rules:
   - id: ci-operator-config-invalid
     title: The job's ci-operator configuration is invalid
     class: code
+    general: true
     fallback: true
     advice: Correct the field that the error names, in the CI configuration.
     match: {regex: 'Failed to load arguments.*invalid configuration|error: invalid configuration: (?:configuration has \d+ errors|tests\[|images\[)'}

@@ -7,6 +7,7 @@ rules:
   - id: aws-quota
     title: The shared AWS account is at a quota
     class: infra
+    general: true
     advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
     match:
       all:
@@ -20,6 +21,7 @@ rules:
   - id: aws-capacity
     title: AWS had no capacity for the instance type
     class: infra
+    general: true
     advice: Capacity returns by itself. If it lasts, use another zone or instance type.
     match: {regex: 'Insufficient(?:Instance|Host|ReservedInstance)?Capacity[:)"\\]|We currently do not have sufficient \S+ capacity|There is no Spot capacity available|UnfulfillableCapacity'}
     examples:
@@ -30,6 +32,7 @@ rules:
   - id: aws-unavailable
     title: An AWS API was throttled or unavailable
     class: infra
+    general: true
     advice: Usually too many jobs called AWS at once. Run the job again.
     match: {regex: 'RequestLimitExceeded: |failed to get rate limit token, retry quota exceeded|Throttling(?:Exception)?(?:: |\) when calling .*)Rate exceeded|SlowDown: Please reduce your request rate|\((?:RequestLimitExceeded|SlowDown)\) when calling|[Ee]rror(?: occurred)?: RequestLimitExceeded|https response error StatusCode: 50[0234], Request|An error occurred \((?:ServiceUnavailable|InternalError|InternalFailure|Unavailable|50[0234])\) when calling|Server\.InternalError: |OperationAborted: A conflicting conditional operation|PriorRequestNotComplete: |InternalError: (?:An internal error has occurred|We encountered an internal error)|Unavailable: The service is unavailable'}
     examples:
@@ -41,6 +44,7 @@ rules:
   - id: aws-not-yet-visible
     title: AWS did not yet show a resource that it had just created
     class: infra
+    general: true
     advice: Its API is eventually consistent. Run the job again.
     match:
       all:
@@ -57,6 +61,7 @@ rules:
   - id: cloud-slow-resource
     title: The cloud took too long to create a resource
     class: infra
+    general: true
     advice: Its API was slow or throttled. Run the job again.
     match: {regex: 'Error copy/waiting|level=(?:error|fatal) .*(?:Future#WaitForCompletion: context has been cancelled|exceeded max wait time for \w+ waiter)|(?:level=(?:error|fatal) |\* (?:module\.\S+\.)?aws_).*timeout while waiting for state to become'}
     examples:
@@ -66,6 +71,7 @@ rules:
   - id: gcp-quota
     title: The shared GCP project is at a quota
     class: infra
+    general: true
     advice: It clears as other jobs end. If it lasts, ask the project's owners to look for leaked resources.
     match:
       all:
@@ -78,6 +84,7 @@ rules:
   - id: gcp-capacity
     title: The GCP zone had no capacity
     class: infra
+    general: true
     advice: Capacity returns by itself. If it lasts, use another zone or machine type.
     match: {regex: 'ZONE_RESOURCE_POOL_EXHAUSTED|does not have enough resources available to fulfill (?:the )?request|GCE_STOCKOUT'}
     examples:
@@ -87,6 +94,7 @@ rules:
   - id: gcp-unavailable
     title: A GCP API was throttled or unavailable
     class: infra
+    general: true
     advice: Run the job again.
     match: {regex: '(?:^|[^"]|[=:]")googleapi: Error (?:429|50[0234])\b|[ :"]rateLimitExceeded| - (?:Rate Limit Exceeded|Operation rate exceeded)|ServiceException: 50[0234] |gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)|RATE_LIMIT_EXCEEDED|Quota exceeded for quota metric .* per minute| - Backend Error$|There were concurrent policy changes|, resourceNotReady|Internal error\. Please try again or contact Google Support|ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'}
     examples:
@@ -96,6 +104,7 @@ rules:
   - id: azure-quota
     title: The shared Azure subscription is at a quota
     class: infra
+    general: true
     advice: It clears as other jobs end. If it lasts, ask the subscription's owners to look for leaked resources.
     match:
       all:
@@ -108,6 +117,7 @@ rules:
   - id: azure-capacity
     title: Azure could not allocate or start a machine
     class: infra
+    general: true
     advice: Capacity returns by itself. If it lasts, use another region or size.
     match: {regex: '\b(?:Overconstrained)?(?:Zonal)?Allocation(?:Request)?Failed\b|We do not have sufficient capacity for the requested VM size|OSProvisioningTimedOut|AKSCapacityHeavyUsage'}
     examples:
@@ -117,6 +127,7 @@ rules:
   - id: azure-unavailable
     title: An Azure API was throttled or unavailable
     class: infra
+    general: true
     advice: Run the job again.
     match: {regex: '(?:Subscription|Tenant|ResourceCollection)RequestsThrottled|Number of \w+ requests for subscription .* exceeded the limit|because too many requests have been received for this subscription|Original Error: .*(?:StatusCode|Status)=(?:429|50[0234])\b|(?:Code=\\?"|ERROR CODE: )(?:TooManyRequests|AnotherOperationInProgress|InternalOperationError|RetryableError|InternalServerError|InternalExecutionError|ServiceUnavailable|GatewayTimeout)\b'}
     examples:
@@ -126,6 +137,7 @@ rules:
   - id: openstack-quota
     title: The shared OpenStack cloud is full
     class: infra
+    general: true
     advice: It clears as other jobs end. If it lasts, ask the cloud's owners to look for leaked resources.
     match:
       all:
@@ -138,6 +150,7 @@ rules:
   - id: installer-quota
     title: The shared cloud account has too little quota left for a cluster
     class: infra
+    general: true
     advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
     match: {regex: 'number of resources \(\d+\) is more than remaining quota'}
     examples:
@@ -147,6 +160,7 @@ rules:
   - id: cloud-hard-limit
     title: The cloud account's limit is too small for the job
     class: infra
+    general: true
     retest: false
     advice: Compare the request with the limit in the message. Ask for less, or have the limit raised.
     match:
@@ -164,6 +178,7 @@ rules:
   - id: cloud-object-too-large
     title: One cloud object would exceed its fixed size limit
     class: code
+    general: true
     advice: No other job shares this limit. Split the policy or security group, or make it smaller.
     match: {regex: 'RulesPerSecurityGroupLimitExceeded|Cannot exceed quota for (?:\w+Per(?:Role|User|Group|InstanceProfile)|PolicySize)|LimitExceeded: Maximum policy size'}
     examples:
@@ -173,6 +188,7 @@ rules:
   - id: cloud-credentials
     title: The cloud refused the job's credentials
     class: infra
+    general: true
     retest: false
     advice: Ask whoever owns the job's secrets to renew them.
     match: {regex: 'InvalidClientTokenId|AuthFailure: AWS was not able to validate|security token included in the request is (?:expired|invalid)|AADSTS7000(?:222|215)|invalid_grant.*Invalid JWT Signature'}

@@ -4,6 +4,7 @@ rules:
   - id: git-conflict
     title: The change conflicts with its base branch
     class: code
+    general: true
     tags: [conflict]
     advice: Rebase, resolve the conflict, and push.
     match: {regex: 'CONFLICT \((?:content|add/add|modify/delete|rename/\w+|file location|file/directory|directory/file|submodule)\): |Automatic merge failed; fix conflicts'}
@@ -14,6 +15,7 @@ rules:
   - id: git-unreachable
     title: git could not reach its server
     class: infra
+    general: true
     advice: The server or the way to it failed. Run the job again.
     match:
       all:

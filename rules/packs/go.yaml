@@ -4,6 +4,7 @@ rules:
   - id: go-compile
     title: Go code does not compile
     class: code
+    general: true
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
     match:
@@ -19,6 +20,7 @@ rules:
   - id: go-module-download
     title: A Go module could not be downloaded
     class: infra
+    general: true
     advice: The module proxy or checksum database failed. Run the job again.
     match:
       # A linter wraps the message over several lines.
@@ -36,6 +38,7 @@ rules:
   - id: go-module-files
     title: go.mod, go.sum or vendor does not match the code
     class: code
+    general: true
     tags: [compile]
     advice: Run go mod tidy (and go mod vendor, if the project vendors), and push the result.
     match:
@@ -47,6 +50,7 @@ rules:
   - id: go-module-unusable
     title: A Go module's version does not exist or does not fit
     class: code
+    general: true
     fallback: true
     advice: Correct the version in go.mod, or the Go version that the job uses.
     match: {regex: 'invalid version: unknown revision|/@v/\S+ (?:404 Not Found|410 Gone)|requires go >= [\d.]+ \(running go|, but does not contain package |module declares its path as: |verifying \S+ checksum mismatch'}
@@ -58,6 +62,7 @@ rules:
   - id: go-lint
     title: A Go linter found problems
     class: code
+    general: true
     tags: [lint]
     advice: Run the linter locally, fix what it lists, and push.
     match:
@@ -76,6 +81,7 @@ rules:
   - id: go-data-race
     title: The race detector found a data race
     class: code
+    general: true
     tags: [test]
     advice: The two stacks show the unguarded accesses. A pass on another run would not mean that it is gone.
     match: {regex: 'WARNING: DATA RACE|race detected during execution of test|fatal error: concurrent map '}
@@ -86,6 +92,7 @@ rules:
   - id: go-panic
     title: Go code panicked
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Start at the first frame of the stack that is in this repository.
@@ -97,6 +104,7 @@ rules:
   - id: go-test-failed
     title: A Go test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run it with go test -run. If it fails without the change too, report it as a flake.
@@ -113,6 +121,7 @@ rules:
   - id: gomega-assertion
     title: A Gomega assertion failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run the spec with ginkgo --focus. If it fails without the change too, report it as a flake.
@@ -136,6 +145,7 @@ rules:
   - id: go-build-failed
     title: A Go package's tests did not build
     class: code
+    general: true
     fallback: true
     advice: Run go vet on that package, fix what it lists, and push.
     match:

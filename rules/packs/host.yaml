@@ -5,6 +5,7 @@ rules:
   - id: host-disk-full
     title: The machine ran out of disk space
     class: infra
+    general: true
     retest: false
     advice: A fresh machine has the same disk. Free space earlier in the job, or use a larger one.
     match:
@@ -18,6 +19,7 @@ rules:
   - id: host-docker-down
     title: The job's Docker daemon did not start
     class: infra
+    general: true
     retest: false
     advice: Check that the job asks for Docker. If it does, run it again.
     match: {regex: 'Cannot connect to the Docker daemon at|error during connect: .*docker_engine'}
@@ -28,6 +30,7 @@ rules:
   - id: host-file-busy
     title: A file was still in use by another process
     class: flake
+    general: true
     advice: This is a race with a fork or a system scanner. Have the command retry.
     match: {regex: 'fork/exec \S+ text file busy|Text file busy \(os error 26\)|kind: ExecutableFileBusy|spawn ETXTBSY|hdiutil: (?:create failed|couldn.t (?:eject|unmount) \S+) - Resource busy'}
     examples:
@@ -37,6 +40,7 @@ rules:
   - id: host-port-taken
     title: A randomly chosen port was taken before it was used
     class: flake
+    general: true
     advice: Listen on port 0 and keep the listener, rather than choosing a free port first.
     match:
       all:
@@ -51,6 +55,7 @@ rules:
   - id: host-compiler-killed
     title: A compiler was killed, most likely for want of memory
     class: infra
+    general: true
     retest: false
     whole_job: true
     symptoms: [actions-runner-lost]

@@ -5,6 +5,7 @@ rules:
   - id: npm-download
     title: A JavaScript package could not be downloaded
     class: infra
+    general: true
     advice: The registry or the way to it failed. Run the job again.
     match:
       all:
@@ -22,6 +23,7 @@ rules:
   - id: npm-lockfile
     title: The lock file does not match package.json
     class: code
+    general: true
     tags: [lint]
     advice: Install locally, and push the updated lock file.
     match: {regex: 'can only install packages when your package\.json and package-lock\.json|Your lockfile needs to be updated|The lockfile would have been modified by this install|ERR_PNPM_OUTDATED_LOCKFILE|ERR_PNPM_LOCKFILE_CONFIG_MISMATCH|lockfile had changes, but lockfile is frozen'}
@@ -32,6 +34,7 @@ rules:
   - id: npm-unresolvable
     title: The JavaScript dependencies cannot be resolved
     class: code
+    general: true
     fallback: true
     advice: Correct the names and versions in package.json.
     match: {regex: 'npm (?:ERR!|error) code (?:ERESOLVE|ETARGET|E404|EJSONPARSE|EBADENGINE)|ERR_PNPM_NO_MATCHING_VERSION|error Couldn.t find any versions for|error \S+ The engine "node" is incompatible'}
@@ -42,6 +45,7 @@ rules:
   - id: javascript-compile
     title: JavaScript or TypeScript does not compile
     class: code
+    general: true
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
     match: {regex: '\berror TS\d{4,5}: |\[tsl\] ERROR in |^\s*Type error: |Module not found: (?:Error: )?Can.t resolve|Rollup failed to resolve import|^SyntaxError: (?:Unexpected (?:token .[^<]{1,12}$|identifier|reserved word)|Cannot use import statement|The requested module )|SassError: |^Error: (?:Invalid CSS after|Undefined (?:variable|mixin)|Inconsistent indentation|Illegal nesting)|Module parse failed: Unexpected|Build failed with \d+ errors?:'}
@@ -52,6 +56,7 @@ rules:
   - id: javascript-lint
     title: A JavaScript linter or formatter found problems
     class: code
+    general: true
     tags: [lint]
     advice: Run the linter locally, with --fix or --write where it can, and push.
     match: {regex: '\d+ problems? \([1-9]\d* errors?, \d+ warnings?\)|^\s*✖ +\d+:\d+ +\S|^\s+\d+:\d+ +✖ +\S|Some errors were emitted while running checks|ESLint found too many warnings|Code style issues (?:were )?found in|^(?:##\[error\])?\s+\d+:\d+ +error  +\S.*  [@\w/-]+$|^ERROR: \S+\.tsx?[:\[]\d+|standard: Use JavaScript Standard Style'}
@@ -62,6 +67,7 @@ rules:
   - id: javascript-test-failed
     title: A JavaScript test or script failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run it locally. If it fails without the change too, report it as a flake.

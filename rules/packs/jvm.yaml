@@ -5,6 +5,7 @@ rules:
   - id: jvm-download
     title: Maven or Gradle could not download a dependency
     class: infra
+    general: true
     advice: The repository or the way to it failed. Run the job again.
     match:
       all:
@@ -19,6 +20,7 @@ rules:
   - id: jvm-unresolvable
     title: A Maven or Gradle dependency does not exist
     class: code
+    general: true
     fallback: true
     advice: Correct its coordinates, or add the repository that has it.
     match: {regex: '(?:Could not resolve dependencies|could not be resolved).*(?:Could not find artifact|Failure to find|was not found in)|^Could not find artifact \S+ in |> Could not find [\w.-]+:[\w.-]+:'}
@@ -29,6 +31,7 @@ rules:
   - id: jvm-compile
     title: Java, Kotlin or Scala code does not compile
     class: code
+    general: true
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
     match:
@@ -45,6 +48,7 @@ rules:
   - id: jvm-lint
     title: A JVM linter or formatter found problems
     class: code
+    general: true
     tags: [lint]
     advice: Run the same goal or task locally, fix what it lists, and push.
     match: {regex: 'Failed binary compatibility check|You have [1-9]\d* (?:Checkstyle|PMD) violation|Failed during checkstyle execution: There|> (?:Checkstyle|\d+ PMD) rule violations were found|The following files had format violations|Too many files with unapproved license|failed with \d+ bugs and|Lint found (?:\d+ )?errors|Formatting violations found in|Analysis failed with \d+ weighted issues'}
@@ -55,6 +59,7 @@ rules:
   - id: jvm-test-failed
     title: A JVM test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.

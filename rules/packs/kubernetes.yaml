@@ -5,6 +5,7 @@ rules:
   - id: kubernetes-etcd-hiccup
     title: The test cluster's etcd dropped a request
     class: flake
+    general: true
     advice: A leader election or a slow disk interrupted it. Have the test retry such errors.
     match:
       all:
@@ -21,6 +22,7 @@ rules:
   - id: kubernetes-etcd-slow-disk
     title: The test cluster's etcd had a slow disk
     class: flake
+    general: true
     observe: true
     advice: Timeouts near these lines may be symptoms. If it recurs, give the control plane faster disks.
     match: {regex: 'wal: sync duration of (?:\d+m)?[\d.]+s, expected less than|"msg":"slow fdatasync"'}
@@ -31,6 +33,7 @@ rules:
   - id: kubernetes-webhook-not-ready
     title: cert-manager's webhook was not serving yet
     class: flake
+    general: true
     advice: Its pod reports ready before it can be reached. Wait with cmctl check api before applying anything.
     match: {regex: 'failed calling webhook \\?"webhook\.cert-manager\.io.*(?:connection refused|no endpoints available|signed by unknown authority)'}
     examples:
@@ -40,6 +43,7 @@ rules:
   - id: kind-node-not-started
     title: A kind node's container did not start
     class: infra
+    general: true
     advice: Kubernetes had not begun to run, so the host is the likely cause. Run the job again.
     match: {regex: 'failed to create cluster: .*(?:could not find a log line that matches|did not start in \d|port is already allocated|address already in use|failed to get api server port)'}
     examples:
@@ -49,6 +53,7 @@ rules:
   - id: kubernetes-manifest-invalid
     title: The API server rejected a manifest
     class: code
+    general: true
     fallback: true
     advice: Correct the field that the error names.
     match: {regex: 'error validating data: .*ValidationError|Error from server \(BadRequest\): .*strict decoding error|error: error parsing \S+ error converting YAML to JSON|Error: (?:INSTALLATION FAILED: |UPGRADE FAILED: )?(?:YAML parse error|parse error at|template: )'}

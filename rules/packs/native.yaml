@@ -4,6 +4,7 @@ rules:
   - id: native-compile
     title: C, C++ or Swift code does not compile or link
     class: code
+    general: true
     tags: [compile]
     advice: Fix the error and push. If it builds for you, compare compiler versions.
     match:
@@ -18,6 +19,7 @@ rules:
   - id: native-sanitizer
     title: A sanitizer found a memory or threading fault
     class: code
+    general: true
     tags: [test]
     advice: Start at the first frame of the report that is in this repository.
     match: {regex: '(?:ERROR|WARNING|SUMMARY): (?:Address|Leak|Thread|Memory|UndefinedBehavior)Sanitizer: '}
@@ -28,6 +30,7 @@ rules:
   - id: native-test-failed
     title: A C, C++ or Swift test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
@@ -39,6 +42,7 @@ rules:
   - id: dotnet-compile
     title: .NET code does not compile
     class: code
+    general: true
     tags: [compile]
     advice: Fix the error and push. If it builds for you, rebase first.
     match: {regex: '\(\d+,\d+\): error (?:CS|FS|BC|CA|SA|IDE)\d{4,5}: '}
@@ -49,6 +53,7 @@ rules:
   - id: dotnet-test-failed
     title: A .NET test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run it with dotnet test --filter. If it fails without the change too, report it as a flake.
@@ -60,6 +65,7 @@ rules:
   - id: swift-lint
     title: SwiftLint found violations
     class: code
+    general: true
     tags: [lint]
     advice: Run swiftlint --fix, mend the rest, and push.
     match: {regex: 'Done linting! Found \d+ violations?, [1-9]\d* serious'}
@@ -70,6 +76,7 @@ rules:
   - id: dotnet-unresolvable
     title: The NuGet dependencies cannot be resolved
     class: code
+    general: true
     fallback: true
     advice: Correct the package names and versions in the project file.
     match: {regex: ': error NU(?:110[1237]|1605|1202): '}

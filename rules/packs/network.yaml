@@ -5,6 +5,7 @@ rules:
   - id: dns-unavailable
     title: The DNS resolver did not answer
     class: infra
+    general: true
     advice: The name was never looked up, so it is not at fault. Run the job again.
     match:
       all:
@@ -25,6 +26,7 @@ rules:
   - id: dns-known-host
     title: DNS did not find {{host}}, which does exist
     class: infra
+    general: true
     advice: The resolver failed. Run the job again.
     match:
       regex: '(?:(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?|ENOTFOUND |UnknownHostException: |dial tcp: lookup |(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \()(?P<host>(?:api\.|codeload\.)?github\.com|[\w.-]+\.githubusercontent\.com|gitlab\.com|(?:storage|www|oauth2|compute)\.googleapis\.com|\w+\.googlesource\.com|(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com|management\.azure\.com|login\.microsoftonline\.com|productionresults\w+\.blob\.core\.windows\.net|get\.helm\.sh|go\.dev|nodejs\.org|sh\.rustup\.rs|releases\.hashicorp\.com|dl\.k8s\.io|dl\.google\.com|mirror\.openshift\.com)(?:[^\w.-]|$)'
@@ -35,6 +37,7 @@ rules:
   - id: download-failed
     title: A download broke off, or its server failed
     class: infra
+    general: true
     advice: Run the job again. To ride out the next one, have the download retry.
     match:
       all:
@@ -77,6 +80,7 @@ rules:
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
     class: infra
+    general: true
     advice: The host or the way to it failed. Run the job again.
     match:
       # A public name on the standard port, which rules out the servers under test.
@@ -97,6 +101,7 @@ rules:
   - id: tls-certificate-expired
     title: A server's certificate has expired
     class: infra
+    general: true
     retest: false
     advice: Nothing changes until it is renewed. Tell the server's owners, or update the job's CA bundle.
     match: {regex: '(?:curl: \(60\)|unable to access|Error response from daemon|npm (?:ERR!|error)).*(?:certificate has expired|CERT_HAS_EXPIRED)'}
@@ -107,6 +112,7 @@ rules:
   - id: github-api-limited
     title: GitHub's API was rate limited or unavailable
     class: infra
+    general: true
     advice: It clears by itself. Requests that carry a token get a higher limit.
     match: {regex: 'API rate limit (?:already )?exceeded for|exceeded a secondary rate limit|HTTP Error 403: rate limit exceeded|403 Client Error: rate limit exceeded|api\.github\.com/\S+ 50[0234] |HTTP 50[0234]: .*\(https://api\.github\.com|We couldn.t respond to your request in time|^gh: .*\(HTTP 50[0234]\)|^gh: HTTP 50[0234]|HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$|No server is currently available to service your request'}
     examples:

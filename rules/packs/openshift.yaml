@@ -7,6 +7,7 @@ rules:
   - id: openshift-slow-etcd-bz1775878
     title: The install stalled while etcd was slow
     class: product
+    general: true
     issue: https://bugzilla.redhat.com/show_bug.cgi?id=1775878
     symptoms: [openshift-slow-etcd]
     advice: The degraded operators are symptoms. Look at the control plane's disks.
@@ -34,6 +35,7 @@ rules:
   - id: openshift-slow-etcd
     title: The install stalled while etcd was slow
     class: product
+    general: true
     advice: The degraded operators are symptoms. Look at the control plane's disks.
     match: *slow-etcd
     examples:
@@ -46,6 +48,7 @@ rules:
   - id: openshift-type-missing-bz1733015
     title: The install applied an object before its type existed
     class: product
+    general: true
     issue: https://bugzilla.redhat.com/show_bug.cgi?id=1733015
     symptoms: [openshift-type-missing]
     advice: Add the object's kind to the bug, which covers several such races.
@@ -63,6 +66,7 @@ rules:
   - id: openshift-type-missing
     title: The install applied an object before its type existed
     class: product
+    general: true
     advice: Find out why the operator or API server that provides the type is not running.
     match: *type-missing
     examples:
@@ -72,6 +76,7 @@ rules:
   - id: openshift-install-operator
     title: The install did not finish, waiting on {{operators}}
     class: product
+    general: true
     fallback: true
     symptoms: [openshift-install-failed]
     advice: Read that operator's conditions, printed just above, and its pod logs.
@@ -84,6 +89,7 @@ rules:
   - id: openshift-bootstrap-failed
     title: The cluster did not bootstrap
     class: product
+    general: true
     fallback: true
     advice: Open the installer's log bundle, and start with bootkube.log.
     match:
@@ -95,6 +101,7 @@ rules:
   - id: openshift-install-failed
     title: The cluster did not finish installing
     class: product
+    general: true
     fallback: true
     advice: Read the operators' conditions, printed just above, for the first one that is degraded.
     match: {regex: 'failed to initialize the cluster|Cluster initialization failed because one or more operators|failed to provision control-plane machines|Error checking cluster operator Progressing status'}
@@ -107,6 +114,7 @@ rules:
   - id: openshift-sdn-ovs-bz1754523
     title: The SDN pod restarted after losing Open vSwitch
     class: product
+    general: true
     issue: https://bugzilla.redhat.com/show_bug.cgi?id=1754523
     tags: [rollback]
     symptoms: [openshift-sdn-ovs]
@@ -123,6 +131,7 @@ rules:
   - id: openshift-sdn-ovs
     title: The SDN pod restarted after losing Open vSwitch
     class: product
+    general: true
     tags: [rollback]
     advice: Read the Open vSwitch log of that node. Failed probes that follow are symptoms.
     match: *sdn-ovs
@@ -133,6 +142,7 @@ rules:
   - id: openshift-upgrade-node-lost
     title: The update is stuck on {{operator}} after a node stopped reporting
     class: product
+    general: true
     tags: [rollback]
     advice: The operator is a bystander. Read the node's journal and its load.
     match:
@@ -148,6 +158,7 @@ rules:
   - id: openshift-upgrade-operator
     title: The update is stuck on {{operator}}
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     symptoms: [openshift-upgrade-failed, rollback-out-of-time]
@@ -173,6 +184,7 @@ rules:
   - id: openshift-upgrade-pools
     title: Nodes did not take their new machine configuration
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
@@ -184,6 +196,7 @@ rules:
   - id: openshift-upgrade-failed
     title: The cluster did not finish its update
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: Read the Failing condition in clusterversion.json.
@@ -198,6 +211,7 @@ rules:
   - id: openshift-etcd-events-bz2016574
     title: The etcd operator's Degraded message kept changing
     class: product
+    general: true
     issue: https://bugzilla.redhat.com/show_bug.cgi?id=2016574
     see_also: ["https://bugzilla.redhat.com/show_bug.cgi?id=1832986"]
     tags: [rollback]
@@ -215,6 +229,7 @@ rules:
   - id: openshift-repeated-events
     title: A cluster event repeated too often
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: The event names the component that is looping. Check whether the change touches it.
@@ -232,6 +247,7 @@ rules:
   - id: openshift-ci-network
     title: The build farm lost its own network during the test
     class: infra
+    general: true
     advice: The disruption was measured from a machine that was itself offline. Run the job again.
     match:
       all:
@@ -244,6 +260,7 @@ rules:
   - id: openshift-disruption
     title: A cluster service was unreachable for longer than allowed
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: Open the run's timeline and see what was restarting at that moment.
@@ -256,6 +273,7 @@ rules:
   - id: openshift-operator-unsteady
     title: A cluster operator went unavailable or degraded
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: The transition's reason names the controller to look at.
@@ -268,6 +286,7 @@ rules:
   - id: openshift-operator-down
     title: The {{operator}} operator is degraded or unavailable
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: Read that operator's conditions, then its pod logs.
@@ -283,6 +302,7 @@ rules:
   - id: openshift-alert-fired
     title: An alert fired during the test
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     symptoms: [gomega-assertion]
@@ -295,6 +315,7 @@ rules:
   - id: openshift-sandbox-failed
     title: Pods could not get a network sandbox
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: Read the network plugin's log on the nodes that are named.
@@ -306,6 +327,7 @@ rules:
   - id: openshift-monitor-failed
     title: A monitor saw the cluster misbehave
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     symptoms: [gomega-assertion]
@@ -324,6 +346,7 @@ rules:
   - id: openshift-operator-condition
     title: A cluster operator reports {{condition}}
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     advice: Read the rest of that condition's message, then the operator's pod logs.

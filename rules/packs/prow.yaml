@@ -4,6 +4,7 @@ rules:
   - id: prow-pod-not-started
     title: The job's pod never started
     class: infra
+    general: true
     whole_job: true
     advice: No test ran. If it happens again, tell the build cluster's operators.
     match:
@@ -20,6 +21,7 @@ rules:
   - id: prow-pod-misconfigured
     title: The job's pod needs an image or secret that does not exist
     class: infra
+    general: true
     retest: false
     whole_job: true
     symptoms: [prow-pod-not-started]
@@ -40,6 +42,7 @@ rules:
   - id: prow-pod-lost
     title: The build cluster removed the job's pod
     class: infra
+    general: true
     whole_job: true
     advice: Its node was drained, preempted or lost. Run the job again.
     match:
@@ -54,6 +57,7 @@ rules:
   - id: prow-node-pressure
     title: A pod was evicted from a node that ran short of resources
     class: infra
+    general: true
     advice: Other work filled the node. If only this job is evicted, raise its resource requests.
     match:
       all:
@@ -68,6 +72,7 @@ rules:
   - id: prow-pod-over-limit
     title: The job's pod outgrew its own memory or disk limit
     class: infra
+    general: true
     retest: false
     whole_job: true
     symptoms: [prow-pod-lost]
@@ -87,6 +92,7 @@ rules:
   - id: prow-pod-refused
     title: The build cluster refused the job's pod
     class: infra
+    general: true
     retest: false
     whole_job: true
     advice: The job's definition is probably wrong. Show its status to whoever maintains the job.
@@ -98,6 +104,7 @@ rules:
   - id: prow-cluster-busy
     title: The build cluster could not take the job's pod just then
     class: infra
+    general: true
     whole_job: true
     symptoms: [prow-pod-refused]
     advice: Run the job again; if it lasts, tell the build cluster's operators.
@@ -109,6 +116,7 @@ rules:
   - id: boskos-no-lease
     title: No cloud account or cluster was free to lease
     class: infra
+    general: true
     advice: The shared pool was used up or unreachable. It frees as other jobs end.
     match:
       all:
@@ -123,6 +131,7 @@ rules:
   - id: boskos-unknown-type
     title: The job asks for a kind of lease that does not exist
     class: infra
+    general: true
     retest: false
     advice: Correct the lease type or cluster profile in the job's definition.
     match: {regex: 'failed to acquire .*resource type not found|current capacity: 0 free, 0 leased'}

@@ -4,6 +4,7 @@ rules:
   - id: pip-download
     title: A Python package could not be downloaded
     class: infra
+    general: true
     symptoms: [pip-unresolvable]
     advice: The index or the way to it failed. Run the job again.
     match:
@@ -35,6 +36,7 @@ rules:
   - id: pip-unresolvable
     title: The Python requirements cannot be resolved
     class: code
+    general: true
     fallback: true
     advice: Correct the versions in the requirements, or the Python version that the job uses.
     match: {regex: 'Could not find a version that satisfies .*\(from versions: \d|ERROR: ResolutionImpossible|No solution found when resolving|version solving failed|requires a different Python: '}
@@ -45,6 +47,7 @@ rules:
   - id: python-lockfile
     title: The lock file does not match pyproject.toml
     class: code
+    general: true
     tags: [lint]
     advice: Lock again locally, and push the result.
     match: {regex: 'pyproject\.toml changed significantly since poetry\.lock|The lockfile at \S+ needs to be updated'}
@@ -55,6 +58,7 @@ rules:
   - id: python-lint
     title: A Python linter, formatter or type checker found problems
     class: code
+    general: true
     tags: [lint]
     advice: Run it locally, fix what it lists, and push.
     match:
@@ -69,6 +73,7 @@ rules:
   - id: python-error
     title: Python code raised a programming error
     class: code
+    general: true
     fallback: true
     advice: Start at the last frame of the traceback that is in this repository.
     match: {regex: '^\s*(?:E +)?(?:(?:Indentation|UnboundLocal|Attribute|ModuleNotFound)Error: |NameError: (?:global )?name |TabError: |SyntaxError: (?:invalid|unterminated|unexpected EOF|unmatched|f-string|Missing paren)|ImportError: (?:cannot import name|No module named)|TypeError: .*(?:unexpected keyword argument|required positional argument|object is not|unsupported operand))|^E +(?:Key|Value|Type|Index|ZeroDivision|Recursion)Error\b|^E +\w*(?:Deprecation|Future)Warning: |^(?:IndexError: \w+ index out of range|ValueError: (?:too many|not enough) values to unpack|KeyError: \S|ZeroDivisionError: |RecursionError: )|\bFAILED \S+\.py::\S+ - (?:Key|Type|Index|Name|Attribute|Value)Error'}
@@ -80,6 +85,7 @@ rules:
   - id: python-test-failed
     title: A Python test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.

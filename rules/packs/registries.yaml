@@ -5,6 +5,7 @@ rules:
   - id: registry-rate-limit
     title: A container registry limited the rate of pulls
     class: infra
+    general: true
     advice: The limit resets by itself. To avoid it, sign in or pull through a mirror.
     match:
       all:
@@ -28,6 +29,7 @@ rules:
   - id: registry-unavailable
     title: A container registry did not answer properly
     class: infra
+    general: true
     advice: The registry or the way to it failed. Run the job again.
     match:
       all:
@@ -49,6 +51,7 @@ rules:
   - id: registry-image-missing
     title: An image that the job names does not exist
     class: code
+    general: true
     fallback: true
     advice: Correct its name or tag. If the change did not touch it, ask the image's owners.
     match:
@@ -60,6 +63,7 @@ rules:
   - id: dockerfile-invalid
     title: The Dockerfile is wrong, or names a file that is not there
     class: code
+    general: true
     advice: Build the image locally from a clean checkout, fix it, and push.
     match: {regex: '[Dd]ockerfile parse error|failed to read dockerfile: |COPY failed: (?:file not found|stat |no source files)|failed to (?:compute cache key|calculate checksum).*": not found|checking on sources under .*no such file or directory'}
     examples:

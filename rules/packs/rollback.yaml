@@ -5,6 +5,7 @@ rules:
   - id: rollback-node-lost-bz1800319
     title: The rollback is stuck on {{operator}} after a node stopped reporting
     class: product
+    general: true
     issue: https://bugzilla.redhat.com/show_bug.cgi?id=1800319
     see_also: ["https://bugzilla.redhat.com/show_bug.cgi?id=1791863"]
     tags: [rollback]
@@ -27,6 +28,7 @@ rules:
   - id: rollback-node-lost
     title: The rollback is stuck on {{operator}} after a node stopped reporting
     class: product
+    general: true
     tags: [rollback]
     symptoms: [openshift-upgrade-node-lost]
     advice: The operator is a bystander. Read the node's journal and its load.
@@ -44,6 +46,7 @@ rules:
   - id: rollback-incomplete
     title: The cluster did not get back to its old version
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     symptoms: [openshift-upgrade-failed]
@@ -56,6 +59,7 @@ rules:
   - id: rollback-waiting
     title: The rollback was still waiting on {{operator}}
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     symptoms: [rollback-out-of-time]
@@ -72,6 +76,7 @@ rules:
   - id: rollback-newer-api
     title: The older version rejects an object that the newer one wrote
     class: product
+    general: true
     tags: [rollback]
     advice: A new field, value or storage version must stay readable one release back. Tell that API's owners.
     when: {job: 'rollback|downgrade'}
@@ -85,6 +90,7 @@ rules:
   - id: rollback-refused
     title: The cluster refused to go back to an older version
     class: product
+    general: true
     tags: [rollback]
     advice: This release does not allow that rollback unless it is forced. Change the job's versions or options.
     match: {regex: 'Precondition \S+ClusterVersionRollback\S* failed|is less than the current target \S+ (?:but|and) '}
@@ -95,6 +101,7 @@ rules:
   - id: etcd-downgrade-refused
     title: etcd will not run on data from a newer version
     class: product
+    general: true
     tags: [rollback]
     advice: Enable the downgrade before replacing members, or restore a backup from before the upgrade.
     match:
@@ -106,6 +113,7 @@ rules:
   - id: etcd-downgrade-test
     title: An etcd downgrade test failed
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     symptoms: [go-test-failed]
@@ -118,6 +126,7 @@ rules:
   - id: rollback-out-of-time
     title: The job ran out of time while the cluster was rolling back
     class: product
+    general: true
     fallback: true
     tags: [rollback]
     when: {phase: rollback}

@@ -4,6 +4,7 @@ rules:
   - id: ruby-lint
     title: RuboCop found offences
     class: code
+    general: true
     tags: [lint]
     advice: Run rubocop -a, fix the rest, and push.
     match: {regex: 'files? inspected, [1-9]\d* offenses? detected'}
@@ -14,6 +15,7 @@ rules:
   - id: ruby-test-failed
     title: A Ruby test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run that test locally, with the same seed. If it fails without the change too, report it as a flake.
@@ -25,6 +27,7 @@ rules:
   - id: php-lint
     title: PHP code does not parse, or a linter rejects it
     class: code
+    general: true
     tags: [lint]
     advice: Run the checker locally, fix what it lists, and push.
     match: {regex: 'PHP Parse error: |^FOUND [1-9]\d* ERRORS? .*AFFECTING|\[ERROR\] Found \d+ errors?\s*$'}
@@ -35,6 +38,7 @@ rules:
   - id: php-test-failed
     title: A PHP test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run it with phpunit --filter. If it fails without the change too, report it as a flake.

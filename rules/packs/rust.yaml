@@ -4,6 +4,7 @@ rules:
   - id: cargo-download
     title: cargo or rustup could not download something
     class: infra
+    general: true
     advice: The registry or the way to it failed. Run the job again.
     match:
       all:
@@ -25,6 +26,7 @@ rules:
   - id: cargo-unresolvable
     title: The Rust dependencies cannot be resolved
     class: code
+    general: true
     fallback: true
     advice: Correct the versions in Cargo.toml, or the toolchain that the job uses.
     match: {regex: 'error: (?:failed to select a version for|no matching package named|package .* cannot be built because it requires rustc|rustc \S+ is not supported by)'}
@@ -35,6 +37,7 @@ rules:
   - id: cargo-lockfile
     title: Cargo.lock does not match Cargo.toml
     class: code
+    general: true
     tags: [lint]
     advice: Build locally, and push the updated Cargo.lock.
     match: {regex: 'needs to be updated but --(?:locked|frozen) was passed|cannot update the lock file \S+ because --locked'}
@@ -45,6 +48,7 @@ rules:
   - id: rust-compile
     title: Rust code does not compile, or Clippy rejects it
     class: code
+    general: true
     tags: [compile]
     advice: Fix the error and push. If it builds for you, compare toolchain versions.
     match:
@@ -64,6 +68,7 @@ rules:
   - id: rust-format
     title: Rust code is not formatted
     class: code
+    general: true
     tags: [lint]
     advice: Run cargo fmt and push.
     match: {regex: '\bDiff in \S+\.rs(?::\d+| at line \d+):'}
@@ -74,6 +79,7 @@ rules:
   - id: rust-test-failed
     title: A Rust test failed
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Run it with cargo test. If it fails without the change too, report it as a flake.
@@ -85,6 +91,7 @@ rules:
   - id: rust-panic
     title: Rust code panicked
     class: code
+    general: true
     tags: [test]
     fallback: true
     advice: Start at the file and line that the panic names.

@@ -4,6 +4,7 @@ rules:
   - id: apt-mirror
     title: An apt mirror was unreachable or in mid-update
     class: infra
+    general: true
     advice: Run the job again.
     match:
       any:
@@ -41,6 +42,7 @@ rules:
   - id: apt-locked
     title: Another process held apt's lock
     class: infra
+    general: true
     advice: The machine was still updating itself. Run the job again, or set DPkg::Lock::Timeout.
     match: {regex: 'E: Could not get lock /var/'}
     examples:
@@ -50,6 +52,7 @@ rules:
   - id: dnf-mirror
     title: A dnf or yum mirror was unreachable
     class: infra
+    general: true
     advice: Run the job again.
     match:
       all:
@@ -68,6 +71,7 @@ rules:
   - id: system-package-server
     title: A package server was unreachable
     class: infra
+    general: true
     advice: Run the job again.
     match:
       any:
@@ -82,6 +86,7 @@ rules:
   - id: system-package-missing
     title: A system package that the job names does not exist
     class: code
+    general: true
     fallback: true
     advice: Correct its name or version. If the change did not touch it, the job's base image has moved on.
     match:
