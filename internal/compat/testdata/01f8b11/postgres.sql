@@ -1,0 +1,1125 @@
+--
+-- PostgreSQL database dump
+--
+
+\restrict qKS2QCflOPYR442S3rVREJfSJ4F8w9wnyCXrkPYtsacMnuJBYN4YyN6RDKRPVDT
+
+-- Dumped from database version 15.18 (Debian 15.18-0+deb12u1)
+-- Dumped by pg_dump version 15.18 (Debian 15.18-0+deb12u1)
+
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+
+--
+-- Name: test_uahf5vrrn2r3; Type: SCHEMA; Schema: -; Owner: -
+--
+
+CREATE SCHEMA test_uahf5vrrn2r3;
+
+
+--
+-- Name: river_job_state; Type: TYPE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TYPE test_uahf5vrrn2r3.river_job_state AS ENUM (
+    'available',
+    'cancelled',
+    'completed',
+    'discarded',
+    'pending',
+    'retryable',
+    'running',
+    'scheduled'
+);
+
+
+--
+-- Name: river_job_state_in_bitmask(bit, test_uahf5vrrn2r3.river_job_state); Type: FUNCTION; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE FUNCTION test_uahf5vrrn2r3.river_job_state_in_bitmask(bitmask bit, state test_uahf5vrrn2r3.river_job_state) RETURNS boolean
+    LANGUAGE sql IMMUTABLE
+    AS $$
+    SELECT CASE state
+        WHEN 'available' THEN get_bit(bitmask, 7)
+        WHEN 'cancelled' THEN get_bit(bitmask, 6)
+        WHEN 'completed' THEN get_bit(bitmask, 5)
+        WHEN 'discarded' THEN get_bit(bitmask, 4)
+        WHEN 'pending'   THEN get_bit(bitmask, 3)
+        WHEN 'retryable' THEN get_bit(bitmask, 2)
+        WHEN 'running'   THEN get_bit(bitmask, 1)
+        WHEN 'scheduled' THEN get_bit(bitmask, 0)
+        ELSE 0
+    END = 1;
+$$;
+
+
+SET default_tablespace = '';
+
+SET default_table_access_method = heap;
+
+--
+-- Name: ci_triage_migrations; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.ci_triage_migrations (
+    version integer NOT NULL,
+    applied bigint NOT NULL
+);
+
+
+--
+-- Name: class_days; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.class_days (
+    class text NOT NULL,
+    day integer NOT NULL,
+    runs integer NOT NULL
+);
+
+
+--
+-- Name: documents; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.documents (
+    name text NOT NULL,
+    saved bigint NOT NULL,
+    body bytea NOT NULL
+);
+
+
+--
+-- Name: findings; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.findings (
+    run bigint NOT NULL,
+    rule text NOT NULL,
+    cause integer NOT NULL,
+    job bigint NOT NULL,
+    at bigint NOT NULL,
+    recorded bigint NOT NULL
+);
+
+
+--
+-- Name: flakes; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.flakes (
+    run bigint NOT NULL,
+    test text NOT NULL
+);
+
+
+--
+-- Name: job_days; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.job_days (
+    job bigint NOT NULL,
+    day integer NOT NULL,
+    runs integer NOT NULL,
+    failed integer NOT NULL
+);
+
+
+--
+-- Name: jobs; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.jobs (
+    id bigint NOT NULL,
+    repo text NOT NULL,
+    workflow text NOT NULL,
+    name text NOT NULL
+);
+
+
+--
+-- Name: jobs_id_seq; Type: SEQUENCE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE SEQUENCE test_uahf5vrrn2r3.jobs_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+--
+-- Name: jobs_id_seq; Type: SEQUENCE OWNED BY; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER SEQUENCE test_uahf5vrrn2r3.jobs_id_seq OWNED BY test_uahf5vrrn2r3.jobs.id;
+
+
+--
+-- Name: leases; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.leases (
+    name text NOT NULL,
+    holder text NOT NULL,
+    expires bigint NOT NULL
+);
+
+
+--
+-- Name: marks; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.marks (
+    run_id text NOT NULL,
+    repo text NOT NULL,
+    job text NOT NULL,
+    rule text NOT NULL,
+    was text NOT NULL,
+    class text NOT NULL,
+    issue text NOT NULL,
+    author text NOT NULL,
+    at bigint NOT NULL
+);
+
+
+--
+-- Name: probe; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.probe (
+    id bigint NOT NULL,
+    filler bytea NOT NULL
+);
+
+
+--
+-- Name: probe_id_seq; Type: SEQUENCE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE SEQUENCE test_uahf5vrrn2r3.probe_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+--
+-- Name: probe_id_seq; Type: SEQUENCE OWNED BY; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER SEQUENCE test_uahf5vrrn2r3.probe_id_seq OWNED BY test_uahf5vrrn2r3.probe.id;
+
+
+--
+-- Name: repositories; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.repositories (
+    repo text NOT NULL,
+    spelling text NOT NULL,
+    seen bigint NOT NULL
+);
+
+
+--
+-- Name: retests; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.retests (
+    run_id text NOT NULL,
+    rule text NOT NULL,
+    repo text NOT NULL,
+    at bigint NOT NULL,
+    outcome text NOT NULL
+);
+
+
+--
+-- Name: river_job; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.river_job (
+    id bigint NOT NULL,
+    state test_uahf5vrrn2r3.river_job_state DEFAULT 'available'::test_uahf5vrrn2r3.river_job_state NOT NULL,
+    attempt smallint DEFAULT 0 NOT NULL,
+    max_attempts smallint DEFAULT 25 NOT NULL,
+    attempted_at timestamp with time zone,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    finalized_at timestamp with time zone,
+    scheduled_at timestamp with time zone DEFAULT now() NOT NULL,
+    priority smallint DEFAULT 1 NOT NULL,
+    args jsonb NOT NULL,
+    attempted_by text[],
+    errors jsonb[],
+    kind text NOT NULL,
+    metadata jsonb DEFAULT '{}'::jsonb NOT NULL,
+    queue text DEFAULT 'default'::text NOT NULL,
+    tags character varying(255)[] DEFAULT '{}'::character varying[] NOT NULL,
+    unique_key bytea,
+    unique_states bit(8),
+    CONSTRAINT finalized_or_finalized_at_null CHECK ((((finalized_at IS NULL) AND (state <> ALL (ARRAY['cancelled'::test_uahf5vrrn2r3.river_job_state, 'completed'::test_uahf5vrrn2r3.river_job_state, 'discarded'::test_uahf5vrrn2r3.river_job_state]))) OR ((finalized_at IS NOT NULL) AND (state = ANY (ARRAY['cancelled'::test_uahf5vrrn2r3.river_job_state, 'completed'::test_uahf5vrrn2r3.river_job_state, 'discarded'::test_uahf5vrrn2r3.river_job_state]))))),
+    CONSTRAINT kind_length CHECK (((char_length(kind) > 0) AND (char_length(kind) < 128))),
+    CONSTRAINT max_attempts_is_positive CHECK ((max_attempts > 0)),
+    CONSTRAINT priority_in_range CHECK (((priority >= 1) AND (priority <= 4))),
+    CONSTRAINT queue_length CHECK (((char_length(queue) > 0) AND (char_length(queue) < 128)))
+);
+
+
+--
+-- Name: river_job_id_seq; Type: SEQUENCE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE SEQUENCE test_uahf5vrrn2r3.river_job_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+--
+-- Name: river_job_id_seq; Type: SEQUENCE OWNED BY; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER SEQUENCE test_uahf5vrrn2r3.river_job_id_seq OWNED BY test_uahf5vrrn2r3.river_job.id;
+
+
+--
+-- Name: river_leader; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE UNLOGGED TABLE test_uahf5vrrn2r3.river_leader (
+    elected_at timestamp with time zone NOT NULL,
+    expires_at timestamp with time zone NOT NULL,
+    leader_id text NOT NULL,
+    name text DEFAULT 'default'::text NOT NULL,
+    CONSTRAINT leader_id_length CHECK (((char_length(leader_id) > 0) AND (char_length(leader_id) < 128))),
+    CONSTRAINT name_length CHECK ((name = 'default'::text))
+);
+
+
+--
+-- Name: river_migration; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.river_migration (
+    line text NOT NULL,
+    version bigint NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    CONSTRAINT line_length CHECK (((char_length(line) > 0) AND (char_length(line) < 128))),
+    CONSTRAINT version_gte_1 CHECK ((version >= 1))
+);
+
+
+--
+-- Name: river_notification; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.river_notification (
+    id bigint NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    payload text NOT NULL,
+    topic text NOT NULL,
+    CONSTRAINT topic_length CHECK (((length(topic) > 0) AND (length(topic) < 128)))
+);
+
+
+--
+-- Name: river_notification_id_seq; Type: SEQUENCE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE SEQUENCE test_uahf5vrrn2r3.river_notification_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+--
+-- Name: river_notification_id_seq; Type: SEQUENCE OWNED BY; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER SEQUENCE test_uahf5vrrn2r3.river_notification_id_seq OWNED BY test_uahf5vrrn2r3.river_notification.id;
+
+
+--
+-- Name: river_queue; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.river_queue (
+    name text NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    metadata jsonb DEFAULT '{}'::jsonb NOT NULL,
+    paused_at timestamp with time zone,
+    updated_at timestamp with time zone DEFAULT CURRENT_TIMESTAMP NOT NULL
+);
+
+
+--
+-- Name: rule_days; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.rule_days (
+    rule text NOT NULL,
+    day integer NOT NULL,
+    runs integer NOT NULL,
+    causes integer NOT NULL
+);
+
+
+--
+-- Name: runs; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.runs (
+    seq bigint NOT NULL,
+    id text NOT NULL,
+    job bigint NOT NULL,
+    repo text NOT NULL,
+    pull bigint NOT NULL,
+    author text NOT NULL,
+    branch text NOT NULL,
+    sha text NOT NULL,
+    url text NOT NULL,
+    started bigint NOT NULL,
+    finished bigint NOT NULL,
+    recorded bigint NOT NULL,
+    at bigint NOT NULL,
+    class text NOT NULL,
+    phase text NOT NULL,
+    rule text NOT NULL,
+    fingerprint text NOT NULL,
+    leg text NOT NULL,
+    older text NOT NULL,
+    newer text NOT NULL
+);
+
+
+--
+-- Name: runs_seq_seq; Type: SEQUENCE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE SEQUENCE test_uahf5vrrn2r3.runs_seq_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+--
+-- Name: runs_seq_seq; Type: SEQUENCE OWNED BY; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER SEQUENCE test_uahf5vrrn2r3.runs_seq_seq OWNED BY test_uahf5vrrn2r3.runs.seq;
+
+
+--
+-- Name: spends; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.spends (
+    budget text NOT NULL,
+    expires bigint NOT NULL
+);
+
+
+--
+-- Name: verdicts; Type: TABLE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE TABLE test_uahf5vrrn2r3.verdicts (
+    run bigint NOT NULL,
+    body text NOT NULL
+);
+
+
+--
+-- Name: verdicts_run_seq; Type: SEQUENCE; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE SEQUENCE test_uahf5vrrn2r3.verdicts_run_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+--
+-- Name: verdicts_run_seq; Type: SEQUENCE OWNED BY; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER SEQUENCE test_uahf5vrrn2r3.verdicts_run_seq OWNED BY test_uahf5vrrn2r3.verdicts.run;
+
+
+--
+-- Name: jobs id; Type: DEFAULT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.jobs ALTER COLUMN id SET DEFAULT nextval('test_uahf5vrrn2r3.jobs_id_seq'::regclass);
+
+
+--
+-- Name: probe id; Type: DEFAULT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.probe ALTER COLUMN id SET DEFAULT nextval('test_uahf5vrrn2r3.probe_id_seq'::regclass);
+
+
+--
+-- Name: river_job id; Type: DEFAULT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_job ALTER COLUMN id SET DEFAULT nextval('test_uahf5vrrn2r3.river_job_id_seq'::regclass);
+
+
+--
+-- Name: river_notification id; Type: DEFAULT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_notification ALTER COLUMN id SET DEFAULT nextval('test_uahf5vrrn2r3.river_notification_id_seq'::regclass);
+
+
+--
+-- Name: runs seq; Type: DEFAULT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.runs ALTER COLUMN seq SET DEFAULT nextval('test_uahf5vrrn2r3.runs_seq_seq'::regclass);
+
+
+--
+-- Name: verdicts run; Type: DEFAULT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.verdicts ALTER COLUMN run SET DEFAULT nextval('test_uahf5vrrn2r3.verdicts_run_seq'::regclass);
+
+
+--
+-- Data for Name: ci_triage_migrations; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.ci_triage_migrations VALUES (1, 1772442000000);
+
+
+--
+-- Data for Name: class_days; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.class_days VALUES ('code', 20514, 1);
+INSERT INTO test_uahf5vrrn2r3.class_days VALUES ('none', 20514, 2);
+INSERT INTO test_uahf5vrrn2r3.class_days VALUES ('unknown', 20514, 2);
+INSERT INTO test_uahf5vrrn2r3.class_days VALUES ('infra', 20514, 2);
+INSERT INTO test_uahf5vrrn2r3.class_days VALUES ('product', 20514, 1);
+
+
+--
+-- Data for Name: documents; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.documents VALUES ('heard/acme/widgets', 1772442000000, '\x323032362d30332d3032');
+INSERT INTO test_uahf5vrrn2r3.documents VALUES ('pull/acme/widgets/2', 1772442240000, '\x7b2276657273696f6e223a312c2268656164223a2231393130346362343437663838323135336362336163636338313030366335653231623134656131222c226a6f6273223a5b7b226b6579223a22616374696f6e732f323530393130393030352f70756c6c5f726571756573742f6275696c64222c226e616d65223a226275696c64222c227374616e64696e67223a226661696c696e67222c2272756e223a22616374696f6e732f313032382f312f31303239222c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f616374696f6e732f72756e732f313032382f6a6f622f31303239222c227265636f7264223a22616374696f6e732f61636d652f776964676574732f313032382f6275696c642f31373732343432313636222c2266696e6973686564223a22323032362d30332d30325430393a30333a30305a222c22616374696f6e73223a7b22776f726b666c6f77223a22616374696f6e732f323530393130393030352f70756c6c5f72657175657374222c227469746c65223a224349222c22617474656d7074223a7b2272756e223a313032382c226e756d626572223a317d2c226a6f625f6964223a313032392c2273746172746564223a22323032362d30332d30325430393a30323a34365a222c22656e646564223a22323032362d30332d30325430393a30323a35395a227d2c2276657264696374223a7b22736368656d61223a312c226a6f62223a226275696c64222c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f616374696f6e732f72756e732f313032382f6a6f622f31303239222c22636c617373223a22756e6b6e6f776e222c22726574657374223a66616c73652c22726561736f6e223a226e6f2072756c65206578706c61696e7320746865206661696c65642073746570222c227068617365223a22222c22636f6d706c657465223a747275652c226661696c75726573223a5b7b226e616d65223a2252756e207465737473222c226b696e64223a2273746570222c22636c617373223a22756e6b6e6f776e222c2272756c65223a22227d5d2c2266696e64696e6773223a5b5d2c226361757365223a7b2266696c65223a226a6f622e6c6f67222c226c696e65223a312c2274657874223a224572726f723a207468652067697a6d6f2034373131206973206f7574206f662074727565222c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f616374696f6e732f72756e732f313032382f6a6f622f31303239227d2c2265786365727074223a5b7b2266696c65223a226a6f622e6c6f67222c226c696e65223a312c2274657874223a224572726f723a207468652067697a6d6f2034373131206973206f7574206f662074727565222c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f616374696f6e732f72756e732f313032382f6a6f622f31303239227d2c7b2266696c65223a226a6f622e6c6f67222c226c696e65223a322c2274657874223a2223235b6572726f725d50726f6365737320636f6d706c657465642077697468206578697420636f646520312e222c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f616374696f6e732f72756e732f313032382f6a6f622f31303239227d5d2c227465737473223a7b22746f74616c223a302c226661696c6564223a302c22666c616b79223a302c22736b6970706564223a307d2c226e6f7469636573223a5b5d7d2c22686561646c696e65223a224572726f723a207468652067697a6d6f2034373131206973206f7574206f662074727565222c226d61726b223a7b22636c617373223a22666c616b65222c226973737565223a2268747470733a2f2f747261636b65722e6578616d706c652f3132222c226279223a226d61696e7461696e6572227d7d5d2c226578616d696e6564223a7b22616374696f6e732f323530393130393030352f70756c6c5f72657175657374223a7b2272756e223a313032382c226e756d626572223a317d7d2c227061757365645f6279223a226d61696e7461696e6572222c2270617573655f7365745f6174223a313033352c226170706c696564223a5b313033355d2c22616e737765726564223a5b313033355d2c2270726f706f73616c223a7b2266696c65223a222e6769746875622f63692d7472696167652e79616d6c222c226572726f7273223a5b222e6769746875622f63692d7472696167652e79616d6c3a313a393a205c227469746c655c22206973206d697373696e673b206164642069742e204974207361797320696e206f6e65206c696e6520776861742077656e742077726f6e673b207b7b6e616d657d7d207374616e647320666f722061206e616d656420636170747572652e222c222e6769746875622f63692d7472696167652e79616d6c3a313a393a205c22636c6173735c22206973206d697373696e673b206164642069742e20497420736179732077686f7365206661756c7420746865206661696c7572652069733a20636f64652c2070726f647563742c20666c616b65206f7220696e6672612e222c222e6769746875622f63692d7472696167652e79616d6c3a313a393a205c226d617463685c22206973206d697373696e673b206164642069742e2049742073617973207768617420746865206661696c757265206c6f6f6b73206c696b652c20617320696e207b636f6e7461696e733a20736f6d6520746578747d2e225d7d2c22636f6d6d656e74223a7b226964223a313033332c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f70756c6c2f32236973737565636f6d6d656e742d31303333222c22646967657374223a2235353132316661623133373230336435656334393263336161356664303534373263613965326638346136633834666666393939393039613064663561663032227d7d');
+INSERT INTO test_uahf5vrrn2r3.documents VALUES ('pull/acme/widgets/1', 1772442120000, '\x7b2276657273696f6e223a312c2268656164223a2232643863336366326439633234343362316364373964326439376438376336346634336262343136222c226a6f6273223a5b7b226b6579223a2270726f772f63692f70726f772f756e6974222c226e616d65223a2263692f70726f772f756e6974222c227374616e64696e67223a22706173736564222c2272756e223a2267733a2f2f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f32222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f32222c227265636f7264223a2267733a2f2f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f32222c2266696e6973686564223a22323032362d30332d30325430393a30313a30305a222c2270726f77223a7b227374617475735f6964223a313032342c22636f6e74657874223a2263692f70726f772f756e6974222c22746573745f6e616d65223a22756e6974227d2c2276657264696374223a7b22736368656d61223a312c226a6f62223a2270756c6c2d776964676574732d756e6974222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f32222c22636c617373223a22636f6465222c22726574657374223a66616c73652c22726561736f6e223a2272756c6520676f2d746573742d6661696c656420646f6573206e6f742061736b20666f72206120726574657374222c227068617365223a2274657374222c22636f6d706c657465223a747275652c226661696c75726573223a5b7b226e616d65223a225465737453756d222c226b696e64223a2274657374222c22636c617373223a22636f6465222c2272756c65223a22676f2d746573742d6661696c6564227d5d2c2266696e64696e6773223a5b7b2272756c65223a22676f2d746573742d6661696c6564222c227469746c65223a224120476f2074657374206661696c6564222c22636c617373223a22636f6465222c22726f6c65223a226361757365222c226973737565223a22222c22616476696365223a2252756e206974207769746820676f2074657374202d72756e2e204966206974206661696c7320776974686f757420746865206368616e676520746f6f2c207265706f7274206974206173206120666c616b652e222c2274616773223a5b2274657374225d2c22636f756e74223a322c2265766964656e6365223a5b7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a322c2274657874223a222020202073756d5f746573742e676f3a31323a20676f7420332c2077616e742034222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334132227d2c7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a332c2274657874223a225465737453756d222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334133227d5d7d5d2c226361757365223a7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a322c2274657874223a222020202073756d5f746573742e676f3a31323a20676f7420332c2077616e742034222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334132227d2c2265786365727074223a5b7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a312c2274657874223a223d3d3d2052554e2020205465737453756d222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334131227d2c7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a322c2274657874223a222020202073756d5f746573742e676f3a31323a20676f7420332c2077616e742034222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334132227d2c7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a332c2274657874223a222d2d2d204641494c3a205465737453756d2028302e30307329222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334133227d2c7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a342c2274657874223a224641494c222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334134227d2c7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a352c2274657874223a224641494c5c746578616d706c652e746573742f73756d5c74302e303173222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f312f70756c6c2d776964676574732d756e69742f3223313a6275696c642d6c6f672e74787425334135227d5d2c227465737473223a7b22746f74616c223a302c226661696c6564223a302c22666c616b79223a302c22736b6970706564223a307d2c226e6f7469636573223a5b5d7d2c22686561646c696e65223a224120476f2074657374206661696c6564227d5d2c2270726f706f73616c223a7b7d2c22636f6d6d656e74223a7b226964223a313032332c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f70756c6c2f31236973737565636f6d6d656e742d31303233222c22646967657374223a2235393333373432613332316633653631653133333431306161626663616134623936353039313134303463656566626234303161656266323236306634626566227d7d');
+INSERT INTO test_uahf5vrrn2r3.documents VALUES ('pull/acme/widgets/3', 1772442360000, '\x7b2276657273696f6e223a312c2268656164223a2263663965636532623338313131353663633737386239353062653162326465633234326265303830222c226a6f6273223a5b7b226b6579223a2270726f772f63692f70726f772f653265222c226e616d65223a2263692f70726f772f653265222c227374616e64696e67223a226661696c696e67222c2272756e223a2267733a2f2f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f35222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f35222c227265636f7264223a2267733a2f2f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f35222c2266696e6973686564223a22323032362d30332d30325430393a30363a30305a222c2270726f77223a7b227374617475735f6964223a313034362c22636f6e74657874223a2263692f70726f772f653265222c22746573745f6e616d65223a22653265227d2c2276657264696374223a7b22736368656d61223a312c226a6f62223a2270756c6c2d776964676574732d653265222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f35222c22636c617373223a22696e667261222c22726574657374223a747275652c22726561736f6e223a226576657279206661696c757265206973206578706c61696e656420627920612072756c6520746861742061736b7320666f72206120726574657374222c227068617365223a22222c22636f6d706c657465223a747275652c226661696c75726573223a5b7b226e616d65223a2270756c6c2d776964676574732d653265222c226b696e64223a226a6f62222c22636c617373223a22696e667261222c2272756c65223a226e6f2d6c65617365227d5d2c2266696e64696e6773223a5b7b2272756c65223a226e6f2d6c65617365222c227469746c65223a2254686520706f6f6c20706f6f6c2d3320686164206e6f206c6561736520746f2067697665222c22636c617373223a22696e667261222c22726f6c65223a226361757365222c226973737565223a2268747470733a2f2f747261636b65722e6578616d706c652f31222c227365655f616c736f223a5b2268747470733a2f2f747261636b65722e6578616d706c652f32225d2c226f776e6572223a226669787475726573222c22616476696365223a225761697420666f7220746865207265746573742e222c2274616773223a5b226c6561736573225d2c22636f756e74223a312c2265766964656e6365223a5b7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a312c2274657874223a226572726f723a206e6f206c656173652066726f6d20706f6f6c2d3320616674657220333073222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f3523313a6275696c642d6c6f672e74787425334131227d5d7d5d2c226361757365223a7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a312c2274657874223a226572726f723a206e6f206c656173652066726f6d20706f6f6c2d3320616674657220333073222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f3523313a6275696c642d6c6f672e74787425334131227d2c2265786365727074223a5b7b2266696c65223a226275696c642d6c6f672e747874222c226c696e65223a312c2274657874223a226572726f723a206e6f206c656173652066726f6d20706f6f6c2d3320616674657220333073222c2275726c223a2268747470733a2f2f70726f772e6578616d706c652f766965772f67732f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f3523313a6275696c642d6c6f672e74787425334131227d5d2c227465737473223a7b22746f74616c223a302c226661696c6564223a302c22666c616b79223a302c22736b6970706564223a307d2c226e6f7469636573223a5b5d7d2c22686561646c696e65223a2254686520706f6f6c20706f6f6c2d3320686164206e6f206c6561736520746f2067697665227d5d2c2272657465737473223a5b7b2268656164223a2263663965636532623338313131353663633737386239353062653162326465633234326265303830222c226a6f62223a2270726f772f63692f70726f772f653265222c2272756e223a2267733a2f2f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f34222c2263616c6c223a2267733a2f2f63692d6c6f67732f70722d6c6f67732f70756c6c2f61636d655f776964676574732f332f70756c6c2d776964676574732d6532652f34222c226f7264696e616c223a312c226174223a22323032362d30332d30325430393a30353a30305a222c226f7574636f6d65223a2273656e74227d5d2c22647565223a747275652c2270726f706f73616c223a7b7d2c22636f6d6d656e74223a7b226964223a313034352c2275726c223a2268747470733a2f2f6769746875622e696e76616c69642f61636d652f776964676574732f70756c6c2f33236973737565636f6d6d656e742d31303435222c22646967657374223a2266343130343730373531633764383238633436373733666233313433363938393634616265333338313664666630323234336438383662353066636639613264227d7d');
+
+
+--
+-- Data for Name: findings; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (3, 'go-test-failed', 1, 3, 1772442060000, 1772442060000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (6, 'no-lease', 1, 4, 1772442300000, 1772442300000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (7, 'no-lease', 1, 4, 1772442360000, 1772442360000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (8, 'stuck-going-back', 1, 5, 1772438880000, 1772442420000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (8, 'openshift-upgrade-node-lost', 0, 5, 1772438880000, 1772442420000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (8, 'openshift-upgrade-operator', 0, 5, 1772438880000, 1772442420000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (8, 'openshift-upgrade-failed', 0, 5, 1772438880000, 1772442420000);
+INSERT INTO test_uahf5vrrn2r3.findings VALUES (8, 'rollback-node-lost', 0, 5, 1772438880000, 1772442420000);
+
+
+--
+-- Data for Name: flakes; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.flakes VALUES (3, 'TestSum');
+
+
+--
+-- Data for Name: job_days; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.job_days VALUES (1, 20514, 1, 0);
+INSERT INTO test_uahf5vrrn2r3.job_days VALUES (3, 20514, 2, 1);
+INSERT INTO test_uahf5vrrn2r3.job_days VALUES (2, 20514, 2, 2);
+INSERT INTO test_uahf5vrrn2r3.job_days VALUES (4, 20514, 2, 2);
+INSERT INTO test_uahf5vrrn2r3.job_days VALUES (5, 20514, 1, 1);
+
+
+--
+-- Data for Name: jobs; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.jobs VALUES (1, 'acme/widgets', 'CI', 'lint');
+INSERT INTO test_uahf5vrrn2r3.jobs VALUES (2, 'acme/widgets', 'CI', 'build');
+INSERT INTO test_uahf5vrrn2r3.jobs VALUES (3, 'acme/widgets', '', 'pull-widgets-unit');
+INSERT INTO test_uahf5vrrn2r3.jobs VALUES (4, 'acme/widgets', '', 'pull-widgets-e2e');
+INSERT INTO test_uahf5vrrn2r3.jobs VALUES (5, '', '', 'periodic-upgrade-rollback');
+
+
+--
+-- Data for Name: leases; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+
+
+--
+-- Data for Name: marks; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.marks VALUES ('actions/acme/widgets/1028/build/1772442166', 'acme/widgets', 'build', '', 'unknown', 'flake', 'https://tracker.example/12', 'maintainer', 1772442240000);
+
+
+--
+-- Data for Name: probe; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+
+
+--
+-- Data for Name: repositories; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.repositories VALUES ('acme/widgets', 'acme/widgets', 1772442000000);
+
+
+--
+-- Data for Name: retests; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('gs://ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4', 'no-lease', 'acme/widgets', 1772442300000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-0', 'agent-lost', 'acme/widgets', 1772442420000, 'passed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-1', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-2', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-3', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-4', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-5', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-6', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-7', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-8', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-9', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-10', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-11', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-12', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-13', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-14', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-15', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-16', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-17', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-18', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+INSERT INTO test_uahf5vrrn2r3.retests VALUES ('earlier-19', 'agent-lost', 'acme/widgets', 1772442420000, 'failed');
+
+
+--
+-- Data for Name: river_job; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (8, 'pending', 0, 720, NULL, '2026-03-02 09:06:00+00', NULL, '2026-03-02 09:31:00+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIn0sInB1bGwiOjN9"}', NULL, NULL, 'task', '{"key": "pull/acme/widgets/3", "group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (10, 'pending', 0, 720, NULL, '2026-03-02 09:07:00+00', NULL, '2026-03-02 09:07:02+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIn0sInRyYWNrIjoiaHR0cHM6Ly9jb25zb2xlLmNsb3VkLmdvb2dsZS5jb20vc3RvcmFnZS9icm93c2VyL2NpLWxvZ3MvbG9ncy9wZXJpb2RpYy11cGdyYWRlLXJvbGxiYWNrIn0="}', NULL, NULL, 'task', '{"key": "track/periodic-upgrade-rollback", "group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (11, 'scheduled', 0, 720, '2026-03-02 09:07:00.1+00', '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 10:07:00+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIn0sInB1bGwiOjMsInN3ZXB0Ijp0cnVlfQ=="}', '{W3Z5K7WSMNBMWR5DX724QNEZMK}', NULL, 'task', '{"key": "sweep/acme/widgets/3", "group": "acme/widgets", "snoozes": 1}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (12, 'scheduled', 0, 720, '2026-03-02 09:07:00.1+00', '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 10:07:00+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIn0sInB1bGwiOjIsInN3ZXB0Ijp0cnVlfQ=="}', '{W3Z5K7WSMNBMWR5DX724QNEZMK}', NULL, 'task', '{"key": "sweep/acme/widgets/2", "group": "acme/widgets", "snoozes": 1}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (13, 'scheduled', 0, 720, '2026-03-02 09:07:00.1+00', '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 10:07:00+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIn0sInB1bGwiOjEsInN3ZXB0Ijp0cnVlfQ=="}', '{W3Z5K7WSMNBMWR5DX724QNEZMK}', NULL, 'task', '{"key": "sweep/acme/widgets/1", "group": "acme/widgets", "snoozes": 1}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (14, 'scheduled', 0, 720, '2026-03-02 09:07:00.1+00', '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 10:07:00+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIn0sInB1bGwiOjQsInN3ZXB0Ijp0cnVlfQ=="}', '{W3Z5K7WSMNBMWR5DX724QNEZMK}', NULL, 'task', '{"key": "sweep/acme/widgets/4", "group": "acme/widgets", "snoozes": 1}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (15, 'pending', 0, 720, NULL, '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 09:07:00.1+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIiwicHVsbF9yZXF1ZXN0Ijp7Im51bWJlciI6NH19fQ=="}', NULL, NULL, 'task', '{"group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (16, 'pending', 0, 720, NULL, '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 09:07:00.1+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIiwic3RhdHVzIjp7ImlkIjoxMDA1LCJzaGEiOiJhMDExNDE2YmRiNWExYzIxMmUzMWZhNzk2YjE4M2Y5NzFlMDc1NmNhIiwiY29udGV4dCI6ImNpL3Byb3cvdW5pdCIsInN0YXRlIjoiZmFpbHVyZSIsImRlc2NyaXB0aW9uIjoiSm9iIGZhaWxlZC4iLCJ0YXJnZXRfdXJsIjoiaHR0cHM6Ly9wcm93LmV4YW1wbGUvdmlldy9ncy9jaS1sb2dzL3ByLWxvZ3MvcHVsbC9hY21lX3dpZGdldHMvNC9wdWxsLXdpZGdldHMtdW5pdC8xIiwidXBkYXRlZF9hdCI6IjIwMjYtMDMtMDJUMDk6MDA6MDBaIn19fQ=="}', NULL, NULL, 'task', '{"group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (17, 'pending', 0, 720, NULL, '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 09:07:00.1+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIiwid29ya2Zsb3dfcnVuIjp7ImlkIjoxMDA3LCJhdHRlbXB0IjoxLCJ3b3JrZmxvd19pZCI6MjUwOTEwOTAwNSwibmFtZSI6IkNJIiwicGF0aCI6Ii5naXRodWIvd29ya2Zsb3dzL2NpLnltbCIsInVybCI6Imh0dHBzOi8vZ2l0aHViLmludmFsaWQvYWNtZS93aWRnZXRzL2FjdGlvbnMvcnVucy8xMDA3IiwiZXZlbnQiOiJwdWxsX3JlcXVlc3QiLCJjb25jbHVzaW9uIjoic3VjY2VzcyIsImhlYWRfc2hhIjoiYTAxMTQxNmJkYjVhMWMyMTJlMzFmYTc5NmIxODNmOTcxZTA3NTZjYSIsImhlYWRfYnJhbmNoIjoiY2hhbmdlLzQiLCJoZWFkX3JlcG8iOiJhY21lL3dpZGdldHMiLCJwdWxscyI6WzRdLCJzdGFydGVkIjoiMjAyNi0wMy0wMlQwODo1OTo0NloiLCJ1cGRhdGVkIjoiMjAyNi0wMy0wMlQwOTowMDowMFoifX19"}', NULL, NULL, 'task', '{"group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (18, 'pending', 0, 720, NULL, '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 09:07:00.1+00', 1, '{"payload": "eyJldmVudCI6eyJyZXBvIjoiYWNtZS93aWRnZXRzIiwiY29tbWVudCI6eyJpZCI6MTAxMiwicHVsbCI6NCwiYXV0aG9yIjoibWFpbnRhaW5lciIsImJvZHkiOiIvdHJpYWdlIHBhdXNlIn19fQ=="}', NULL, NULL, 'task', '{"group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+INSERT INTO test_uahf5vrrn2r3.river_job VALUES (19, 'pending', 0, 720, NULL, '2026-03-02 09:07:00.1+00', NULL, '2026-03-02 09:07:00.1+00', 1, '{"payload": "eyJldmVudCI6eyJkZWxpdmVyeSI6IjIiLCJyZXBvIjoiYWNtZS93aWRnZXRzIiwicHJvd19yZXBvcnQiOnsiam9iIjoicHVsbC13aWRnZXRzLWxpbnQiLCJ0eXBlIjoicHJlc3VibWl0Iiwic3RhdGUiOiJzdWNjZXNzIiwibWVzc2FnZSI6IkpvYiBzdWNjZWVkZWQuIiwicGF0aCI6ImdzOi8vY2ktbG9ncy9wci1sb2dzL3B1bGwvYWNtZV93aWRnZXRzLzQvcHVsbC13aWRnZXRzLWxpbnQvOSIsInVybCI6IiIsImJyYW5jaCI6Im1haW4iLCJjb21taXQiOiJhMDExNDE2YmRiNWExYzIxMmUzMWZhNzk2YjE4M2Y5NzFlMDc1NmNhIiwicHVsbCI6NCwiYXV0aG9yIjoiY29udHJpYnV0b3IifX19"}', NULL, NULL, 'task', '{"group": "acme/widgets"}', 'default', '{}', NULL, NULL);
+
+
+--
+-- Data for Name: river_leader; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+
+
+--
+-- Data for Name: river_migration; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 1, '2026-12-26 09:14:23.092818+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 2, '2026-12-26 09:14:23.128674+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 3, '2026-12-26 09:14:23.204814+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 4, '2026-12-26 09:14:23.216675+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 5, '2026-12-26 09:14:23.243186+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 6, '2026-12-26 09:14:23.319572+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 7, '2026-12-26 09:14:23.339981+00');
+INSERT INTO test_uahf5vrrn2r3.river_migration VALUES ('main', 8, '2026-12-26 09:14:23.380612+00');
+
+
+--
+-- Data for Name: river_notification; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+
+
+--
+-- Data for Name: river_queue; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.river_queue VALUES ('default', '2026-03-02 09:00:00+00', '{}', NULL, '2026-03-02 09:07:00+00');
+
+
+--
+-- Data for Name: rule_days; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('go-test-failed', 20514, 1, 1);
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('no-lease', 20514, 2, 2);
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('openshift-upgrade-failed', 20514, 1, 0);
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('openshift-upgrade-node-lost', 20514, 1, 0);
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('openshift-upgrade-operator', 20514, 1, 0);
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('rollback-node-lost', 20514, 1, 0);
+INSERT INTO test_uahf5vrrn2r3.rule_days VALUES ('stuck-going-back', 20514, 1, 1);
+
+
+--
+-- Data for Name: runs; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (1, 'actions/acme/widgets/1014/lint/1772441986', 1, 'acme/widgets', 0, '', 'main', '19b016818bc0e0a44ddeaab345838a2a6c97fa67', 'https://github.invalid/acme/widgets/actions/runs/1014/job/1016', 1772441986000, 1772441999000, 1772442000000, 1772441999000, 'none', '', '', '', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (2, 'actions/acme/widgets/1014/build/1772441986', 2, 'acme/widgets', 0, '', 'main', '19b016818bc0e0a44ddeaab345838a2a6c97fa67', 'https://github.invalid/acme/widgets/actions/runs/1014/job/1015', 1772441986000, 1772441999000, 1772442000000, 1772441999000, 'unknown', '', '', '07d5e739ff51', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (3, 'gs://ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2', 3, 'acme/widgets', 1, 'contributor', 'main', '2d8c3cf2d9c2443b1cd79d2d97d87c64f43bb416', 'https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2', 1772442000000, 1772442060000, 1772442060000, 1772442060000, 'code', 'test', 'go-test-failed', '017ed891e336', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (4, 'gs://ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/3', 3, 'acme/widgets', 1, '', '', '2d8c3cf2d9c2443b1cd79d2d97d87c64f43bb416', 'https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/3', 0, 1772442120000, 1772442120000, 1772442120000, 'none', '', '', '', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (5, 'actions/acme/widgets/1028/build/1772442166', 2, 'acme/widgets', 2, 'contributor', 'main', '19104cb447f882153cb3accc81006c5e21b14ea1', 'https://github.invalid/acme/widgets/actions/runs/1028/job/1029', 1772442166000, 1772442180000, 1772442180000, 1772442180000, 'unknown', '', '', '07d5e739ff51', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (6, 'gs://ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4', 4, 'acme/widgets', 3, 'contributor', 'main', 'cf9ece2b3811156cc778b950be1b2dec242be080', 'https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4', 1772442240000, 1772442300000, 1772442300000, 1772442300000, 'infra', '', 'no-lease', '97c974977e96', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (7, 'gs://ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/5', 4, 'acme/widgets', 3, 'contributor', 'main', 'cf9ece2b3811156cc778b950be1b2dec242be080', 'https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/5', 1772442300000, 1772442360000, 1772442360000, 1772442360000, 'infra', '', 'no-lease', '97c974977e96', '', '', '');
+INSERT INTO test_uahf5vrrn2r3.runs VALUES (8, 'gs://ci-logs/logs/periodic-upgrade-rollback/1', 5, '', 0, '', '', '', 'https://prow.example/view/gs/ci-logs/logs/periodic-upgrade-rollback/1', 1772438820000, 1772438880000, 1772442420000, 1772438880000, 'product', 'rollback', 'stuck-going-back', 'ea7c527bb8f0', 'during', '4.2', '4.3');
+
+
+--
+-- Data for Name: spends; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('timer/poll', 1772528400000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445660000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('timer/prune', 1772445720000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445720000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445780000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445840000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445840000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445900000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445900000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('writes/acme/widgets', 1772445960000);
+INSERT INTO test_uahf5vrrn2r3.spends VALUES ('timer/sweep', 1772442420200);
+
+
+--
+-- Data for Name: verdicts; Type: TABLE DATA; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+INSERT INTO test_uahf5vrrn2r3.verdicts VALUES (2, '{"schema":1,"job":"build","url":"https://github.invalid/acme/widgets/actions/runs/1014/job/1015","class":"unknown","retest":false,"reason":"no rule explains the failed step","phase":"","complete":true,"failures":[{"name":"Run tests","kind":"step","class":"unknown","rule":""}],"findings":[],"cause":{"file":"job.log","line":1,"text":"Error: the gizmo 4711 is out of true","url":"https://github.invalid/acme/widgets/actions/runs/1014/job/1015"},"excerpt":[{"file":"job.log","line":1,"text":"Error: the gizmo 4711 is out of true","url":"https://github.invalid/acme/widgets/actions/runs/1014/job/1015"},{"file":"job.log","line":2,"text":"##[error]Process completed with exit code 1.","url":"https://github.invalid/acme/widgets/actions/runs/1014/job/1015"}],"tests":{"total":0,"failed":0,"flaky":0,"skipped":0},"notices":[]}');
+INSERT INTO test_uahf5vrrn2r3.verdicts VALUES (3, '{"schema":1,"job":"pull-widgets-unit","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2","class":"code","retest":false,"reason":"rule go-test-failed does not ask for a retest","phase":"test","complete":true,"failures":[{"name":"TestSum","kind":"test","class":"code","rule":"go-test-failed"}],"findings":[{"rule":"go-test-failed","title":"A Go test failed","class":"code","role":"cause","issue":"","advice":"Run it with go test -run. If it fails without the change too, report it as a flake.","tags":["test"],"count":2,"evidence":[{"file":"build-log.txt","line":2,"text":"    sum_test.go:12: got 3, want 4","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A2"},{"file":"build-log.txt","line":3,"text":"TestSum","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A3"}]}],"cause":{"file":"build-log.txt","line":2,"text":"    sum_test.go:12: got 3, want 4","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A2"},"excerpt":[{"file":"build-log.txt","line":1,"text":"=== RUN   TestSum","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A1"},{"file":"build-log.txt","line":2,"text":"    sum_test.go:12: got 3, want 4","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A2"},{"file":"build-log.txt","line":3,"text":"--- FAIL: TestSum (0.00s)","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A3"},{"file":"build-log.txt","line":4,"text":"FAIL","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A4"},{"file":"build-log.txt","line":5,"text":"FAIL\texample.test/sum\t0.01s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/1/pull-widgets-unit/2#1:build-log.txt%3A5"}],"tests":{"total":0,"failed":0,"flaky":0,"skipped":0},"notices":[]}');
+INSERT INTO test_uahf5vrrn2r3.verdicts VALUES (5, '{"schema":1,"job":"build","url":"https://github.invalid/acme/widgets/actions/runs/1028/job/1029","class":"unknown","retest":false,"reason":"no rule explains the failed step","phase":"","complete":true,"failures":[{"name":"Run tests","kind":"step","class":"unknown","rule":""}],"findings":[],"cause":{"file":"job.log","line":1,"text":"Error: the gizmo 4711 is out of true","url":"https://github.invalid/acme/widgets/actions/runs/1028/job/1029"},"excerpt":[{"file":"job.log","line":1,"text":"Error: the gizmo 4711 is out of true","url":"https://github.invalid/acme/widgets/actions/runs/1028/job/1029"},{"file":"job.log","line":2,"text":"##[error]Process completed with exit code 1.","url":"https://github.invalid/acme/widgets/actions/runs/1028/job/1029"}],"tests":{"total":0,"failed":0,"flaky":0,"skipped":0},"notices":[]}');
+INSERT INTO test_uahf5vrrn2r3.verdicts VALUES (6, '{"schema":1,"job":"pull-widgets-e2e","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4","class":"infra","retest":true,"reason":"every failure is explained by a rule that asks for a retest","phase":"","complete":true,"failures":[{"name":"pull-widgets-e2e","kind":"job","class":"infra","rule":"no-lease"}],"findings":[{"rule":"no-lease","title":"The pool pool-3 had no lease to give","class":"infra","role":"cause","issue":"https://tracker.example/1","see_also":["https://tracker.example/2"],"owner":"fixtures","advice":"Wait for the retest.","tags":["leases"],"count":1,"evidence":[{"file":"build-log.txt","line":1,"text":"error: no lease from pool-3 after 30s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4#1:build-log.txt%3A1"}]}],"cause":{"file":"build-log.txt","line":1,"text":"error: no lease from pool-3 after 30s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4#1:build-log.txt%3A1"},"excerpt":[{"file":"build-log.txt","line":1,"text":"error: no lease from pool-3 after 30s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/4#1:build-log.txt%3A1"}],"tests":{"total":0,"failed":0,"flaky":0,"skipped":0},"notices":[]}');
+INSERT INTO test_uahf5vrrn2r3.verdicts VALUES (7, '{"schema":1,"job":"pull-widgets-e2e","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/5","class":"infra","retest":true,"reason":"every failure is explained by a rule that asks for a retest","phase":"","complete":true,"failures":[{"name":"pull-widgets-e2e","kind":"job","class":"infra","rule":"no-lease"}],"findings":[{"rule":"no-lease","title":"The pool pool-3 had no lease to give","class":"infra","role":"cause","issue":"https://tracker.example/1","see_also":["https://tracker.example/2"],"owner":"fixtures","advice":"Wait for the retest.","tags":["leases"],"count":1,"evidence":[{"file":"build-log.txt","line":1,"text":"error: no lease from pool-3 after 30s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/5#1:build-log.txt%3A1"}]}],"cause":{"file":"build-log.txt","line":1,"text":"error: no lease from pool-3 after 30s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/5#1:build-log.txt%3A1"},"excerpt":[{"file":"build-log.txt","line":1,"text":"error: no lease from pool-3 after 30s","url":"https://prow.example/view/gs/ci-logs/pr-logs/pull/acme_widgets/3/pull-widgets-e2e/5#1:build-log.txt%3A1"}],"tests":{"total":0,"failed":0,"flaky":0,"skipped":0},"notices":[]}');
+INSERT INTO test_uahf5vrrn2r3.verdicts VALUES (8, '{"schema":1,"job":"periodic-upgrade-rollback","url":"https://prow.example/view/gs/ci-logs/logs/periodic-upgrade-rollback/1","class":"product","retest":false,"reason":"a bug that was fixed may be back","phase":"rollback","rollback":{"leg":"during","older":"4.2","newer":"4.3"},"complete":false,"failures":[{"name":"[sig-cluster-lifecycle] Cluster completes upgrade","kind":"test","class":"product","rule":"stuck-going-back"},{"name":"e2e-aws-upgrade-rollback-openshift-e2e-test","kind":"step","class":"unknown","rule":"","consequence":true}],"findings":[{"rule":"stuck-going-back","title":"The rollback stuck","class":"product","role":"cause","issue":"https://tracker.example/3","see_also":["https://tracker.example/4"],"owner":"upgrades","advice":"Read the operator''s log.","tags":["rollback"],"count":1,"evidence":[{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":12,"text":"fail [upgrade.go:140]: Cluster did not complete aborted upgrade: timed out waiting for the condition: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"}],"regression":true,"rollback_specific":true},{"rule":"openshift-upgrade-node-lost","title":"The update is stuck on ingress-operator after a node stopped reporting","class":"product","role":"seen","issue":"","advice":"The operator is a bystander. Read the node''s journal and its load.","tags":["rollback"],"count":4,"evidence":[{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":10,"text":"Mar  4 11:42:40.812: INFO: cluster upgrade is Failing: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":11,"text":"Mar  4 11:42:51.007: INFO: Condition Ready of node control-plane-2 is false instead of true. Reason: NodeStatusUnknown, message: Kubelet stopped posting node status.","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"}]},{"rule":"openshift-upgrade-operator","title":"The update is stuck on ingress-operator","class":"product","role":"seen","issue":"","advice":"Read that operator''s conditions in clusteroperators.json, then its pod logs.","tags":["rollback"],"count":4,"evidence":[{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":12,"text":"fail [upgrade.go:140]: Cluster did not complete aborted upgrade: timed out waiting for the condition: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"}]},{"rule":"openshift-upgrade-failed","title":"The cluster did not finish its update","class":"product","role":"seen","issue":"","advice":"Read the Failing condition in clusterversion.json.","tags":["rollback"],"count":1,"evidence":[{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":12,"text":"fail [upgrade.go:140]: Cluster did not complete aborted upgrade: timed out waiting for the condition: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"}]},{"rule":"rollback-node-lost","title":"The rollback is stuck on ingress-operator after a node stopped reporting","class":"product","role":"seen","issue":"","advice":"The operator is a bystander. Read the node''s journal and its load.","tags":["rollback"],"count":5,"evidence":[{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":12,"text":"fail [upgrade.go:140]: Cluster did not complete aborted upgrade: timed out waiting for the condition: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":11,"text":"Mar  4 11:42:51.007: INFO: Condition Ready of node control-plane-2 is false instead of true. Reason: NodeStatusUnknown, message: Kubelet stopped posting node status.","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"}],"rollback_specific":true}],"cause":{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":12,"text":"fail [upgrade.go:140]: Cluster did not complete aborted upgrade: timed out waiting for the condition: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},"excerpt":[{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":1,"text":"started: (0/1/1) \"[sig-cluster-lifecycle] Cluster completes upgrade\"","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":2,"text":"Mar  4 08:42:40.118: INFO: Starting upgrade to version=4.3.5 image=registry.example/release:4.3.5","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":3,"text":"Mar  4 08:42:40.119: INFO: Upgrade will be aborted and the cluster will roll back to the current version after 60% of operators have upgraded","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":4,"text":"Mar  4 08:58:50.402: INFO: cluster upgrade is Progressing: Working towards 4.3.5: 41% complete","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":5,"text":"Mar  4 09:19:10.377: INFO: Upgraded 16/26 operators, beginning controlled rollback","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":6,"text":"Mar  4 09:19:10.380: INFO: Instructing the cluster to return to 4.2.21 / registry.example/release:4.2.21","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":7,"text":"Mar  4 09:31:20.561: INFO: cluster upgrade is Progressing: Working towards 4.2.21: 48% complete","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":8,"text":"Mar  4 09:47:30.844: INFO: cluster upgrade is Failing: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":9,"text":"Mar  4 10:30:00.790: INFO: cluster upgrade is Failing: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":10,"text":"Mar  4 11:42:40.812: INFO: cluster upgrade is Failing: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":11,"text":"Mar  4 11:42:51.007: INFO: Condition Ready of node control-plane-2 is false instead of true. Reason: NodeStatusUnknown, message: Kubelet stopped posting node status.","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":12,"text":"fail [upgrade.go:140]: Cluster did not complete aborted upgrade: timed out waiting for the condition: Could not update deployment \"openshift-ingress-operator/ingress-operator\" (212 of 433)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":13,"text":"failed: (3h0m25s) 2020-03-04T11:43:04 \"[sig-cluster-lifecycle] Cluster completes upgrade\"","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"},{"file":"artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt","line":14,"text":"error: 1 fail, 0 pass, 0 skip (3h1m33s)","url":"https://storage.googleapis.com/ci-logs/logs/periodic-upgrade-rollback/1/artifacts/e2e-aws-upgrade-rollback/openshift-e2e-test/build-log.txt"}],"tests":{"total":0,"failed":0,"flaky":0,"skipped":0},"notices":["artifacts/junit_cut.xml: the XML ends early, so some results may be missing"]}');
+
+
+--
+-- Name: jobs_id_seq; Type: SEQUENCE SET; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+SELECT pg_catalog.setval('test_uahf5vrrn2r3.jobs_id_seq', 5, true);
+
+
+--
+-- Name: probe_id_seq; Type: SEQUENCE SET; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+SELECT pg_catalog.setval('test_uahf5vrrn2r3.probe_id_seq', 1, false);
+
+
+--
+-- Name: river_job_id_seq; Type: SEQUENCE SET; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+SELECT pg_catalog.setval('test_uahf5vrrn2r3.river_job_id_seq', 19, true);
+
+
+--
+-- Name: river_notification_id_seq; Type: SEQUENCE SET; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+SELECT pg_catalog.setval('test_uahf5vrrn2r3.river_notification_id_seq', 1, false);
+
+
+--
+-- Name: runs_seq_seq; Type: SEQUENCE SET; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+SELECT pg_catalog.setval('test_uahf5vrrn2r3.runs_seq_seq', 8, true);
+
+
+--
+-- Name: verdicts_run_seq; Type: SEQUENCE SET; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+SELECT pg_catalog.setval('test_uahf5vrrn2r3.verdicts_run_seq', 1, false);
+
+
+--
+-- Name: ci_triage_migrations ci_triage_migrations_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.ci_triage_migrations
+    ADD CONSTRAINT ci_triage_migrations_pkey PRIMARY KEY (version);
+
+
+--
+-- Name: class_days class_days_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.class_days
+    ADD CONSTRAINT class_days_pkey PRIMARY KEY (class, day);
+
+
+--
+-- Name: documents documents_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.documents
+    ADD CONSTRAINT documents_pkey PRIMARY KEY (name);
+
+
+--
+-- Name: findings findings_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.findings
+    ADD CONSTRAINT findings_pkey PRIMARY KEY (run, rule);
+
+
+--
+-- Name: flakes flakes_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.flakes
+    ADD CONSTRAINT flakes_pkey PRIMARY KEY (run, test);
+
+
+--
+-- Name: job_days job_days_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.job_days
+    ADD CONSTRAINT job_days_pkey PRIMARY KEY (job, day);
+
+
+--
+-- Name: jobs jobs_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.jobs
+    ADD CONSTRAINT jobs_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: jobs jobs_repo_workflow_name_key; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.jobs
+    ADD CONSTRAINT jobs_repo_workflow_name_key UNIQUE (repo, workflow, name);
+
+
+--
+-- Name: leases leases_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.leases
+    ADD CONSTRAINT leases_pkey PRIMARY KEY (name);
+
+
+--
+-- Name: marks marks_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.marks
+    ADD CONSTRAINT marks_pkey PRIMARY KEY (run_id);
+
+
+--
+-- Name: probe probe_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.probe
+    ADD CONSTRAINT probe_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: repositories repositories_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.repositories
+    ADD CONSTRAINT repositories_pkey PRIMARY KEY (repo);
+
+
+--
+-- Name: retests retests_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.retests
+    ADD CONSTRAINT retests_pkey PRIMARY KEY (run_id, rule);
+
+
+--
+-- Name: river_job river_job_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_job
+    ADD CONSTRAINT river_job_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: river_leader river_leader_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_leader
+    ADD CONSTRAINT river_leader_pkey PRIMARY KEY (name);
+
+
+--
+-- Name: river_migration river_migration_pkey1; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_migration
+    ADD CONSTRAINT river_migration_pkey1 PRIMARY KEY (line, version);
+
+
+--
+-- Name: river_notification river_notification_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_notification
+    ADD CONSTRAINT river_notification_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: river_queue river_queue_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.river_queue
+    ADD CONSTRAINT river_queue_pkey PRIMARY KEY (name);
+
+
+--
+-- Name: rule_days rule_days_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.rule_days
+    ADD CONSTRAINT rule_days_pkey PRIMARY KEY (rule, day);
+
+
+--
+-- Name: runs runs_id_key; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.runs
+    ADD CONSTRAINT runs_id_key UNIQUE (id);
+
+
+--
+-- Name: runs runs_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.runs
+    ADD CONSTRAINT runs_pkey PRIMARY KEY (seq);
+
+
+--
+-- Name: verdicts verdicts_pkey; Type: CONSTRAINT; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+ALTER TABLE ONLY test_uahf5vrrn2r3.verdicts
+    ADD CONSTRAINT verdicts_pkey PRIMARY KEY (run);
+
+
+--
+-- Name: causes_by_arrival; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX causes_by_arrival ON test_uahf5vrrn2r3.findings USING btree (rule, recorded, run) WHERE (cause = 1);
+
+
+--
+-- Name: failures_by_job; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX failures_by_job ON test_uahf5vrrn2r3.runs USING btree (job, class, rule, at) WHERE (class <> 'none'::text);
+
+
+--
+-- Name: findings_by_rule; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX findings_by_rule ON test_uahf5vrrn2r3.findings USING btree (rule, at, cause, job, run);
+
+
+--
+-- Name: flakes_by_test; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX flakes_by_test ON test_uahf5vrrn2r3.flakes USING btree (test, run);
+
+
+--
+-- Name: retests_by_rule; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX retests_by_rule ON test_uahf5vrrn2r3.retests USING btree (rule, at, repo, outcome);
+
+
+--
+-- Name: river_job_args_index; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_job_args_index ON test_uahf5vrrn2r3.river_job USING gin (args);
+
+
+--
+-- Name: river_job_kind; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_job_kind ON test_uahf5vrrn2r3.river_job USING btree (kind);
+
+
+--
+-- Name: river_job_metadata_index; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_job_metadata_index ON test_uahf5vrrn2r3.river_job USING gin (metadata);
+
+
+--
+-- Name: river_job_prioritized_fetching_index; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_job_prioritized_fetching_index ON test_uahf5vrrn2r3.river_job USING btree (state, queue, priority, scheduled_at, id);
+
+
+--
+-- Name: river_job_state_and_finalized_at_index; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_job_state_and_finalized_at_index ON test_uahf5vrrn2r3.river_job USING btree (state, finalized_at) WHERE (finalized_at IS NOT NULL);
+
+
+--
+-- Name: river_job_unique_idx; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE UNIQUE INDEX river_job_unique_idx ON test_uahf5vrrn2r3.river_job USING btree (unique_key) WHERE ((unique_key IS NOT NULL) AND (unique_states IS NOT NULL) AND test_uahf5vrrn2r3.river_job_state_in_bitmask(unique_states, state));
+
+
+--
+-- Name: river_notification_created_at_idx; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_notification_created_at_idx ON test_uahf5vrrn2r3.river_notification USING btree (created_at);
+
+
+--
+-- Name: river_notification_topic_id_idx; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX river_notification_topic_id_idx ON test_uahf5vrrn2r3.river_notification USING btree (topic, id);
+
+
+--
+-- Name: runs_by_commit; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_by_commit ON test_uahf5vrrn2r3.runs USING btree (sha, repo);
+
+
+--
+-- Name: runs_by_fingerprint; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_by_fingerprint ON test_uahf5vrrn2r3.runs USING btree (fingerprint, repo, at, pull, job) WHERE (fingerprint <> ''::text);
+
+
+--
+-- Name: runs_by_job; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_by_job ON test_uahf5vrrn2r3.runs USING btree (job, at);
+
+
+--
+-- Name: runs_by_time; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_by_time ON test_uahf5vrrn2r3.runs USING btree (at, class);
+
+
+--
+-- Name: runs_on_branches; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_on_branches ON test_uahf5vrrn2r3.runs USING btree (job, branch, at, class, fingerprint) WHERE (pull = 0);
+
+
+--
+-- Name: runs_rolled_back; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_rolled_back ON test_uahf5vrrn2r3.runs USING btree (older, newer, phase, leg, class, rule, at) WHERE (leg <> ''::text);
+
+
+--
+-- Name: runs_unexplained; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX runs_unexplained ON test_uahf5vrrn2r3.runs USING btree (fingerprint, at, job) WHERE (class = 'unknown'::text);
+
+
+--
+-- Name: spends_by_budget; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX spends_by_budget ON test_uahf5vrrn2r3.spends USING btree (budget, expires);
+
+
+--
+-- Name: tasks_by_group; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX tasks_by_group ON test_uahf5vrrn2r3.river_job USING btree (state, ((metadata ->> 'group'::text)), scheduled_at, id);
+
+
+--
+-- Name: tasks_by_key; Type: INDEX; Schema: test_uahf5vrrn2r3; Owner: -
+--
+
+CREATE INDEX tasks_by_key ON test_uahf5vrrn2r3.river_job USING btree (((metadata ->> 'key'::text)));
+
+
+--
+-- PostgreSQL database dump complete
+--
+
+\unrestrict qKS2QCflOPYR442S3rVREJfSJ4F8w9wnyCXrkPYtsacMnuJBYN4YyN6RDKRPVDT
+
