@@ -100,7 +100,7 @@ func TestFixtures(t *testing.T) {
 			"CR":                strings.ReplaceAll(xml, "\n", "\r"),
 			"gzip":              packed.String(),
 			"UTF-16":            encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16"),
-			"UTF-16, misnamed":  encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "ISO-8859-1"),
+			"UTF-16, misnamed":  encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), "ISO-8859-1"),
 			"UTF-8, misnamed":   encoded(unicode.UTF8, "UTF-16"),
 			"Windows code page": encoded(charmap.Windows1252, "windows-1252"),
 		} {

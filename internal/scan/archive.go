@@ -3,7 +3,6 @@ package scan
 import (
 	"archive/tar"
 	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ var (
 	errDirectoryLimit = fmt.Errorf("its list of entries is larger than %d MB", maxDirectoryBytes>>20)
 )
 
-// Walk calls visit with each regular file of a tar or zip archive, gzipped or
+// Walk calls visit with each regular file of a tar or zip archive, compressed or
 // not, whose name want accepts. Names are slash-separated and relative. The
 // content is valid until visit returns; budget may be nil.
 //
@@ -35,7 +34,7 @@ func Walk(ctx context.Context, r io.Reader, budget *Budget, want func(name strin
 	w := walker{ctx: ctx, budget: budget, want: want, visit: visit}
 	in, limit := unpack(Cancelable(ctx, r), budget)
 	defer in.packed.readAhead()()
-	if bytes.HasPrefix(in.head, []byte("PK\x03\x04")) || bytes.HasPrefix(in.head, []byte("PK\x05\x06")) {
+	if zipFormat.starts(in.head) {
 		return w.zip(in)
 	}
 	return w.tar(in, limit)
@@ -54,7 +53,7 @@ func (w walker) tar(in *Input, limit *limited) error {
 		header, err := archive.Next()
 		switch {
 		case errors.Is(err, io.EOF):
-			// Only at its very end does gzip tell whether the data was sound.
+			// Only at its very end does compressed data tell whether it was sound.
 			_, err := io.Copy(io.Discard, in)
 			return err
 		case err != nil:

@@ -65,7 +65,8 @@ func TestWalk(t *testing.T) {
 	want := []entry{{"pods/a.log", "one"}, {"up/b.log", "two"}, {"c.log", ""}}
 	for name, archive := range map[string]string{
 		"tar": tarred(t, entries...), "tar.gz": gzipped(tarred(t, entries...)),
-		"zip": zipped(t, zip.Deflate, entries...), "zip.gz": gzipped(zipped(t, zip.Store, entries...)),
+		"tar.zst": zstdPacked(t, tarred(t, entries...)),
+		"zip":     zipped(t, zip.Deflate, entries...), "zip.gz": gzipped(zipped(t, zip.Store, entries...)),
 	} {
 		if got, err := walkLogs(t, archive, nil); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, %v", name, got, err)
@@ -83,6 +84,7 @@ func TestWalkRefusesBadArchives(t *testing.T) {
 		err           string
 	}{
 		{"a log", strings.Repeat("text\n", 200), nil, "invalid tar header"},
+		{"xz", "\xfd7zXZ\x00", nil, "in xz format"},
 		{"short tar", tarred(t, first, big)[:9000], []entry{first}, "unexpected EOF"},
 		{"wrong checksum", packed[:len(packed)-8] + "12345678", []entry{first}, "checksum"},
 		{"short zip", zipped(t, zip.Store, first)[:50], nil, "not a valid zip"},

@@ -66,10 +66,10 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 		case c == '\r' && len(raw) > 1 && raw[1] == '\n':
 			n, ended = 2, true
 		case c == '\r':
-			n = len(raw) - len(bytes.TrimLeft(raw, "\r"))
+			n = len(raw) - len(bytes.TrimLeft(raw, "\r\x00")) // output in UTF-16 has zeros between \r and \n
 			overwrite = n < len(raw) && raw[n] != '\n'
 			if overwrite && !isProgress(body(p.text[start:]), raw[n:]) {
-				for range min(n, maxBlankPieces) {
+				for range min(bytes.Count(raw[:n], []byte("\r")), maxBlankPieces) {
 					prefix = p.restorePrefix(start, outer, prefix)
 					p.endSegment()
 					p.endLine()

@@ -33,6 +33,7 @@ func TestClean(t *testing.T) {
 		{"backspace", "\bé\bab\b\bc", "c"},
 		{"no-break space", "é\u00a0a\u00a0", "é a "},
 		{"controls", "a\x00\a\x7f\fb", "ab"},
+		{"some UTF-16 output", "o\x00k\x00\r\x00\n\x00error: é", "ok\nerror: é"},
 		{"invalid UTF-8", "\xff\xfeError: caf\xe9\xe9 ✗\xe2\x9c", "Error: caf\uFFFD ✗"},
 		{"Docker", `{"log":"\u001b[31mE: \"x\"\r\n","stream":"stderr","time":"t"}`, `E: "x"`},
 		{"logrus in Docker", `{"log":"{\"level\":\"info\",\"msg\":\"hi\"}\n","stream":"stdout"}`, "hi"},

@@ -64,7 +64,7 @@ func newDFA(p program, memory *stateMemory) *dfa {
 func (d *dfa) columns() int { return d.endClass() + 1 }
 
 // run returns the patterns that match a line.
-func (d *dfa) run(text []byte) patternSet {
+func (d *dfa) run(text []byte, cut cuts) patternSet {
 	t := d.table.Load()
 	if t == nil {
 		d.mu.Lock()
@@ -72,9 +72,18 @@ func (d *dfa) run(text []byte) patternSet {
 		d.mu.Unlock()
 	}
 	next, row := t.next, int32(d.columns())
+	if cut.start { // the first rune only tells whether a word goes on
+		r, size := utf8.DecodeRune(text)
+		d.mu.Lock()
+		t, row = d.intern(d.current(), state{last: d.standIn(r)})
+		d.mu.Unlock()
+		next, text = t.next, text[size:]
+	}
 	for i := 0; row > 0; i++ {
 		var class int
 		switch {
+		case i == len(text) && cut.end:
+			return t.states[int(row)/d.columns()].matched
 		case i == len(text):
 			class = d.endClass()
 		case text[i] < utf8.RuneSelf:

@@ -1,14 +1,11 @@
 package scan
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -18,27 +15,28 @@ import (
 const (
 	// headBytes is how much of a file is looked at to tell what it is.
 	headBytes = 4 << 10
-	// maxGzipLayers allows for a .gz file that was compressed again on upload.
-	maxGzipLayers = 3
+	// maxLayers allows for a compressed file that was compressed again on upload.
+	maxLayers = 3
 )
 
 var (
-	errFileLimit  = fmt.Errorf("the file is larger than %d GB unpacked, and the rest was skipped", run.MaxFileBytes>>30)
-	errRunLimit   = fmt.Errorf("the run's files are larger than %d GB unpacked, and the rest was skipped", run.MaxRunBytes>>30)
-	errGzipLayers = fmt.Errorf("the file is gzipped more than %d times over", maxGzipLayers)
+	errFileLimit = fmt.Errorf("the file is larger than %d GB unpacked, and the rest was skipped", run.MaxFileBytes>>30)
+	errRunLimit  = fmt.Errorf("the run's files are larger than %d GB unpacked, and the rest was skipped", run.MaxRunBytes>>30)
+	errLayers    = fmt.Errorf("the file is compressed more than %d times over", maxLayers)
 )
 
 // A Budget holds the files of one run to run.MaxRunBytes. The zero value is
 // ready, and it is safe for concurrent use.
 type Budget struct{ spent atomic.Int64 }
 
-// An Input reads a file's content: gzip undone, whatever the file's name, and
-// UTF-16 turned into UTF-8. Its errors, other than io.EOF, are fit for a notice.
+// An Input reads a file's content: decompressed, whatever the file's name, and
+// turned into UTF-8 if it has the byte-order mark of UTF-16. Its errors, other than
+// io.EOF, are fit for a notice. They name any known format that is not read.
 type Input struct {
 	head   []byte
 	r      io.Reader
 	wide   bool    // it was UTF-16
-	packed *source // nil unless it was gzipped
+	packed *source // nil unless it was compressed
 }
 
 // Open unpacks r, up to run.MaxFileBytes and what is left of budget, which may
@@ -48,9 +46,10 @@ func Open(r io.Reader, budget *Budget) *Input {
 		return in
 	}
 	in, _ := unpack(r, budget)
-	if order, ok := utf16Order(in.head); ok {
+	// Other text is spared the decoder, which copies it twice, 4 KB at a time.
+	if bytes.HasPrefix(in.head, []byte("\xff\xfe")) || bytes.HasPrefix(in.head, []byte("\xfe\xff")) {
 		packed := in.packed
-		in = peek(transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder()))
+		in = peek(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 		in.wide, in.packed = true, packed
 	}
 	return in
@@ -65,20 +64,21 @@ func (in *Input) Transcoded() bool { return in.wide }
 
 func (in *Input) Read(p []byte) (int, error) { return in.r.Read(p) }
 
-// unpack undoes gzip and applies the size limits.
+// unpack decompresses, and applies the size limits.
 func unpack(r io.Reader, budget *Budget) (*Input, *limited) {
 	in := peek(r)
 	var packed *source
-	for layers := 0; bytes.HasPrefix(in.head, []byte("\x1f\x8b\x08")); layers++ {
-		if layers == maxGzipLayers {
-			in = peek(failing{errGzipLayers})
-			break
-		}
-		if layers == 0 {
+	for layers, f := 0, formatOf(in.head); f != nil; layers, f = layers+1, formatOf(in.head) {
+		switch {
+		case f.open == nil:
+			in = peek(failing{f.refusal()})
+		case layers == maxLayers:
+			in = peek(failing{errLayers})
+		case layers == 0:
 			packed = &source{in}
-			in = peek(&gunzip{packed: packed})
-		} else { // an inner layer can be a bomb that unpacks to nothing
-			in = peek(&gunzip{packed: &limited{r: in, left: run.MaxFileBytes, budget: budget}})
+			in = peek(&unpacker{format: f, packed: packed})
+		default: // an inner layer can be a bomb that unpacks to nothing
+			in = peek(&unpacker{format: f, packed: &limited{r: in, left: run.MaxFileBytes, budget: budget}})
 		}
 	}
 	limit := &limited{r: in.r, left: run.MaxFileBytes, budget: budget}
@@ -117,48 +117,4 @@ func (l *limited) Read(p []byte) (int, error) {
 		}
 	}
 	return n, err
-}
-
-// gunzip decompresses, and words the errors of damaged data.
-type gunzip struct {
-	packed io.Reader
-	z      *gzip.Reader
-}
-
-func (g *gunzip) Read(p []byte) (n int, err error) {
-	if g.z == nil {
-		g.z, err = gzip.NewReader(bufio.NewReaderSize(g.packed, packedBufferBytes))
-	}
-	if err == nil {
-		n, err = g.z.Read(p)
-	}
-	switch {
-	case err == nil || errors.Is(err, io.EOF):
-		return n, err
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return n, errors.New("the gzip data ends early")
-	}
-	return n, fmt.Errorf("unpacking gzip data: %w", err)
-}
-
-// utf16Order recognises UTF-16 by its byte-order mark or, as most of any log
-// is ASCII, by zeros in every second byte.
-func utf16Order(head []byte) (unicode.Endianness, bool) {
-	var little, big int
-	for i := 0; i+1 < len(head); i += 2 {
-		switch {
-		case head[i] != 0 && head[i+1] == 0:
-			little++
-		case head[i] == 0 && head[i+1] != 0:
-			big++
-		}
-	}
-	third := len(head) / 2 / 3
-	switch {
-	case bytes.HasPrefix(head, []byte("\xff\xfe")) && little > 0, little > third && big <= little/8:
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(head, []byte("\xfe\xff")) && big > 0, big > third && little <= big/8:
-		return unicode.BigEndian, true
-	}
-	return unicode.LittleEndian, false
 }

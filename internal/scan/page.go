@@ -17,6 +17,7 @@ type page struct {
 	lines    []line
 	newlines int  // line ends in the raw text
 	strange  bool // it may have strangeLetters
+	cuts     cuts // of its first segment's start, and its last one's end
 }
 
 type segment struct {

@@ -17,7 +17,8 @@ var spareChunks = make(chan struct{}, min(3*runtime.GOMAXPROCS(0), 10))
 
 // A chunk is the unit of work: whole lines of input, and what became of them.
 type chunk struct {
-	raw []byte
+	raw  []byte
+	cuts cuts
 	// renumber says that the chunks before were all one line after all: a file
 	// that seemed to end its lines with \r began with a long progress bar.
 	renumber bool
@@ -35,11 +36,13 @@ var chunks = sync.Pool{New: func() any { return new(chunk) }}
 func (c *chunk) read(s *splitter) {
 	wasCROnly := s.crOnly
 	c.raw = s.next(c.raw)
+	c.cuts = s.cuts
 	c.renumber = wasCROnly && !s.crOnly
 }
 
 func (m *Matcher) process(c *chunk) {
 	c.page.clean(c.raw)
+	c.page.cuts = c.cuts
 	c.hits, c.matched = m.match(&c.page, 0, c.hits[:0])
 }
 

@@ -101,6 +101,14 @@ type state struct {
 	matched patternSet // so far; these are followed no further
 }
 
+// standIn returns one rune for all that no test tells apart from r.
+func (p *program) standIn(r rune) rune {
+	if p.testsWords() && syntax.IsWordChar(r) {
+		return 'a'
+	}
+	return ' '
+}
+
 // step returns the state after a rune of a class. Seen is scratch space, with a
 // false for each instruction.
 func (p *program) step(from state, class int, seen []bool) state {
@@ -108,10 +116,7 @@ func (p *program) step(from state, class int, seen []bool) state {
 	if class != p.endClass() {
 		r = p.bounds[class]
 	}
-	to := state{last: ' ', matched: from.matched}
-	if p.testsWords() && syntax.IsWordChar(r) {
-		to.last = 'a'
-	}
+	to := state{last: p.standIn(r), matched: from.matched}
 
 	context := syntax.EmptyOpContext(from.last, r)
 	queue := make([]uint32, 0, 2*(len(from.threads)+len(p.floating)))

@@ -11,8 +11,8 @@ import (
 type Result struct {
 	Bytes int64 // of text, after unpacking
 	Lines int   // clean lines, and so the last index
-	// Cut is nil if every line was matched in full. Otherwise it says why not,
-	// in words fit for a notice: a limit, corrupt gzip, a failed read, or ErrLongLine.
+	// Cut is nil if all of the input was matched. Otherwise it says why not, in
+	// words fit for a notice: a limit, damaged data, a format or a failed read.
 	Cut error
 }
 
@@ -23,6 +23,9 @@ type Result struct {
 // could be read is visited, and Result.Cut says what went wrong.
 func (m *Matcher) Scan(ctx context.Context, r io.Reader, visit func(*Block) error) (Result, error) {
 	in := Open(r, nil)
+	if zipFormat.starts(in.head) {
+		return Result{Cut: zipFormat.refusal()}, ctx.Err()
+	}
 	defer in.packed.readAhead()()
 	return m.scan(ctx, &splitter{r: Cancelable(ctx, in), size: chunkBytes}, visit)
 }
@@ -35,7 +38,11 @@ func (m *Matcher) ScanString(ctx context.Context, text string, visit func(*Block
 
 func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) error) (Result, error) {
 	b := new(Block)
-	use := func(c *chunk) error { return m.deliver(c, b, visit) }
+	var long longLine
+	use := func(c *chunk) error {
+		long.dropRepeats(c)
+		return m.deliver(c, b, visit)
+	}
 
 	// Most inputs fit in one chunk, and need no other goroutine.
 	c := chunks.Get().(*chunk)

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/citriage/ci-triage/internal/run"
@@ -35,6 +36,14 @@ func gzipped(text string) string {
 	_, _ = io.WriteString(z, text) // a Buffer cannot fail
 	_ = z.Close()
 	return b.String()
+}
+
+func zstdPacked(t *testing.T, text string) string {
+	z, err := zstd.NewWriter(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(z.EncodeAll([]byte(text), nil))
 }
 
 // scanAll returns every hit as "number:text".
@@ -68,14 +77,15 @@ func TestEveryFormOfALogGivesTheSameHits(t *testing.T) {
 			"progress":         strings.ReplaceAll(log, "error", "1%\r2%\rerror"),
 			"marks":            strings.ReplaceAll(log, "error", "\uFEFFerror"),
 			"long line":        strings.Repeat("x", 200_000) + log,
-			"junk like a mark": "\xff\xfe" + log,
+			"starts in UTF-16": strings.Repeat("w\x00s\x00l\x00", 2000) + log,
+			"zstd":             zstdPacked(t, log),
+			"zstd in gzip":     gzipped(zstdPacked(t, log)),
 			"gzip":             gzipped(log),
 			"gzip twice":       gzipped(gzipped(log)),
 			"gzip in parts":    gzipped(log[:9]) + gzipped(log[9:]),
 			"UTF-16LE":         utf16(unicode.LittleEndian, unicode.UseBOM),
 			"UTF-16BE":         utf16(unicode.BigEndian, unicode.UseBOM),
-			"bare UTF-16LE":    utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-			"bare UTF-16BE":    gzipped(utf16(unicode.BigEndian, unicode.IgnoreBOM)),
+			"UTF-16 in gzip":   gzipped(utf16(unicode.BigEndian, unicode.UseBOM)),
 		} {
 			hits, result := scanAll(t, m, strings.NewReader(form))
 			if want := []string{fmt.Sprint(filler+2, ":error: café")}; !slices.Equal(hits, want) || result.Lines != filler+4 || result.Cut != nil {
@@ -88,6 +98,7 @@ func TestEveryFormOfALogGivesTheSameHits(t *testing.T) {
 func TestInputThatIsCut(t *testing.T) {
 	const log = "error: a\nerror: b\n"
 	both := []string{"1:error: a", "2:error: b"}
+	const bzipped = "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\xfd\x1d\x75\x70\x00\x00\x04\x59\x80\x00\x10\x40\x00\x00\x10\x32\x00\x90\x00\x20\x00\x21\x28\x32\x68\x43\x02\x12\x44\x18\xcc\x21\x64\x3c\x5d\xc9\x14\xe1\x42\x43\xf4\x75\xd5\xc0"
 	long := strings.Repeat("x", MaxLineBytes)
 	packed := gzipped(log)
 	nearlySpent := new(Budget)
@@ -101,8 +112,16 @@ func TestInputThatIsCut(t *testing.T) {
 	}{
 		{"empty", text(""), nil, ""},
 		{"longest line", text(long + "\nerror: b"), both[1:], ""},
-		{"long line", text(long + long + "error: a\nerror: b"), both[1:], "longer than 1 MB"},
-		{"endless line", text(long + long + long), nil, "longer than 1 MB"},
+		{"long line", text(long + long + "\nerror: b"), both[1:], ""},
+		{"endless line", text(long + long + long), nil, ""},
+		{"bzip2", text(bzipped), both, ""},
+		{"short bzip2", text(bzipped[:20]), nil, "bzip2 data ends early"},
+		{"text like bzip2", text("BZh9\nerror: b"), both[1:], ""},
+		{"short zstd", text(zstdPacked(t, log)[:12]), nil, "zstd data ends early"},
+		{"zstd with a 1 GB window", text("\x28\xb5\x2f\xfd\x00\xa0\x09\x00\x00a"), nil, "window size"},
+		{"xz", text("\xfd7zXZ\x00\n" + log), nil, "in xz format"},
+		{"lz4 in gzip", text(gzipped("\x04\x22\x4d\x18\n" + log)), nil, "in lz4 format"},
+		{"zip", text(zipped(t, 0, entry{"a.log", log})), nil, "in zip format"},
 		{"endless progress", text("error: a\n" + strings.Repeat("50%\r", MaxLineBytes/2) + "error: b\n"), both, ""},
 		{"endless progress first", text(strings.Repeat("50%\r", MaxLineBytes/2+9) + log), both, ""},
 		{"short gzip", text(packed[:len(packed)-4]), both, "ends early"},
@@ -116,6 +135,24 @@ func TestInputThatIsCut(t *testing.T) {
 		hits, result := scanAll(t, mustCompile(t, "error"), c.r)
 		if !slices.Equal(hits, c.hits) || (result.Cut == nil) != (c.cut == "") || !strings.Contains(fmt.Sprint(result.Cut), c.cut) {
 			t.Errorf("%s: got %.40q, cut by %v; want %q, cut by %q", c.name, hits, result.Cut, c.hits, c.cut)
+		}
+	}
+}
+
+func TestAllOfALongLineIsMatched(t *testing.T) {
+	patterns := []string{`^a`, `x`, `error: one`, `z$`, `^more$`, `^x`, `x$`, `\bx`, `x\b`, `^[^a]{9}`}
+	m := mustCompile(t, patterns...)
+	const secondCut = MaxLineBytes + chunkBytes - overlapBytes
+	for _, at := range []int{9, MaxLineBytes - 99, MaxLineBytes - 4, secondCut - 4, 2 * MaxLineBytes} {
+		for _, end := range []string{"\n", "\r\n"} {
+			log := "a" + strings.Repeat("x", at) + "error: one" + strings.Repeat("x", 2*MaxLineBytes-at) + "z" + end + "more" + end
+			var got []string
+			for _, h := range hitsOf(t, m, &splitter{r: strings.NewReader(log), size: chunkBytes}) {
+				got = append(got, fmt.Sprintf("%d%s", h.Number, patterns[h.Pattern]))
+			}
+			if want := []string{"1^a", "1x", "1error: one", "1z$", "2^more$"}; !slices.Equal(got, want) {
+				t.Errorf("with the error at %d: got %q, want %q", at, got, want)
+			}
 		}
 	}
 }

@@ -131,10 +131,11 @@ func (s *search) confirm(alternatives []int, offset int) {
 // try records which of a group's patterns match a segment or its body.
 func (s *search) try(g *group, segment int) {
 	d, text := g.dfa(), s.page.segment(segment)
-	whole := d.run(text)
+	cut := cuts{s.page.cuts.start && segment == 0, s.page.cuts.end && segment == len(s.page.segments)-1}
+	whole := d.run(text, cut)
 	set := whole
-	if n := s.prefixes[segment-s.first]; n > 0 && d.seesStart() {
-		set |= d.run(text[n:])
+	if n := s.prefixes[segment-s.first]; n > 0 && d.seesStart() && !cut.start {
+		set |= d.run(text[n:], cut)
 	}
 	for ; set != 0; set &= set - 1 {
 		i := bits.TrailingZeros64(uint64(set))

@@ -8,19 +8,14 @@ import (
 )
 
 const (
-	// MaxLineBytes is how much of one line is matched.
-	MaxLineBytes = 1 << 20
 	// chunkBytes keeps a chunk and its clean copy in one core's cache.
 	chunkBytes = 256 << 10
 	// maxChunkLines keeps the index of a chunk of very short lines small.
 	maxChunkLines = 32 << 10
 )
 
-// ErrLongLine says that the end of a line was skipped. The lines after it were read.
-var ErrLongLine = errors.New("a line is longer than 1 MB, and only its start was matched")
-
-// A splitter cuts a stream into chunks of whole lines. Where it cuts depends
-// only on the bytes, not on how the reader delivers them.
+// A splitter cuts a stream into chunks of whole lines, or pieces of a long one. Where
+// it cuts depends only on the bytes, not on how the reader delivers them.
 type splitter struct {
 	r    io.Reader
 	size int
@@ -28,7 +23,7 @@ type splitter struct {
 	rest   []byte // read, but not yet given out
 	sawEnd bool
 	crOnly bool // the file has had no \n so far, and ends its lines with a bare \r
-	long   bool // some line was cut
+	cuts   cuts // of the last chunk
 	bytes  int64
 	err    error // why reading stopped
 }
@@ -38,19 +33,19 @@ func (s *splitter) done() bool { return s.err != nil && len(s.rest) == 0 }
 
 // cut says why the chunks lack part of the input, if they do.
 func (s *splitter) cut() error {
-	switch {
-	case s.err != nil && !errors.Is(s.err, io.EOF):
-		return s.err
-	case s.long:
-		return ErrLongLine
+	if errors.Is(s.err, io.EOF) {
+		return nil
 	}
-	return nil
+	return s.err
 }
 
 // next returns the next chunk, reusing buf.
 func (s *splitter) next(buf []byte) []byte {
 	buf = append(buf[:0], s.rest...)
 	s.rest = s.rest[:0]
+	if s.cuts = (cuts{start: s.cuts.end}); s.cuts.start {
+		return s.nextPiece(buf)
+	}
 	for size := s.size; ; size = min(2*size, MaxLineBytes+1) {
 		buf = s.fill(buf, size)
 		final := s.err != nil || len(buf) > MaxLineBytes // buf will not grow
@@ -70,7 +65,7 @@ func (s *splitter) next(buf []byte) []byte {
 			s.rest = append(s.rest, buf[end+1:]...)
 			return buf[:end+1]
 		case final:
-			return s.skipLine(buf)
+			return s.cutLine(buf)
 		}
 	}
 }
@@ -108,20 +103,6 @@ func (s *splitter) fill(buf []byte, size int) []byte {
 		replaceAll(buf[:from], '\n', '\r')
 	}
 	return buf
-}
-
-// skipLine discards the rest of the overlong line that fills buf.
-func (s *splitter) skipLine(buf []byte) []byte {
-	s.long = true
-	for s.err == nil {
-		s.rest = s.fill(s.rest[:0], s.size)
-		if end := bytes.IndexByte(s.rest, '\n'); end >= 0 {
-			s.rest = slices.Delete(s.rest, 0, end+1)
-			return append(buf[:MaxLineBytes], '\n')
-		}
-	}
-	s.rest = nil
-	return buf[:MaxLineBytes]
 }
 
 func replaceAll(b []byte, old, with byte) {

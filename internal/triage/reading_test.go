@@ -115,7 +115,6 @@ func TestTroubleIsNeverAFlake(t *testing.T) {
 	}
 	for name, r := range map[string]*run.Run{
 		"truncated gzip":  logOnly(packed.String()[:packed.Len()-4]),
-		"overlong line":   logOnly(strings.Repeat("x", 2<<20) + "\n" + line),
 		"source's notice": noticed,
 		"unavailable":     withReport(func() error { return fmt.Errorf("503: %w", run.ErrUnavailable) }),
 		"panic":           withReport(func() error { panic("broken") }),
