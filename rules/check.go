@@ -134,8 +134,12 @@ func checkArchives(c *Condition, m strictyaml.Mapping, archive, files bool) {
 
 func checkWhen(w *When, _ strictyaml.Mapping) { w.Until = w.Until.Truncate(24 * time.Hour) }
 
-// conditionKinds are the keys of which a condition has one.
-var conditionKinds = []string{"regex", "contains", "output", "test", "step", "status", "all", "any", "sequence", "not"}
+var (
+	// textKinds are the kinds of condition that take a pattern or a list of them.
+	textKinds = []string{"regex", "contains", "output", "test", "step", "status"}
+	// conditionKinds are the keys of which a condition has one.
+	conditionKinds = slices.Concat(textKinds, []string{"all", "any", "sequence", "not"})
+)
 
 // modifiers are a condition's other keys, with the kinds that each goes with.
 var modifiers = []struct {
@@ -145,6 +149,7 @@ var modifiers = []struct {
 	{"files", []string{"regex", "contains", "all", "any", "sequence", "not"}},
 	{"archive", []string{"regex", "contains", "all", "any", "sequence", "not"}},
 	{"min_count", []string{"regex", "contains", "output"}},
+	{"followed_by", []string{"regex", "output", "test", "step", "status"}},
 	{"within", []string{"all", "sequence"}},
 }
 
@@ -165,16 +170,17 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 			m.Key(mod.key).Errorf("%q does not go with %q; move it to a condition with %s", mod.key, kinds[0], strictyaml.List(mod.kinds, "or"))
 		}
 	}
-	if text := m.At("contains"); text.IsText() {
-		if c.Contains = ""; checkLineText(text) && text.Spend(max(len(text.Text()), minPatternSize)) {
-			c.Contains = lineText(text)
-		}
-	}
+	literals := kinds[0] != "contains" || checkContains(c, m.At("contains"))
 	for i := range c.Files {
 		c.Files[i] = checkGlob(m.At("files").Item(i))
 	}
 	if m.Has("archive") {
 		c.Archive = checkGlob(m.At("archive"))
+	}
+	if slices.Contains(textKinds, kinds[0]) && (m.At(kinds[0]).IsList() || m.Has("followed_by")) {
+		if c.setText(kinds[0], ""); literals && !m.Failed {
+			readList(c, kinds[0], m)
+		}
 	}
 	for i, step := range c.Sequence {
 		if item := m.At("sequence").Item(i); !m.Failed && step.Regex == "" && step.Contains == "" {
@@ -183,6 +189,19 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 			item.Errorf(`a sequence is found in one file; move "files" and "archive" up beside "sequence"`)
 		}
 	}
+}
+
+// checkContains reports whether each text under a contains could match a line.
+func checkContains(c *Condition, texts strictyaml.Value) bool {
+	valid := true
+	for _, text := range texts.Items() {
+		if c.Contains = ""; text.IsText() && checkLineText(text) && text.Spend(max(len(text.Text()), minPatternSize)) {
+			c.Contains = lineText(text)
+		} else {
+			valid = false
+		}
+	}
+	return valid
 }
 
 func checkGlob(v strictyaml.Value) string {

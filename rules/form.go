@@ -48,14 +48,19 @@ type reference struct {
 }
 
 var (
-	userForm = sync.OnceValue(func() *strictyaml.Form { return newForm(parsePattern) })
+	userForm = sync.OnceValue(func() *strictyaml.Form {
+		return newForm(parsePattern, func(c *Condition, m strictyaml.Mapping) {
+			checkCondition(c, m)
+			checkJoined(c, m)
+		})
+	})
 	// builtInForm takes patterns on trust, to start sooner: a test checks them.
 	builtInForm = sync.OnceValue(func() *strictyaml.Form {
-		return newForm(func(v strictyaml.Value) Pattern { return Pattern(lineText(v)) })
+		return newForm(func(v strictyaml.Value) Pattern { return Pattern(lineText(v)) }, checkCondition)
 	})
 )
 
-func newForm(pattern func(strictyaml.Value) Pattern) *strictyaml.Form {
+func newForm(pattern func(strictyaml.Value) Pattern, condition func(*Condition, strictyaml.Mapping)) *strictyaml.Form {
 	text := strictyaml.TextSchema()
 	var oneKind strictyaml.Schema
 	for _, kind := range conditionKinds {
@@ -85,7 +90,7 @@ func newForm(pattern func(strictyaml.Value) Pattern) *strictyaml.Form {
 		strictyaml.Struct[budgets]().Usage("write {enabled: false} for no retests, or set max_per_job, max_per_commit or delay"),
 		strictyaml.Check(checkRule),
 		strictyaml.Check(checkWhen),
-		strictyaml.Check(checkCondition).With(oneKind).Usage(`write {contains: some text} or {regex: a pattern}, and put a list of those under "all" or "any"`),
+		strictyaml.Check(condition).With(oneKind).Usage(`write {contains: some text} or {regex: a pattern}, and put a list of those under "all" or "any"`),
 		strictyaml.Check(checkExample),
 	)
 }

@@ -65,6 +65,12 @@ var hostileFiles = []struct {
 	{"repeats", "patterns together", func() string { return "gates: [" + strings.Repeat("'x{1000}',", 10_000) + "]" }},
 	{"short patterns", "patterns together", func() string { return "gates:\n" + strings.Repeat("- (ab|c)d\n", 299_000) }},
 	{"alternatives", "patterns together", func() string { return "gates: [" + fill("'"+numbered(1000, "a%[1]d.|")+"',") + "]" }},
+	{"listed patterns", "patterns together", func() string { return withMatch("{regex: [" + numbered(60_000, "a%[1]d,") + "]}") }},
+	{"listed texts", "patterns together", func() string { return withMatch("{contains: [" + numbered(60_000, "a%[1]d,") + "]}") }},
+	{"long item", "limit of 8192", func() string { return withMatch("{contains: [x, " + strings.Repeat("x", 9000) + "]}") }},
+	{"items that nest when joined", "to be one condition", func() string {
+		return withMatch("{regex: [x, '" + strings.Repeat("(", 999) + "y" + strings.Repeat(")", 999) + "']}")
+	}},
 	{"Unicode classes", "patterns together", func() string { return "gates: [" + fill(`'(?i)[`+strings.Repeat(`\pL`, 100)+`]',`) + "]" }},
 	{"folded ranges", "patterns together", func() string { return "gates: [" + strings.Repeat(`'(?i)[B-\x{1e942}]',`, 10_000) + "]" }},
 	{"captures", "unknown capture", func() string {
@@ -87,6 +93,7 @@ func TestHostileFilesAreRefused(t *testing.T) {
 
 func TestFilesAtTheLimitsLoad(t *testing.T) {
 	mustLoad(t, operator(nested(32)))
+	mustLoad(t, operator(withMatch("{regex: ["+numbered(5000, "pump %d is stuck at %d,")+"]}")))
 	mustLoad(t, operator(`{"rules": [`+numbered(10_000, `{"id": "r%d", "title": "T", "class": "code", "match": {"contains": "x%d"}}, `)+"]}"))
 	mustLoad(t, operator("#"+strings.Repeat("x", MaxFileBytes-1)))
 	if set, problems := Check(today, operator(manyRules(10_000))); problems != nil || len(set.Rules) != 10_000 {

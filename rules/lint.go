@@ -83,18 +83,26 @@ func (f *file) lintMatch(r *Rule) {
 		f.warnf(c.Position, "the pattern matches nearly anything, such as %q, and could hide a real failure; add words that only this failure prints", line)
 	}
 	for _, c := range positives {
-		if looksLikeRegex.MatchString(c.Contains) {
-			f.warnf(c.Position, `"contains" is literal, and this looks like a regular expression; use "regex", with a backslash before what is literal`)
+		for _, item := range c.written() {
+			if len(f.problems) < maxWarnings {
+				f.lintPattern(&item)
+			}
 		}
-		if delimited.MatchString(string(c.pattern())) {
-			f.warnf(c.Position, "the slashes and flags around this pattern are matched as text; drop them, and start it with (?i) to ignore case")
-		}
-		if pasted.MatchString(c.Contains + string(c.pattern())) {
-			f.warnf(c.Position, "the pattern has curly quotes around it or a no-break space in it, as pasting from a document leaves; retype them")
-		}
-		if strings.Contains(string(c.pattern()), `\`) && needsUncleanLine(c.pattern()) {
-			f.warnf(c.Position, `a pattern sees one line without its line end or colour codes, so this one cannot match; use "sequence" for several lines`)
-		}
+	}
+}
+
+func (f *file) lintPattern(c *Condition) {
+	if looksLikeRegex.MatchString(c.Contains) {
+		f.warnf(c.Position, `"contains" is literal, and this looks like a regular expression; use "regex", with a backslash before what is literal`)
+	}
+	if delimited.MatchString(string(c.pattern())) {
+		f.warnf(c.Position, "the slashes and flags around this pattern are matched as text; drop them, and start it with (?i) to ignore case")
+	}
+	if pasted.MatchString(c.Contains + string(c.pattern())) {
+		f.warnf(c.Position, "the pattern has curly quotes around it or a no-break space in it, as pasting from a document leaves; retype them")
+	}
+	if strings.Contains(string(c.pattern()), `\`) && needsUncleanLine(c.pattern()) {
+		f.warnf(c.Position, `a pattern sees one line without its line end or colour codes, so this one cannot match; use "sequence" for several lines`)
 	}
 }
 
@@ -125,6 +133,9 @@ var (
 // broadCondition returns a condition that makes c hold for nearly anything, with
 // a text that it matches. One narrow condition is enough to narrow a group.
 func broadCondition(c *Condition) (*Condition, string) {
+	if c.Listed != nil && c.FollowedBy == "" {
+		return broadCondition(&Condition{Any: c.Listed})
+	}
 	if !c.isGroup() {
 		samples := genericLines
 		if c.Test != "" || c.Step != "" {

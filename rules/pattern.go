@@ -34,7 +34,7 @@ func checkLineText(v strictyaml.Value) bool {
 	case text == "":
 		v.Errorf("an empty pattern matches every line; give the text to look for")
 	case len(text) > maxPatternBytes:
-		v.Errorf("the pattern has %d bytes, past the limit of %d; shorten it, or split it under \"any\"", len(text), maxPatternBytes)
+		v.Errorf("the pattern has %d bytes, past the limit of %d; shorten it, or list its alternatives, one a line", len(text), maxPatternBytes)
 	case v.DoubleQuoted() && strings.ContainsAny(v.Text(), "\x00\a\b\v\f\r\x1b\u0085\u2028\u2029"):
 		v.Errorf(`in double quotes YAML has turned an escape such as \b into a control character; put the value in single quotes`)
 	case strings.Contains(text, "\n"):

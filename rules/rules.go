@@ -87,14 +87,15 @@ type When struct {
 type Pattern string
 
 // A Condition is a node of a rule's match. Exactly one field of the first two
-// groups is set.
+// groups is set. Where the file lists patterns or has followed_by, that field
+// holds the one pattern that means the same; for a list under contains, Regex does.
 type Condition struct {
-	Regex    Pattern `yaml:"regex" hint:"pattern,re,matches" doc:"A regular expression for a line of the job's logs or failed tests' output, or of files."`
-	Contains string  `yaml:"contains" hint:"text,literal,string" doc:"As regex, but literal text."`
-	Output   Pattern `yaml:"output" doc:"A regular expression for a line of the failed test's or step's own output."`
-	Test     Pattern `yaml:"test" doc:"A regular expression for the failed test's name."`
-	Step     Pattern `yaml:"step" doc:"A regular expression for the failed step's name."`
-	Status   Pattern `yaml:"status" doc:"A regular expression for a line of the job's status text."`
+	Regex    Pattern `yaml:"regex,list" hint:"pattern,re,matches" doc:"A regular expression for a line of the job's logs or failed tests' output, or of files. Of a list, any will do."`
+	Contains string  `yaml:"contains,list" hint:"text,literal,string" doc:"As regex, but literal text. Of a list, any will do."`
+	Output   Pattern `yaml:"output,list" doc:"A regular expression for a line of the failed test's or step's own output. Of a list, any will do."`
+	Test     Pattern `yaml:"test,list" doc:"A regular expression for the failed test's name. Of a list, any will do."`
+	Step     Pattern `yaml:"step,list" doc:"A regular expression for the failed step's name. Of a list, any will do."`
+	Status   Pattern `yaml:"status,list" doc:"A regular expression for a line of the job's status text. Of a list, any will do."`
 
 	All      []Condition `yaml:"all" min:"1" hint:"and,all_of" doc:"Conditions that must all hold."`
 	Any      []Condition `yaml:"any" min:"1" hint:"or,any_of" doc:"Conditions of which one must hold."`
@@ -105,6 +106,12 @@ type Condition struct {
 	Archive  string   `yaml:"archive" doc:"A glob of tar or zip files, inside which files is looked up."`
 	MinCount int      `yaml:"min_count" min:"1" hint:"count,min" doc:"Matching lines needed in one file."` // 0 means 1
 	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last."`
+
+	// FollowedBy is already part of the condition's pattern.
+	FollowedBy Pattern `yaml:"followed_by,list" hint:"then" doc:"A regular expression that must match later in the same line. Of a list, any will do."`
+	// Listed holds what the pattern was made of, each item as a condition at its
+	// own position; those of followed_by come last. It is nil for a lone pattern.
+	Listed []Condition
 
 	Position Position `yaml:",position"`
 }

@@ -74,10 +74,10 @@ func (s *shadows) covers(wide, narrow *Condition) bool {
 	coversPart := func(part Condition) bool { return s.covers(wide, &part) }
 	partCovers := func(part Condition) bool { return s.covers(&part, narrow) }
 	switch {
-	case len(narrow.Any) > 0:
-		return every(narrow.Any, coversPart)
-	case len(wide.Any) > 0:
-		return slices.ContainsFunc(wide.Any, partCovers)
+	case len(narrow.anyOf()) > 0:
+		return every(narrow.anyOf(), coversPart)
+	case len(wide.anyOf()) > 0 && wide.MinCount <= 1:
+		return slices.ContainsFunc(wide.anyOf(), partCovers)
 	case wide.Sequence != nil || wide.Within > 0:
 		alike := func(a, b Condition) bool { return s.covers(&a, &b) }
 		return wide.Within == narrow.Within && slices.EqualFunc(wide.Sequence, narrow.Sequence, alike) && slices.EqualFunc(wide.All, narrow.All, alike)
@@ -100,14 +100,6 @@ func (s *shadows) covers(wide, narrow *Condition) bool {
 
 func every(conditions []Condition, holds func(Condition) bool) bool {
 	return !slices.ContainsFunc(conditions, func(c Condition) bool { return !holds(c) })
-}
-
-// linePattern returns a regex or contains condition as a regular expression.
-func (c *Condition) linePattern() Pattern {
-	if c.Contains != "" {
-		return Pattern(regexp.QuoteMeta(c.Contains))
-	}
-	return c.Regex
 }
 
 // lineFacts is what is known of the lines that a pattern matches.

@@ -98,6 +98,8 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		rule("class: code, match: {regex: x, contains: x}"),
 		rule("class: code, match: {regex: x, min_count: 0}"),
 		rule("class: code, match: {any: []}"),
+		rule("class: code, match: {regex: []}"),
+		rule("class: code, match: {contains: [x, [y, z]]}"),
 		rule("class: code, match: {sequence: {regex: x}}"),
 		rule("class: code, match: {not: {regexp: x}}"),
 		rule("class: code, match: {regex: x}, when: {phase: never}"),

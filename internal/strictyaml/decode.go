@@ -37,6 +37,9 @@ func (f *field) subject() string {
 	if f.key == "" {
 		return "the file"
 	}
+	if f.item {
+		return `an item of "` + f.key + `"`
+	}
 	return `"` + f.key + `"`
 }
 
@@ -49,6 +52,8 @@ func (d *decoder) decode(v Value, out reflect.Value, f *field) {
 	case d.stopped:
 	case v.hasOwnTag():
 		v.Errorf("YAML takes %s for a tag; put text that starts with ! in single quotes", Quote(v.node.Tag))
+	case f.list && v.IsList():
+		d.decodeEach(v, out, f)
 	case custom.parse != nil:
 		if v.isScalar(f) {
 			custom.parse(v, out)
@@ -85,6 +90,20 @@ func (d *decoder) decodeList(v Value, out reflect.Value, f *field) {
 		out.Grow(1)
 		out.SetLen(i + 1)
 		d.decode(item, out.Index(i), f)
+	}
+}
+
+func (d *decoder) decodeEach(v Value, out reflect.Value, f *field) {
+	switch items := v.Items(); {
+	case len(items) == 0:
+		v.Errorf("%s has an empty list; add to it or remove it", f.subject())
+	case len(items) == 1 && v.node.Style&yaml.FlowStyle != 0 && v.node.Content[0].Kind != yaml.AliasNode && items[0].node.Style == 0:
+		// As in [ERROR] or [0-9], whose brackets would be lost.
+		v.Errorf("YAML takes these brackets for a list of one; if they are part of %s, put it in single quotes, or else drop them", f.subject())
+	default:
+		for _, item := range items {
+			d.decode(item, out, &field{key: f.key, item: true})
+		}
 	}
 }
 

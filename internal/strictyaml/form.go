@@ -14,6 +14,7 @@ import (
 //	yaml:"name"           the key; a field without one is left alone
 //	yaml:"name,required"  a key that must be there
 //	yaml:"name,pairs"     a slice of two-field structs, written as a mapping
+//	yaml:"name,list"      one value or a list; each is decoded in turn, and the struct's Check joins them
 //	yaml:",position"      a struct like Position, set to where the mapping starts
 //	doc:"..."             the description in the schema
 //	enum:"a,b"            the words that a string, or each in a slice, may be
@@ -101,6 +102,7 @@ type field struct {
 	reflect.StructField
 	key             string
 	required, pairs bool
+	list, item      bool // item: the value is one of a list field's
 	enum, hints     []string
 	min, max        *int
 	fallback        string
@@ -121,7 +123,7 @@ func (f *Form) shapeOf(t reflect.Type) *shape {
 		}
 		s.keys = append(s.keys, key)
 		s.fields = append(s.fields, field{
-			StructField: sf, key: key, required: option == "required", pairs: option == "pairs",
+			StructField: sf, key: key, required: option == "required", pairs: option == "pairs", list: option == "list",
 			enum: wordsTag(sf, "enum"), hints: wordsTag(sf, "hint"),
 			min: intTag(sf, "min"), max: intTag(sf, "max"), fallback: sf.Tag.Get("default"),
 		})

@@ -90,6 +90,9 @@ func (f *Form) structSchema(t reflect.Type, defs map[string]Schema) Schema {
 
 func (f *Form) valueSchema(t reflect.Type, fd field, defs map[string]Schema) Schema {
 	switch custom, kind := f.types[t], t.Kind(); {
+	case fd.list:
+		item := f.valueSchema(t, field{}, defs)
+		return Schema{AnyOf: []Schema{item, {Type: []string{"array"}, Items: &item, MinItems: new(1)}}}
 	case custom.parse != nil:
 		return custom.schema
 	case kind == reflect.Pointer:

@@ -81,6 +81,9 @@ func (v Value) Place(at Position) Value {
 // IsNull reports whether no value was written.
 func (v Value) IsNull() bool { return isNull(v.node) }
 
+// IsList reports whether v is a list.
+func (v Value) IsList() bool { return v.node.Kind == yaml.SequenceNode }
+
 // IsText reports whether v is a scalar. Where one was due and v is none, the
 // decoder has said so.
 func (v Value) IsText() bool {
