@@ -12,7 +12,7 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -120,7 +120,7 @@ func (p *pass) outcome(start time.Time) Outcome {
 	o.Retested = slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Sent && !r.At.Before(start) })
 	o.CommentURL = p.state.Comment.URL
 	for _, job := range p.state.Failed("") {
-		if triage.Gravity(job.Class()) > triage.Gravity(o.Class) {
+		if verdict.Gravity(job.Class()) > verdict.Gravity(o.Class) {
 			o.Class = job.Class()
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // Anyone can draw help or a refusal, so a pull request gets only so many in replyWindow.
@@ -156,10 +156,10 @@ func (p *pass) askedNow(job *pull.Job) bool {
 }
 
 // explain reads a job's run again, to show how today's rules fare on it.
-func (p *pass) explain(ctx context.Context, job *pull.Job) (*triage.Explanation, error) {
+func (p *pass) explain(ctx context.Context, job *pull.Job) (*verdict.Explanation, error) {
 	f := p.failures[job.Run]
 	if f == nil { // its workflow is running again
-		return &triage.Explanation{Verdict: job.Verdict}, nil
+		return &verdict.Explanation{Verdict: job.Verdict}, nil
 	}
 	e, err := f.open(ctx)
 	if err != nil {

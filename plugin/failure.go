@@ -8,7 +8,7 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // A patience bounds the wait for a run's artifacts. During quiet the run has no
@@ -35,7 +35,7 @@ type failure struct {
 	// Set once it is judged.
 	judged   bool
 	foreign  bool
-	verdict  *triage.Verdict
+	verdict  *verdict.Verdict
 	wait     *patience // nil if all was read that ever will be
 	started  time.Time
 	recorded bool
@@ -188,7 +188,7 @@ func (p *pass) recordFailures(ctx context.Context) error {
 }
 
 // storedRun describes a job's failed run as history keeps it.
-func (p *pass) storedRun(job *pull.Job, v *triage.Verdict) store.Run {
+func (p *pass) storedRun(job *pull.Job, v *verdict.Verdict) store.Run {
 	r := store.Run{
 		ID: job.Record, Repository: p.repo.Name(), Job: v.Job, URL: job.URL, Finished: job.Finished, Result: run.Failed, Verdict: v,
 		Pull: p.number, Author: p.pull.Author, Branch: p.pull.BaseRef, Commit: p.state.Head,

@@ -12,7 +12,7 @@ import (
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -96,10 +96,10 @@ func (h storedHistory) precedent(ctx context.Context, job *pull.Job, r store.Run
 }
 
 // unexplainedTests returns the failed tests of which nothing is known but that they failed.
-func unexplainedTests(v *triage.Verdict) []string {
+func unexplainedTests(v *verdict.Verdict) []string {
 	var names []string
 	for _, f := range v.Failures {
-		if f.Kind == triage.FailedTest && !f.Consequence && (f.Class == rules.Code || f.Class == rules.Unknown) {
+		if f.Kind == verdict.FailedTest && !f.Consequence && (f.Class == rules.Code || f.Class == rules.Unknown) {
 			names = append(names, f.Name)
 		}
 	}

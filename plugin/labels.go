@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/pull"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 const (
@@ -26,7 +26,7 @@ func wantedLabels(s *pull.State) map[string]bool {
 		}
 		for _, f := range job.Causes() {
 			wanted[labelKnownIssue] = wanted[labelKnownIssue] || f.Issue != "" && !f.Regression
-			wanted[labelRollback] = wanted[labelRollback] || f.Tagged(triage.TagRollback)
+			wanted[labelRollback] = wanted[labelRollback] || f.Tagged(verdict.TagRollback)
 		}
 	}
 	return wanted

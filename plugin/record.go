@@ -14,6 +14,7 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // recordEvent adds to history the runs that no pass will: those that passed,
@@ -109,7 +110,7 @@ func (s *Server) recordProw(ctx context.Context, judge *triage.Judge, r *prow.Ru
 
 // judgeAlone judges a run, unless more of it may still come. Nobody is waiting
 // for the verdict, so the whole task can be put off.
-func (s *Server) judgeAlone(ctx context.Context, judge *triage.Judge, r *run.Run, late func() bool, received time.Time) (*triage.Verdict, error) {
+func (s *Server) judgeAlone(ctx context.Context, judge *triage.Judge, r *run.Run, late func() bool, received time.Time) (*verdict.Verdict, error) {
 	v, err := judge.Analyze(ctx, r)
 	switch {
 	case err != nil:

@@ -14,7 +14,7 @@ import (
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/secret"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/plugin"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -130,7 +130,7 @@ func (p Process) reconcileAll(ctx context.Context, action *plugin.Action, e hand
 		if outcome.Summary != "" && summary.Len()+report.MaxComment < maxStepSummary {
 			fmt.Fprintf(&summary, "### Pull request %d\n\n%s\n", pull, outcome.Summary)
 		}
-		if number == "" || triage.Gravity(outcome.Class) > triage.Gravity(worst.Class) {
+		if number == "" || verdict.Gravity(outcome.Class) > verdict.Gravity(worst.Class) {
 			worst, number = outcome, fmt.Sprint(pull)
 		}
 		retested = retested || outcome.Retested

@@ -12,6 +12,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 var analyzeFormats = []string{"text", "markdown", "json"}
@@ -64,7 +65,7 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 	if err != nil {
 		return err
 	}
-	var verdicts []*triage.Verdict
+	var verdicts []*verdict.Verdict
 	var unavailable error
 	for _, j := range judged {
 		verdicts = append(verdicts, j.verdict)
@@ -84,7 +85,7 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 
 type judgedTarget struct {
 	*target
-	verdict *triage.Verdict
+	verdict *verdict.Verdict
 }
 
 // judgeTargets judges the runs at an address, and returns the most serious first.
@@ -108,12 +109,12 @@ func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address,
 		judged = append(judged, judgedTarget{t, verdict})
 	}
 	slices.SortStableFunc(judged, func(a, b judgedTarget) int {
-		return triage.Gravity(b.verdict.Class) - triage.Gravity(a.verdict.Class)
+		return verdict.Gravity(b.verdict.Class) - verdict.Gravity(a.verdict.Class)
 	})
 	return judged, nil
 }
 
-func (p Process) printVerdicts(verdicts []*triage.Verdict, format string) error {
+func (p Process) printVerdicts(verdicts []*verdict.Verdict, format string) error {
 	if format == "json" {
 		return report.JSON(p.Stdout, verdicts[0], verdicts[1:]...)
 	}

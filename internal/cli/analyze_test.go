@@ -16,7 +16,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/github/githubtest"
 	"github.com/citriage/ci-triage/internal/prow/prowtest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -40,8 +40,8 @@ func (a analyzer) run(args ...string) (status int, stdout, stderr string) {
 }
 
 type analyzed struct {
-	triage.Verdict
-	OtherJobs []triage.Verdict `json:"other_jobs"`
+	verdict.Verdict
+	OtherJobs []verdict.Verdict `json:"other_jobs"`
 }
 
 func (a analyzer) verdict(args ...string) (v analyzed) {
@@ -120,7 +120,7 @@ func TestAnalyzeOneFile(t *testing.T) {
 			if v, name := judge(long); v.Job != "unit" || v.Class != rules.Code || !v.Complete || v.Cause.File != name || v.Cause.Number != 20_002 {
 				t.Errorf("a log as %s: %+v, cause %+v", name, v, v.Cause)
 			}
-			if v, name := judge(report); v.Tests != (triage.Tests{Total: 2, Failed: 1}) || !v.Complete {
+			if v, name := judge(report); v.Tests != (verdict.Tests{Total: 2, Failed: 1}) || !v.Complete {
 				t.Errorf("a report as %s: %+v", name, v)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -38,8 +39,8 @@ type backtestRun struct {
 	Before  *outcome `json:"before,omitempty"`
 	After   *outcome `json:"after,omitempty"`
 	// Hits are the findings of the proposed file's rules.
-	Hits    []triage.Finding `json:"hits,omitempty"`
-	Notices []string         `json:"notices,omitempty"`
+	Hits    []verdict.Finding `json:"hits,omitempty"`
+	Notices []string          `json:"notices,omitempty"`
 }
 
 // An outcome is what a change of rules can change in a verdict.
@@ -49,7 +50,7 @@ type outcome struct {
 	Causes []string    `json:"causes"` // rule ids, sorted
 }
 
-func outcomeOf(v *triage.Verdict) *outcome {
+func outcomeOf(v *verdict.Verdict) *outcome {
 	o := &outcome{Class: v.Class, Retest: v.Retest, Causes: []string{}}
 	for _, f := range v.Causes() {
 		o.Causes = append(o.Causes, f.Rule)
@@ -175,7 +176,7 @@ func (c *comparison) compare(ctx context.Context, name string, r *run.Run) (back
 	if err != nil {
 		return result, err
 	}
-	result.Hits = slices.DeleteFunc(slices.Clone(after.Findings), func(f triage.Finding) bool { return !c.proposed[f.Rule] })
+	result.Hits = slices.DeleteFunc(slices.Clone(after.Findings), func(f verdict.Finding) bool { return !c.proposed[f.Rule] })
 	if !after.Complete {
 		result.Notices = after.Notices
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/strictyaml"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -98,7 +99,7 @@ func checkRuleID(set *rules.Set, id string) error {
 	return badInput("no rule in force has the id %q; name its file with --rules, or see \"ci-triage rules list\"", id)
 }
 
-func (p *page) addExplanation(e *triage.Explanation, set *rules.Set) {
+func (p *page) addExplanation(e *verdict.Explanation, set *rules.Set) {
 	v := e.Verdict
 	p.line("Verdict: %s (%s)", outcomeOf(v), v.Reason)
 	if v.Job != "" {
@@ -113,7 +114,7 @@ func (p *page) addExplanation(e *triage.Explanation, set *rules.Set) {
 			why = "unexplained"
 		}
 		name := f.Name
-		if f.Kind != triage.FailedJob {
+		if f.Kind != verdict.FailedJob {
 			name = fmt.Sprintf("%s %q", f.Kind, f.Name)
 		}
 		p.line("Failed:  %s, %s", name, why)
@@ -138,7 +139,7 @@ func (p *page) addExplanation(e *triage.Explanation, set *rules.Set) {
 }
 
 // addTrace adds a condition and those inside it.
-func (p *page) addTrace(t triage.Trace, indent string) {
+func (p *page) addTrace(t verdict.Trace, indent string) {
 	if t.Condition == "" {
 		return
 	}

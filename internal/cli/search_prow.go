@@ -12,6 +12,7 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -79,7 +80,7 @@ func (s *bucketSearch) job(ctx context.Context, buckets *prow.Buckets, job prow.
 	impact.Repository, impact.Name, impact.Runs = runs[0].Refs.Repo, job.Job, len(runs)
 	failed := slices.DeleteFunc(runs, func(r *prow.Run) bool { return r.Result == run.Passed })
 	impact.Failed = len(failed)
-	verdicts, err := inParallel(ctx, failed, func(ctx context.Context, r *prow.Run) (*triage.Verdict, error) {
+	verdicts, err := inParallel(ctx, failed, func(ctx context.Context, r *prow.Run) (*verdict.Verdict, error) {
 		r.Files = countedFiles{r.Files, &s.downloaded}
 		verdict, err := s.judge.Analyze(ctx, r.Run)
 		if err != nil {

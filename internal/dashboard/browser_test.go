@@ -21,7 +21,7 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -35,14 +35,14 @@ const (
 // hostileRuns has markup in every field that a stranger could write.
 func hostileRuns() []store.Run {
 	line := run.Line{File: markup, Number: 3, Text: "error: " + markup + strings.Repeat("x", 400), URL: script}
-	explained := triage.Verdict{
+	explained := verdict.Verdict{
 		Class: rules.Flake, Phase: markup, Reason: markup, Cause: &line, Excerpt: []run.Line{line}, Notices: []string{markup},
-		Rollback: &triage.Rollback{Leg: triage.LegDuring, Older: markup, Newer: markup},
-		Failures: []triage.Failure{{Name: markup, Class: rules.Flake, Rule: markup}},
-		Findings: []triage.Finding{{Rule: markup, Title: markup, Class: rules.Flake, Role: triage.Cause, Issue: script,
+		Rollback: &verdict.Rollback{Leg: verdict.LegDuring, Older: markup, Newer: markup},
+		Failures: []verdict.Failure{{Name: markup, Class: rules.Flake, Rule: markup}},
+		Findings: []verdict.Finding{{Rule: markup, Title: markup, Class: rules.Flake, Role: verdict.Cause, Issue: script,
 			SeeAlso: []string{" " + script, "data:text/html,x"}, Owner: markup, Advice: markup, Tags: []string{markup}, Evidence: []run.Line{line}}},
 	}
-	unexplained := triage.Verdict{Class: rules.Unknown, Cause: &line}
+	unexplained := verdict.Verdict{Class: rules.Unknown, Cause: &line}
 	first := store.Run{ID: markup, Repository: markup, Job: markup, Workflow: markup, Author: markup, Branch: markup, Commit: markup,
 		Pull: 1, URL: script, Finished: now, Verdict: &explained}
 	second, third := first, store.Run{ID: "never judged"}

@@ -9,7 +9,7 @@ import (
 	"github.com/citriage/ci-triage/internal/draft"
 	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 const (
@@ -45,7 +45,7 @@ func (d *dashboard) overview(ctx context.Context, v visit) (page overviewPage, e
 // A ruleRow is a rule's trend, with what it said when it last matched.
 type ruleRow struct {
 	store.RuleTrend
-	Latest triage.Finding
+	Latest verdict.Finding
 	Chart  chart
 }
 
@@ -69,13 +69,13 @@ func (d *dashboard) ruleRows(ctx context.Context, trends []store.RuleTrend, firs
 
 // finding describes a rule by its latest match, since history also holds rules
 // that have been removed, and those of repositories' own files.
-func (d *dashboard) finding(ctx context.Context, rule string) (triage.Finding, error) {
+func (d *dashboard) finding(ctx context.Context, rule string) (verdict.Finding, error) {
 	if rule == "" {
-		return triage.Finding{}, nil
+		return verdict.Finding{}, nil
 	}
 	latest, err := d.history.LatestFinding(ctx, rule)
 	if errors.Is(err, store.ErrNotFound) { // pruned just now
-		return triage.Finding{Rule: rule, Title: rule}, nil
+		return verdict.Finding{Rule: rule, Title: rule}, nil
 	}
 	return latest, err
 }

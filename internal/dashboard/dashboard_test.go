@@ -16,7 +16,7 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -67,20 +67,20 @@ func expect(t *testing.T, pages http.Handler, address string, status int, phrase
 
 // oldRuns is a few runs of one rollback job, six years before now.
 func oldRuns() []store.Run {
-	verdict := func(class rules.Class, phase rules.Phase, leg triage.Leg, older, newer, cause string) *triage.Verdict {
-		v := &triage.Verdict{Class: class, Phase: phase, Rollback: &triage.Rollback{Leg: leg, Older: older, Newer: newer},
+	judged := func(class rules.Class, phase rules.Phase, leg verdict.Leg, older, newer, cause string) *verdict.Verdict {
+		v := &verdict.Verdict{Class: class, Phase: phase, Rollback: &verdict.Rollback{Leg: leg, Older: older, Newer: newer},
 			Cause: &run.Line{File: "build-log.txt", Number: 9, Text: cause}}
 		if class != rules.Unknown {
-			v.Findings = []triage.Finding{{Rule: "stuck", Title: "Stuck on ingress", Class: class, Role: triage.Cause, Issue: "https://tracker.example/1"}}
+			v.Findings = []verdict.Finding{{Rule: "stuck", Title: "Stuck on ingress", Class: class, Role: verdict.Cause, Issue: "https://tracker.example/1"}}
 		}
 		return v
 	}
 	var runs []store.Run
-	for i, v := range []*triage.Verdict{
-		verdict(rules.Product, rules.PhaseRollback, triage.LegDuring, "4.8", "4.9", "ingress is stuck"),
-		verdict(rules.Product, rules.PhaseRollback, triage.LegDuring, "4.8", "4.9", "ingress is stuck"),
-		verdict(rules.Unknown, rules.PhaseInstall, triage.LegBefore, "4.8", "4.9", "error: the ledger lost its lock after 31 ms"),
-		verdict(rules.Unknown, "", triage.LegUnknown, "4.9", "4.10", "error: the ledger lost its lock after 578 ms"),
+	for i, v := range []*verdict.Verdict{
+		judged(rules.Product, rules.PhaseRollback, verdict.LegDuring, "4.8", "4.9", "ingress is stuck"),
+		judged(rules.Product, rules.PhaseRollback, verdict.LegDuring, "4.8", "4.9", "ingress is stuck"),
+		judged(rules.Unknown, rules.PhaseInstall, verdict.LegBefore, "4.8", "4.9", "error: the ledger lost its lock after 31 ms"),
+		judged(rules.Unknown, "", verdict.LegUnknown, "4.9", "4.10", "error: the ledger lost its lock after 578 ms"),
 		nil,
 	} {
 		r := store.Run{ID: string(rune('a' + i)), Job: "e2e-rollback", Finished: time.Date(2020, 1, 1+i, 8, 0, 0, 0, time.UTC), Verdict: v}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -35,7 +35,7 @@ type jobPage struct {
 
 type outcomeRow struct {
 	store.Outcome
-	Latest triage.Finding
+	Latest verdict.Finding
 }
 
 func (d *dashboard) job(ctx context.Context, v visit) (page jobPage, err error) {
@@ -78,7 +78,7 @@ func (d *dashboard) runs(ctx context.Context, v visit) (page runsPage, err error
 	page.Filter = store.Filter{Since: v.since, Job: v.job(), Fingerprint: v.Get("fingerprint"), Class: rules.Class(v.Get("class"))}
 	if v.Has("leg") {
 		page.Filter.Rollback = &store.RollbackOutcome{
-			Rollback: triage.Rollback{Leg: triage.Leg(v.Get("leg")), Older: v.Get("older"), Newer: v.Get("newer")},
+			Rollback: verdict.Rollback{Leg: verdict.Leg(v.Get("leg")), Older: v.Get("older"), Newer: v.Get("newer")},
 			Phase:    rules.Phase(v.Get("phase")),
 			Outcome:  store.Outcome{Class: page.Filter.Class, Rule: v.Get("rule")},
 		}
@@ -115,7 +115,7 @@ type quotedLine struct {
 }
 
 // excerpt returns what a verdict quotes, which is at least its cause.
-func excerpt(v *triage.Verdict) []block {
+func excerpt(v *verdict.Verdict) []block {
 	lines := v.Excerpt
 	if len(lines) == 0 && v.Cause != nil {
 		lines = []run.Line{*v.Cause}

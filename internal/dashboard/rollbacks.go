@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -28,7 +28,7 @@ type grid struct {
 
 type stage struct {
 	Phase rules.Phase
-	Leg   triage.Leg
+	Leg   verdict.Leg
 }
 
 type gridRow struct {
@@ -44,7 +44,7 @@ type cell struct {
 
 var (
 	phaseOrder = []rules.Phase{rules.PhaseSetup, rules.PhaseInstall, rules.PhaseUpgrade, rules.PhaseRollback, rules.PhaseTest, rules.PhaseTeardown, ""}
-	legOrder   = []triage.Leg{triage.LegBefore, triage.LegDuring, triage.LegAfter, triage.LegUnknown}
+	legOrder   = []verdict.Leg{verdict.LegBefore, verdict.LegDuring, verdict.LegAfter, verdict.LegUnknown}
 )
 
 type rollbacksPage struct {
@@ -70,7 +70,7 @@ func (d *dashboard) rollbacks(ctx context.Context, v visit) (page rollbacksPage,
 	})
 	page.Pairs, page.Grids = len(page.Grids), page.Grids[:min(len(page.Grids), maxGrids)]
 
-	findings := map[string]triage.Finding{}
+	findings := map[string]verdict.Finding{}
 	for _, g := range page.Grids {
 		for i, row := range g.Rows {
 			if _, known := findings[row.Rule]; !known {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -25,16 +25,16 @@ var classNames = map[rules.Class]string{
 	rules.Flake: "Flake", rules.Infra: "Infrastructure", rules.None: "Passed",
 }
 
-var legNames = map[triage.Leg]string{
-	triage.LegBefore: "before rollback", triage.LegDuring: "during rollback",
-	triage.LegAfter: "after rollback", triage.LegUnknown: "leg unknown",
+var legNames = map[verdict.Leg]string{
+	verdict.LegBefore: "before rollback", verdict.LegDuring: "during rollback",
+	verdict.LegAfter: "after rollback", verdict.LegUnknown: "leg unknown",
 }
 
 var functions = func() template.FuncMap {
 	all := template.FuncMap{
 		"className": func(c rules.Class) string { return cmp.Or(classNames[c], string(c)) },
 		"classes":   func() []rules.Class { return classes },
-		"legName":   func(l triage.Leg) string { return cmp.Or(legNames[l], string(l)) },
+		"legName":   func(l verdict.Leg) string { return cmp.Or(legNames[l], string(l)) },
 		"periods":   func() []int { return []int{7, 30, 90} },
 		"date":      func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
 		"when":      func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") },
@@ -88,7 +88,7 @@ type reason struct {
 	Quoted bool // from the log
 }
 
-func why(v *triage.Verdict) reason {
+func why(v *verdict.Verdict) reason {
 	if v == nil {
 		return reason{}
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/citriage/ci-triage/internal/ruletest"
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/internal/signature"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -24,7 +24,7 @@ import (
 var ErrNoCause = errors.New("no cause line to draft a rule from")
 
 // FromVerdict drafts a rule from a verdict's cause line.
-func FromVerdict(ctx context.Context, v *triage.Verdict) (string, error) {
+func FromVerdict(ctx context.Context, v *verdict.Verdict) (string, error) {
 	if v.Cause == nil {
 		return "", ErrNoCause
 	}
@@ -95,9 +95,9 @@ func (r rule) observing() rule {
 	return r
 }
 
-func onlyFailedTest(v *triage.Verdict) string {
-	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f triage.Failure) bool { return f.Consequence })
-	if len(failures) != 1 || failures[0].Kind != triage.FailedTest {
+func onlyFailedTest(v *verdict.Verdict) string {
+	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f verdict.Failure) bool { return f.Consequence })
+	if len(failures) != 1 || failures[0].Kind != verdict.FailedTest {
 		return ""
 	}
 	return failures[0].Name

@@ -9,12 +9,13 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
 // All logs here are composed.
 
-func judge(t *testing.T, file string, r *run.Run) *triage.Verdict {
+func judge(t *testing.T, file string, r *run.Run) *verdict.Verdict {
 	t.Helper()
 	set, err := rules.Load(rules.Source{Name: "draft.yaml", Text: []byte(file)})
 	if err != nil {
@@ -40,7 +41,7 @@ func reported(test, output string) *run.Run {
 }
 
 func fromLine(t *testing.T, job, line string) (string, error) {
-	return FromVerdict(t.Context(), &triage.Verdict{Job: job, Class: rules.Unknown, Cause: &run.Line{File: "log", Number: 1, Text: line}})
+	return FromVerdict(t.Context(), &verdict.Verdict{Job: job, Class: rules.Unknown, Cause: &run.Line{File: "log", Number: 1, Text: line}})
 }
 
 func explainedByDraft(t *testing.T, draft string, r *run.Run) bool {
@@ -113,7 +114,7 @@ func TestVagueLineOnlyObserves(t *testing.T) {
 }
 
 func TestNothingToDraftFrom(t *testing.T) {
-	if _, err := FromVerdict(t.Context(), &triage.Verdict{}); !errors.Is(err, ErrNoCause) {
+	if _, err := FromVerdict(t.Context(), &verdict.Verdict{}); !errors.Is(err, ErrNoCause) {
 		t.Errorf("no cause: %v", err)
 	}
 	if _, err := fromLine(t, "unit", "===== 42"); !errors.Is(err, ErrNoCause) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -30,7 +30,7 @@ type Job struct {
 	Actions *ActionsRun `json:"actions,omitempty"`
 
 	// Verdict is nil until the run is judged.
-	Verdict *triage.Verdict `json:"verdict,omitempty"`
+	Verdict *verdict.Verdict `json:"verdict,omitempty"`
 	// Headline is the verdict in a few words. It outlives Verdict in a comment's state.
 	Headline string `json:"headline,omitempty"`
 	// Waiting is when the run's artifacts were first found missing or out of
@@ -87,7 +87,7 @@ type Mark struct {
 }
 
 // SetVerdict gives the job a verdict.
-func (j *Job) SetVerdict(v *triage.Verdict) {
+func (j *Job) SetVerdict(v *verdict.Verdict) {
 	const longest = 160
 	j.Verdict, j.Headline = v, ""
 	if lead, ok := v.Lead(); ok {
@@ -113,7 +113,7 @@ func (j *Job) Class() rules.Class {
 
 // Causes returns the findings that explain the failure, unless a maintainer
 // has given it another class.
-func (j *Job) Causes() []triage.Finding {
+func (j *Job) Causes() []verdict.Finding {
 	if j.Verdict == nil || j.Class() != j.Verdict.Class {
 		return nil
 	}

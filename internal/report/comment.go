@@ -10,7 +10,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -158,7 +158,7 @@ func writeList(b *strings.Builder, messages []string) {
 
 // Markdown returns one verdict as the comment would show it, with no pull
 // request around it.
-func Markdown(v *triage.Verdict) string {
+func Markdown(v *verdict.Verdict) string {
 	job := &pull.Job{Name: v.Job, URL: v.URL, Standing: pull.Failing, Verdict: v}
 	if job.Name == "" {
 		job.Name = "this run"

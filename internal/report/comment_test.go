@@ -17,20 +17,20 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
 // failedRow composes a row whose run one finding explains. The last line of its log is the cause.
-func failedRow(name string, f triage.Finding, d retest.Decision, log ...string) Row {
-	v := &triage.Verdict{Job: name, Class: f.Class, Complete: true}
+func failedRow(name string, f verdict.Finding, d retest.Decision, log ...string) Row {
+	v := &verdict.Verdict{Job: name, Class: f.Class, Complete: true}
 	for i, text := range log {
 		v.Excerpt = append(v.Excerpt, run.Line{File: "build-log.txt", Number: 98 + i, Text: text, URL: fmt.Sprintf("https://ci.example/1#%d", 98+i)})
 	}
 	v.Cause = &v.Excerpt[len(log)-1]
 	if f.Rule != "" {
-		f.Role, f.Evidence = triage.Cause, []run.Line{*v.Cause}
-		v.Findings = []triage.Finding{f}
+		f.Role, f.Evidence = verdict.Cause, []run.Line{*v.Cause}
+		v.Findings = []verdict.Finding{f}
 	}
 	job := &pull.Job{Name: name, URL: "https://ci.example/1", Standing: pull.Failing}
 	job.SetVerdict(v)
@@ -43,17 +43,17 @@ func commentOf(rows ...Row) Comment {
 
 var (
 	noCause = retest.Decision{Reason: retest.NoCause}
-	quota   = triage.Finding{Rule: "gcp-quota", Title: "The shared GCP project is at a quota", Class: rules.Infra, Advice: "It clears as other jobs end."}
+	quota   = verdict.Finding{Rule: "gcp-quota", Title: "The shared GCP project is at a quota", Class: rules.Infra, Advice: "It clears as other jobs end."}
 )
 
 func TestCommentInTheReadme(t *testing.T) {
-	unit := failedRow("unit", triage.Finding{Rule: "go-compile", Title: "The Go code does not compile", Class: rules.Code, Tags: []string{triage.TagCompile}},
+	unit := failedRow("unit", verdict.Finding{Rule: "go-compile", Title: "The Go code does not compile", Class: rules.Code, Tags: []string{verdict.TagCompile}},
 		noCause, "go test ./...", "# example.test/store", "store/open.go:41:9: undefined: openFile")
-	rollback := failedRow("e2e-aws-upgrade-rollback", triage.Finding{
+	rollback := failedRow("e2e-aws-upgrade-rollback", verdict.Finding{
 		Rule: "rollback-node-lost", Title: "The rollback is stuck on ingress-operator after a node stopped reporting", Class: rules.Product,
-		Issue: "https://bugzilla.redhat.com/show_bug.cgi?id=1800319", Tags: []string{triage.TagRollback},
+		Issue: "https://bugzilla.redhat.com/show_bug.cgi?id=1800319", Tags: []string{verdict.TagRollback},
 	}, noCause, "Cluster did not complete aborted upgrade")
-	rollback.Optional, rollback.Verdict.Rollback = true, &triage.Rollback{Leg: triage.LegDuring, Older: "4.2", Newer: "4.3"}
+	rollback.Optional, rollback.Verdict.Rollback = true, &verdict.Rollback{Leg: verdict.LegDuring, Older: "4.2", Newer: "4.3"}
 	gcp := failedRow("e2e-gcp", quota, retest.Decision{Reason: retest.NeedsPush, Blocker: "unit"}, "Error: Quota 'CPUS' exceeded.")
 	gcp.History.OtherPulls = 4
 	body := commentOf(gcp, rollback, unit).Render()
@@ -72,17 +72,17 @@ func TestCommentInTheReadme(t *testing.T) {
 
 func TestCommentWithEveryKindOfRow(t *testing.T) {
 	retested := retest.Decision{Reason: retest.Done, Used: 1}
-	mixed := failedRow("conformance", triage.Finding{Rule: "bug", Title: "`kubelet` restarts", Class: rules.Product, Issue: "https://jira.example/browse/NODE-12", Advice: "Ask for an override."}, noCause, "restarted")
-	mixed.Verdict.Failures = []triage.Failure{{Name: "pods restart", Class: rules.Product, Rule: "bug"}, {Name: "volumes mount", Class: rules.Unknown}, {Name: "gather", Consequence: true}}
-	mixed.Verdict.Rollback = &triage.Rollback{Leg: triage.LegUnknown}
-	base := failedRow("unit", triage.Finding{Rule: "go-test-failed", Title: "A Go test failed", Class: rules.Code}, noCause, "sum_test.go:12: got 3, want 4")
-	base.Verdict.Failures = []triage.Failure{{Name: "TestSum", Kind: triage.FailedTest, Rule: "go-test-failed"}}
+	mixed := failedRow("conformance", verdict.Finding{Rule: "bug", Title: "`kubelet` restarts", Class: rules.Product, Issue: "https://jira.example/browse/NODE-12", Advice: "Ask for an override."}, noCause, "restarted")
+	mixed.Verdict.Failures = []verdict.Failure{{Name: "pods restart", Class: rules.Product, Rule: "bug"}, {Name: "volumes mount", Class: rules.Unknown}, {Name: "gather", Consequence: true}}
+	mixed.Verdict.Rollback = &verdict.Rollback{Leg: verdict.LegUnknown}
+	base := failedRow("unit", verdict.Finding{Rule: "go-test-failed", Title: "A Go test failed", Class: rules.Code}, noCause, "sum_test.go:12: got 3, want 4")
+	base.Verdict.Failures = []verdict.Failure{{Name: "TestSum", Kind: verdict.FailedTest, Rule: "go-test-failed"}}
 	base.History = History{Base: "main", BaseSince: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
-	odd := failedRow("docs", triage.Finding{Class: rules.Unknown}, noCause, "a | b")
+	odd := failedRow("docs", verdict.Finding{Class: rules.Unknown}, noCause, "a | b")
 	odd.History.New, odd.Verdict.Complete, odd.Verdict.Notices = true, false, []string{"junit.xml is cut short"}
-	marked := failedRow("windows", triage.Finding{Class: rules.Unknown}, noCause, "access denied")
+	marked := failedRow("windows", verdict.Finding{Class: rules.Unknown}, noCause, "access denied")
 	marked.Mark = &pull.Mark{Class: rules.Flake, By: "maintainer", Issue: "https://github.example/acme/widgets/issues/5"}
-	passed := failedRow("race", triage.Finding{Class: rules.Unknown}, retest.Decision{}, "deadline exceeded")
+	passed := failedRow("race", verdict.Finding{Class: rules.Unknown}, retest.Decision{}, "deadline exceeded")
 	passed.Standing, passed.History.Flaky = pull.Passed, []FlakyTest{{Name: "TestWatch", Rule: "rules:\n  - id: flaky-watch\n"}}
 	c := commentOf(passed, failedRow("e2e (1)", quota, retested, "over quota"), failedRow("e2e (2)", quota, retested, "over quota"), mixed, base, odd, marked)
 	c.PausedBy, c.Problems, c.Packed = "contributor", []string{".github/ci-triage.yaml:3:3: unknown key"}, "AAAA"
@@ -107,7 +107,7 @@ func TestEvidenceIsCutBeforeVerdicts(t *testing.T) {
 			for line := range 30 {
 				log = append(log, fmt.Sprintf("line %d of job %d %s", line, job, strings.Repeat("é", 3000)))
 			}
-			rows = append(rows, failedRow(fmt.Sprint("job ", job), triage.Finding{Class: rules.Unknown}, noCause, log...))
+			rows = append(rows, failedRow(fmt.Sprint("job ", job), verdict.Finding{Class: rules.Unknown}, noCause, log...))
 		}
 		body := commentOf(rows...).Render()
 		for _, want := range wants {
@@ -120,17 +120,17 @@ func TestEvidenceIsCutBeforeVerdicts(t *testing.T) {
 
 // everywhere renders each kind of comment with text in every place that a stranger can reach.
 func everywhere(text string) []string {
-	row := failedRow(text, triage.Finding{Rule: text, Title: text, Advice: text, Owner: text, Class: rules.Product}, retest.Decision{Reason: retest.Entangled, Blocker: text}, text, text)
-	odd := failedRow(text, triage.Finding{Class: rules.Unknown}, noCause, text)
+	row := failedRow(text, verdict.Finding{Rule: text, Title: text, Advice: text, Owner: text, Class: rules.Product}, retest.Decision{Reason: retest.Entangled, Blocker: text}, text, text)
+	odd := failedRow(text, verdict.Finding{Class: rules.Unknown}, noCause, text)
 	odd.Verdict.Notices, odd.Verdict.Reason, odd.Verdict.Cause.File = []string{text}, text, text
-	odd.Verdict.Failures = []triage.Failure{{Name: text, Kind: triage.FailedTest}, {Name: text}}
+	odd.Verdict.Failures = []verdict.Failure{{Name: text, Kind: verdict.FailedTest}, {Name: text}}
 	odd.History = History{Base: text, BaseSince: time.Unix(1, 0), Flaky: []FlakyTest{{Name: text}}}
 	c := commentOf(row, odd)
 	c.Problems, c.Proposal = []string{text}, &pull.Proposal{File: "rules.yaml", Errors: []string{text}}
-	trace := triage.RuleTrace{Rule: text, Why: text, Match: triage.Trace{Condition: text, Note: text, Nearest: odd.Verdict.Cause}}
+	trace := verdict.RuleTrace{Rule: text, Why: text, Match: verdict.Trace{Condition: text, Note: text, Nearest: odd.Verdict.Cause}}
 	return []string{
 		c.Render(),
-		Reply(1, []string{c.Explained(odd, &triage.Explanation{Verdict: odd.Verdict, Files: []string{text}, Rules: []triage.RuleTrace{trace}})}),
+		Reply(1, []string{c.Explained(odd, &verdict.Explanation{Verdict: odd.Verdict, Files: []string{text}, Rules: []verdict.RuleTrace{trace}})}),
 		Reply(1, []string{NoSuchJob([]*pull.Job{row.Job}), c.NotRetested(row.Job, row.Decision)}),
 		Tracking{Job: text, Runs: []TrackedRun{{Build: text, Verdict: row.Verdict}, {Verdict: odd.Verdict}}}.Render(),
 	}

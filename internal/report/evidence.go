@@ -7,7 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // depth says how much evidence a comment has room for.
@@ -52,7 +52,7 @@ func writeEvidence(b *strings.Builder, g group, d depth) {
 	}
 }
 
-func writeVerdict(b *strings.Builder, v *triage.Verdict, d depth) {
+func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
 	quoted := v.Excerpt
 	if v.Cause != nil && d < wholeExcerpt {
 		reach := 0
@@ -81,7 +81,7 @@ func writeVerdict(b *strings.Builder, v *triage.Verdict, d depth) {
 }
 
 // writeFinding names a rule and the lines that it hit, but for the cause, which is quoted below.
-func writeFinding(b *strings.Builder, f triage.Finding, cause *run.Line) {
+func writeFinding(b *strings.Builder, f verdict.Finding, cause *run.Line) {
 	var facts []string
 	if f.Issue != "" {
 		facts = append(facts, issueLink(f.Issue))
@@ -111,7 +111,7 @@ func sameLine(l run.Line, other *run.Line) bool {
 }
 
 // writeFailures lists the failures, unexplained ones first, where one line of a table cannot name them.
-func writeFailures(b *strings.Builder, all []triage.Failure) {
+func writeFailures(b *strings.Builder, all []verdict.Failure) {
 	var unexplained, explained []string
 	for _, f := range all {
 		name := codeSpan(shorten(f.Name, maxSentence))

@@ -9,16 +9,16 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // JSON writes a verdict as one document. The verdicts of other jobs that failed
 // in the same workflow run go under other_jobs, and the document then asks for a
 // retest, and calls itself complete, only if they all do.
-func JSON(w io.Writer, v *triage.Verdict, others ...*triage.Verdict) error {
+func JSON(w io.Writer, v *verdict.Verdict, others ...*verdict.Verdict) error {
 	document := struct {
-		triage.Verdict
-		OtherJobs []*triage.Verdict `json:"other_jobs,omitempty"`
+		verdict.Verdict
+		OtherJobs []*verdict.Verdict `json:"other_jobs,omitempty"`
 	}{*v, others}
 	for _, other := range others {
 		if document.Retest && !other.Retest {

@@ -7,7 +7,7 @@ import (
 	"github.com/citriage/ci-triage/internal/command"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // Answers that never vary.
@@ -83,7 +83,7 @@ func Drafted(job *pull.Job, yaml string) string {
 }
 
 // Explained shows how a job's verdict and retest were decided.
-func (c Comment) Explained(row Row, e *triage.Explanation) string {
+func (c Comment) Explained(row Row, e *verdict.Explanation) string {
 	const mostRules = 8
 	var b strings.Builder
 	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", codeSpan(shorten(row.Name, maxName)), row.verdict(), row.why())
@@ -116,11 +116,11 @@ func (c Comment) Explained(row Row, e *triage.Explanation) string {
 	return b.String()
 }
 
-func traceLines(root triage.Trace) []string {
+func traceLines(root verdict.Trace) []string {
 	const most = 14
 	var lines []string
-	var walk func(t triage.Trace, indent string)
-	walk = func(t triage.Trace, indent string) {
+	var walk func(t verdict.Trace, indent string)
+	walk = func(t verdict.Trace, indent string) {
 		add := func(text string) { lines = append(lines, indent+inert(shorten(text, maxSentence))) }
 		sign := "✗ "
 		if t.Held {

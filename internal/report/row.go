@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/pull"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -71,9 +71,9 @@ func (g group) names() string {
 }
 
 // lead returns the finding that decides the row's class, if a rule does.
-func (r Row) lead() (triage.Finding, bool) {
+func (r Row) lead() (verdict.Finding, bool) {
 	if len(r.Causes()) == 0 {
-		return triage.Finding{}, false
+		return verdict.Finding{}, false
 	}
 	return r.Verdict.Lead()
 }
@@ -130,14 +130,14 @@ func (r Row) kind() string {
 }
 
 // placeOf says where in an upgrade job a run failed, and no more than is known.
-func placeOf(v *triage.Verdict) string {
+func placeOf(v *verdict.Verdict) string {
 	if v.Rollback != nil {
 		switch v.Rollback.Leg {
-		case triage.LegDuring:
+		case verdict.LegDuring:
 			return "during rollback"
-		case triage.LegAfter:
+		case verdict.LegAfter:
 			return "after rollback"
-		case triage.LegUnknown:
+		case verdict.LegUnknown:
 			return "rollback job, leg unknown"
 		}
 	}
@@ -147,12 +147,12 @@ func placeOf(v *triage.Verdict) string {
 	return ""
 }
 
-func (r Row) failedTests() []triage.Failure {
+func (r Row) failedTests() []verdict.Failure {
 	if r.Verdict == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f triage.Failure) bool {
-		return f.Consequence || f.Kind != triage.FailedTest
+	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f verdict.Failure) bool {
+		return f.Consequence || f.Kind != verdict.FailedTest
 	})
 }
 
@@ -210,7 +210,7 @@ func (r Row) cause() string {
 	default:
 		cause = "The log does not say"
 	}
-	if b := v.Rollback; lead.Tagged(triage.TagRollback) && b != nil && b.Older != "" && b.Newer != "" {
+	if b := v.Rollback; lead.Tagged(verdict.TagRollback) && b != nil && b.Older != "" && b.Newer != "" {
 		cause = plain(b.Newer+" → "+b.Older) + ": " + cause
 	}
 	issue := lead.Issue
@@ -238,11 +238,11 @@ func (r Row) otherFaults() []string {
 	return faults
 }
 
-func (r Row) unexplained() []triage.Failure {
+func (r Row) unexplained() []verdict.Failure {
 	if r.Verdict == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f triage.Failure) bool { return f.Consequence || f.Rule != "" })
+	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f verdict.Failure) bool { return f.Consequence || f.Rule != "" })
 }
 
 func andMore(n int) string {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -39,7 +39,7 @@ var classInks = map[rules.Class]ink{
 }
 
 // Terminal returns a verdict for a person to read: what it is, why, and the evidence.
-func Terminal(v *triage.Verdict, colour bool) string {
+func Terminal(v *verdict.Verdict, colour bool) string {
 	s := &screen{colour: colour}
 	s.verdict(v)
 	s.causes(v)
@@ -88,7 +88,7 @@ func listOnScreen[T any](s *screen, items []T, show func(T)) {
 	}
 }
 
-func (s *screen) verdict(v *triage.Verdict) {
+func (s *screen) verdict(v *verdict.Verdict) {
 	headline := "The run did not fail"
 	if v.Class != rules.None {
 		headline = Row{Job: &pull.Job{Standing: pull.Failing, Verdict: v}}.verdict()
@@ -101,7 +101,7 @@ func (s *screen) verdict(v *triage.Verdict) {
 	}
 	s.field("  ", "Class", string(v.Class))
 	s.field("  ", "Phase", string(v.Phase))
-	if r := v.Rollback; r != nil && r.Older != "" && r.Newer != "" && (r.Leg == triage.LegDuring || r.Leg == triage.LegAfter) {
+	if r := v.Rollback; r != nil && r.Older != "" && r.Newer != "" && (r.Leg == verdict.LegDuring || r.Leg == verdict.LegAfter) {
 		s.field("  ", "Versions", r.Older+" → "+r.Newer+" → "+r.Older)
 	}
 	retest := "no"
@@ -114,7 +114,7 @@ func (s *screen) verdict(v *triage.Verdict) {
 	}
 }
 
-func (s *screen) causes(v *triage.Verdict) {
+func (s *screen) causes(v *verdict.Verdict) {
 	causes := v.Causes()
 	if v.Class == rules.None || len(causes) == 0 && v.Cause == nil {
 		return
@@ -124,7 +124,7 @@ func (s *screen) causes(v *triage.Verdict) {
 		s.line(inkNone, "  No rule explains this failure. The line to read first:")
 		s.evidence(*v.Cause)
 	}
-	listOnScreen(s, causes, func(f triage.Finding) {
+	listOnScreen(s, causes, func(f verdict.Finding) {
 		s.line(inkBold, "  %s", f.Title)
 		s.field("    ", "Rule", f.Rule+" ("+strings.Join(append([]string{string(f.Class)}, f.Tags...), ", ")+")")
 		s.field("    ", "Issue", f.Issue)
@@ -148,14 +148,14 @@ func (s *screen) evidence(l run.Line) {
 	s.line(inkNone, "      | %s", shorten(strings.TrimSpace(l.Text), terminalQuoteBytes))
 }
 
-func (s *screen) failures(v *triage.Verdict) {
+func (s *screen) failures(v *verdict.Verdict) {
 	// That the job failed goes without saying.
-	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f triage.Failure) bool { return f.Kind == triage.FailedJob })
+	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f verdict.Failure) bool { return f.Kind == verdict.FailedJob })
 	if len(failures) == 0 && v.Tests.Total == 0 {
 		return
 	}
 	s.heading("What failed")
-	listOnScreen(s, failures, func(f triage.Failure) {
+	listOnScreen(s, failures, func(f verdict.Failure) {
 		name := shorten(f.Name, terminalContextBytes)
 		switch {
 		case f.Consequence:
@@ -171,7 +171,7 @@ func (s *screen) failures(v *triage.Verdict) {
 	}
 }
 
-func (s *screen) excerpt(v *triage.Verdict) {
+func (s *screen) excerpt(v *verdict.Verdict) {
 	if len(v.Excerpt) == 0 {
 		return
 	}
@@ -197,15 +197,15 @@ func (s *screen) excerpt(v *triage.Verdict) {
 	}
 }
 
-func (s *screen) seen(v *triage.Verdict) {
+func (s *screen) seen(v *verdict.Verdict) {
 	// A known issue's general twin has the same title, and would only puzzle.
 	causes := v.Causes()
-	seen := slices.DeleteFunc(slices.Clone(v.Findings), func(f triage.Finding) bool {
-		return slices.ContainsFunc(causes, func(cause triage.Finding) bool { return cause.Title == f.Title })
+	seen := slices.DeleteFunc(slices.Clone(v.Findings), func(f verdict.Finding) bool {
+		return slices.ContainsFunc(causes, func(cause verdict.Finding) bool { return cause.Title == f.Title })
 	})
 	if len(seen) == 0 {
 		return
 	}
 	s.heading("Other rules that matched")
-	listOnScreen(s, seen, func(f triage.Finding) { s.line(inkNone, "  %s (%s)", f.Title, f.Rule) })
+	listOnScreen(s, seen, func(f verdict.Finding) { s.line(inkNone, "  %s (%s)", f.Title, f.Rule) })
 }

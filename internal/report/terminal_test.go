@@ -9,19 +9,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
 // eachComposedVerdict runs a test for each NAME.json, whose terminal form is NAME.txt.
-func eachComposedVerdict(t *testing.T, test func(t *testing.T, name string, v *triage.Verdict)) {
+func eachComposedVerdict(t *testing.T, test func(t *testing.T, name string, v *verdict.Verdict)) {
 	paths, err := filepath.Glob("testdata/terminal/*.json")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no verdicts: %v", err)
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			var v triage.Verdict
+			var v verdict.Verdict
 			data, err := os.ReadFile(path)
 			if err == nil {
 				err = json.Unmarshal(data, &v)
@@ -40,7 +40,7 @@ var (
 )
 
 func TestTerminal(t *testing.T) {
-	eachComposedVerdict(t, func(t *testing.T, name string, v *triage.Verdict) {
+	eachComposedVerdict(t, func(t *testing.T, name string, v *verdict.Verdict) {
 		text := Terminal(v, false)
 		golden(t, name+".txt", text)
 		if found := actsOnALog.FindString(text); found != "" {
@@ -53,9 +53,9 @@ func TestTerminal(t *testing.T) {
 }
 
 func TestJSONIsPrintableAndExact(t *testing.T) {
-	eachComposedVerdict(t, func(t *testing.T, _ string, v *triage.Verdict) {
+	eachComposedVerdict(t, func(t *testing.T, _ string, v *verdict.Verdict) {
 		var out strings.Builder
-		var back triage.Verdict
+		var back verdict.Verdict
 		if err := JSON(&out, v); err != nil {
 			t.Fatal(err)
 		}
@@ -70,9 +70,9 @@ func TestJSONIsPrintableAndExact(t *testing.T) {
 
 func TestJSONOfSeveralJobsRetestsOnlyIfAllDo(t *testing.T) {
 	var out strings.Builder
-	var back triage.Verdict
-	flake := &triage.Verdict{Job: "a", Class: rules.Flake, Retest: true, Complete: true}
-	if err := JSON(&out, flake, &triage.Verdict{Job: "b", Class: rules.Infra}); err != nil {
+	var back verdict.Verdict
+	flake := &verdict.Verdict{Job: "a", Class: rules.Flake, Retest: true, Complete: true}
+	if err := JSON(&out, flake, &verdict.Verdict{Job: "b", Class: rules.Infra}); err != nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal([]byte(out.String()), &back); err != nil || back.Retest || back.Complete || back.Job != "a" || !flake.Retest {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/pull"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -22,7 +22,7 @@ type Tracking struct {
 type TrackedRun struct {
 	Build, URL  string
 	At          time.Time
-	Verdict     *triage.Verdict // nil for a pass
+	Verdict     *verdict.Verdict // nil for a pass
 	Fingerprint string
 }
 

@@ -10,23 +10,23 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/citriage/ci-triage/internal/pull"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
 var (
 	noon = time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC)
 
-	infra   = &triage.Verdict{Class: rules.Infra, Retest: true}
-	unknown = &triage.Verdict{Class: rules.Unknown}
-	compile = &triage.Verdict{Class: rules.Code, Findings: []triage.Finding{{Role: triage.Cause, Class: rules.Code, Tags: []string{triage.TagCompile}}}}
+	infra   = &verdict.Verdict{Class: rules.Infra, Retest: true}
+	unknown = &verdict.Verdict{Class: rules.Unknown}
+	compile = &verdict.Verdict{Class: rules.Code, Findings: []verdict.Finding{{Role: verdict.Cause, Class: rules.Code, Tags: []string{verdict.TagCompile}}}}
 )
 
-func onProw(name string, v *triage.Verdict) *pull.Job {
+func onProw(name string, v *verdict.Verdict) *pull.Job {
 	return &pull.Job{Key: name, Name: name, Run: name + "/1", Standing: pull.Failing, Finished: noon, Verdict: v, Prow: &pull.ProwRun{TestName: name}}
 }
 
-func onActions(name string, v *triage.Verdict) *pull.Job {
+func onActions(name string, v *verdict.Verdict) *pull.Job {
 	job := onProw(name, v)
 	job.Prow, job.Actions = nil, &pull.ActionsRun{Attempt: pull.Attempt{Run: 1, Number: 1}, Started: noon.Add(-time.Minute), Ended: noon}
 	return job
@@ -133,7 +133,7 @@ func TestAutomaticRetestsStayInBounds(t *testing.T) {
 		perJob, calls := map[string]int{}, 0
 		for step := range 40 {
 			name := rapid.SampledFrom([]string{"a", "b", "c", "d"}).Draw(t, "job")
-			job := onProw(name, rapid.SampledFrom([]*triage.Verdict{infra, infra, infra, unknown}).Draw(t, "verdict"))
+			job := onProw(name, rapid.SampledFrom([]*verdict.Verdict{infra, infra, infra, unknown}).Draw(t, "verdict"))
 			if name >= "c" {
 				job = onActions(name, job.Verdict)
 			}

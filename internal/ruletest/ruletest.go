@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -34,7 +35,7 @@ type Report struct {
 type Failure struct {
 	// Problem places the example and says how it differs.
 	rules.Problem
-	Trace *triage.RuleTrace // how each condition fared; nil after many failures
+	Trace *verdict.RuleTrace // how each condition fared; nil after many failures
 }
 
 // OK reports whether the file loads and all of its examples pass.
@@ -99,12 +100,12 @@ func (r *Report) try(ctx context.Context, judge *triage.Judge, rule *rules.Rule,
 	if err != nil {
 		return err
 	}
-	verdict, err := judge.Analyze(ctx, run)
+	v, err := judge.Analyze(ctx, run)
 	if err != nil {
 		return err
 	}
 	r.Examples++
-	difference := compare(rule, example, verdict)
+	difference := compare(rule, example, v)
 	if difference == "" {
 		return ctx.Err()
 	}
@@ -126,11 +127,11 @@ func (r *Report) try(ctx context.Context, judge *triage.Judge, rule *rules.Rule,
 }
 
 // compare says how a verdict differs from what the example expects, or returns "".
-func compare(rule *rules.Rule, example rules.Example, verdict *triage.Verdict) string {
-	i := slices.IndexFunc(verdict.Findings, func(f triage.Finding) bool { return f.Rule == rule.ID })
+func compare(rule *rules.Rule, example rules.Example, v *verdict.Verdict) string {
+	i := slices.IndexFunc(v.Findings, func(f verdict.Finding) bool { return f.Rule == rule.ID })
 	hit := i >= 0
 	// These rules need not be a cause: a hit is all that they are for.
-	matched := hit && (verdict.Findings[i].Role == triage.Cause || rule.Observe || verdict.Findings[i].Regression)
+	matched := hit && (v.Findings[i].Role == verdict.Cause || rule.Observe || v.Findings[i].Regression)
 	switch {
 	case matched == example.Matches:
 		return ""

@@ -1,6 +1,6 @@
 package store
 
-import "github.com/citriage/ci-triage/internal/triage"
+import "github.com/citriage/ci-triage/internal/verdict"
 
 // maxFlakyTests is the most tests that a run may fail for them to count as
 // flaky. When more fail together, the fault is not theirs.
@@ -40,13 +40,13 @@ func noteFlakes(tx session, repository, commit string) error {
 	return nil
 }
 
-func failedTests(v *triage.Verdict) []string {
+func failedTests(v *verdict.Verdict) []string {
 	if v == nil {
 		return nil
 	}
 	var names []string
 	for _, f := range v.Failures {
-		if f.Kind == triage.FailedTest && !f.Consequence {
+		if f.Kind == verdict.FailedTest && !f.Consequence {
 			names = append(names, f.Name)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -55,13 +55,13 @@ func (h *history) add(r store.Run) store.Run {
 }
 
 // failure returns a verdict that a rule explains, unless rule is empty.
-func failure(rule, cause string, tests ...string) *triage.Verdict {
-	v := &triage.Verdict{Class: rules.Unknown, Cause: &run.Line{File: "build-log.txt", Number: 7, Text: cause}}
+func failure(rule, cause string, tests ...string) *verdict.Verdict {
+	v := &verdict.Verdict{Class: rules.Unknown, Cause: &run.Line{File: "build-log.txt", Number: 7, Text: cause}}
 	if rule != "" {
-		v.Class, v.Findings = rules.Infra, []triage.Finding{{Rule: rule, Class: rules.Infra, Role: triage.Cause}}
+		v.Class, v.Findings = rules.Infra, []verdict.Finding{{Rule: rule, Class: rules.Infra, Role: verdict.Cause}}
 	}
 	for _, name := range tests {
-		v.Failures = append(v.Failures, triage.Failure{Name: name, Kind: triage.FailedTest})
+		v.Failures = append(v.Failures, verdict.Failure{Name: name, Kind: verdict.FailedTest})
 	}
 	return v
 }
@@ -150,12 +150,12 @@ func TestSearchAndTrends(t *testing.T) {
 		h.add(store.Run{Job: "test", Workflow: "CI", Finished: epoch.AddDate(0, 0, -9), Verdict: failure("quota", "out of quota")})
 		first := h.add(store.Run{Job: "test", Workflow: "CI", Verdict: failure("quota", "out of quota")})
 		seen := failure("", "boom", "TestOpen")
-		seen.Findings = []triage.Finding{{Rule: "quota", Title: "Latest", Role: triage.Seen, Evidence: []run.Line{{Text: "quota is low"}}}}
+		seen.Findings = []verdict.Finding{{Rule: "quota", Title: "Latest", Role: verdict.Seen, Evidence: []run.Line{{Text: "quota is low"}}}}
 		last := h.add(store.Run{Job: "test", Workflow: "CI", Verdict: seen})
 		h.add(store.Run{Workflow: "CI"})
 		h.add(store.Run{Workflow: "Docs"})
 		rollback := failure("", "boom")
-		rollback.Phase, rollback.Rollback = rules.PhaseRollback, &triage.Rollback{Leg: triage.LegDuring, Older: "4.1", Newer: "4.2"}
+		rollback.Phase, rollback.Rollback = rules.PhaseRollback, &verdict.Rollback{Leg: verdict.LegDuring, Older: "4.1", Newer: "4.2"}
 		turned := h.add(store.Run{Job: "rollback", Verdict: rollback})
 		h.add(store.Run{Job: "rollback", Verdict: failure("", "something else")})
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/signature"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // maxClockSkew is how far ahead of ours a run's clock may be. A job writes its
@@ -107,7 +107,7 @@ func (r *storedRun) merge(news Run) {
 
 // Fingerprint returns what history groups a verdict by: its cause, with the
 // variable parts masked. It is empty if there is no cause.
-func Fingerprint(v *triage.Verdict) string {
+func Fingerprint(v *verdict.Verdict) string {
 	if v == nil || v.Cause == nil || strings.TrimSpace(v.Cause.Text) == "" {
 		return ""
 	}
@@ -126,18 +126,18 @@ func jobID(tx session, r Run) (id int64, err error) {
 
 // insertRun writes a run with its verdict and findings. A run that has a seq keeps it.
 func insertRun(tx session, r *storedRun) error {
-	verdict := cmp.Or(r.Verdict, &triage.Verdict{})
-	lead, _ := verdict.Lead()
-	var rollback triage.Rollback
-	if verdict.Rollback != nil {
-		rollback = *verdict.Rollback
-		rollback.Leg = cmp.Or(rollback.Leg, triage.LegUnknown)
+	v := cmp.Or(r.Verdict, &verdict.Verdict{})
+	lead, _ := v.Lead()
+	var rollback verdict.Rollback
+	if v.Rollback != nil {
+		rollback = *v.Rollback
+		rollback.Leg = cmp.Or(rollback.Leg, verdict.LegUnknown)
 	}
 	columns := `id, job, repo, pull, author, branch, sha, url, started, finished, recorded, at,
 		class, phase, rule, fingerprint, leg, older, newer`
 	values := []any{
 		r.ID, r.job, r.Repository, r.Pull, r.Author, r.Branch, r.Commit, longText(validText(r.URL)),
-		millis(r.Started), millis(r.Finished), millis(r.recorded), millis(r.At), string(r.Class()), string(verdict.Phase),
+		millis(r.Started), millis(r.Finished), millis(r.recorded), millis(r.At), string(r.Class()), string(v.Phase),
 		lead.Rule, r.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer,
 	}
 	if r.seq != 0 {
@@ -167,13 +167,13 @@ func insertRun(tx session, r *storedRun) error {
 }
 
 // matchedRules maps each rule that matched to 1 if it is a cause, else to 0.
-func matchedRules(v *triage.Verdict) map[string]int {
+func matchedRules(v *verdict.Verdict) map[string]int {
 	if v == nil {
 		return nil
 	}
 	matched := map[string]int{}
 	for _, f := range v.Findings {
-		if f.Role == triage.Cause {
+		if f.Role == verdict.Cause {
 			matched[f.Rule] = 1
 		} else if _, ok := matched[f.Rule]; !ok {
 			matched[f.Rule] = 0

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -29,7 +29,7 @@ type Run struct {
 
 	Started, Finished time.Time // zero if unknown
 	Result            run.Result
-	Verdict           *triage.Verdict // nil for a pass
+	Verdict           *verdict.Verdict // nil for a pass
 
 	// The store derives these.
 	At          time.Time // Finished, else Started, else when it was first recorded

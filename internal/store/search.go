@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -24,17 +24,17 @@ type Query struct {
 }
 
 // Matches reports whether the query holds for a failed run's verdict.
-func (q Query) Matches(v *triage.Verdict) bool {
+func (q Query) Matches(v *verdict.Verdict) bool {
 	switch {
 	case q.Rule != "":
-		return slices.ContainsFunc(v.Findings, func(f triage.Finding) bool { return f.Rule == q.Rule })
+		return slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return f.Rule == q.Rule })
 	case q.Fingerprint != "":
 		return Fingerprint(v) == q.Fingerprint
 	}
 	line := func(l run.Line) bool { return q.Pattern.MatchString(l.Text) }
 	return v.Cause != nil && line(*v.Cause) || slices.ContainsFunc(v.Excerpt, line) ||
-		slices.ContainsFunc(v.Findings, func(f triage.Finding) bool { return slices.ContainsFunc(f.Evidence, line) }) ||
-		slices.ContainsFunc(v.Failures, func(f triage.Failure) bool { return q.Pattern.MatchString(f.Name) })
+		slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return slices.ContainsFunc(f.Evidence, line) }) ||
+		slices.ContainsFunc(v.Failures, func(f verdict.Failure) bool { return q.Pattern.MatchString(f.Name) })
 }
 
 // An Impact says how many of a job's runs match a query.
@@ -98,7 +98,7 @@ func (s *Store) eachMatch(ctx context.Context, q Query, since int64, visit func(
 			return err
 		}
 		if body != nil {
-			var verdict triage.Verdict
+			var verdict verdict.Verdict
 			if err := json.Unmarshal(body, &verdict); err != nil || !q.Matches(&verdict) {
 				return err
 			}

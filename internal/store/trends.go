@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -68,19 +68,19 @@ func (s *Store) RuleTrends(ctx context.Context, since time.Time) ([]RuleTrend, e
 }
 
 // LatestFinding returns what a rule said when it last matched, or ErrNotFound.
-func (s *Store) LatestFinding(ctx context.Context, rule string) (triage.Finding, error) {
+func (s *Store) LatestFinding(ctx context.Context, rule string) (verdict.Finding, error) {
 	latest, err := s.Runs(ctx, Filter{Rule: rule}, 0, 1)
 	if err != nil {
-		return triage.Finding{}, err
+		return verdict.Finding{}, err
 	}
 	for _, r := range latest {
-		for _, f := range cmp.Or(r.Verdict, &triage.Verdict{}).Findings {
+		for _, f := range cmp.Or(r.Verdict, &verdict.Verdict{}).Findings {
 			if storableName(f.Rule) == storableName(rule) {
 				return f, nil
 			}
 		}
 	}
-	return triage.Finding{}, ErrNotFound
+	return verdict.Finding{}, ErrNotFound
 }
 
 // A Job is what runs are counted by.
@@ -163,7 +163,7 @@ func (s *Store) JobOutcomes(ctx context.Context, job Job, since time.Time) ([]Ou
 
 // A RollbackOutcome is an Outcome of rollback runs between two versions, in one phase.
 type RollbackOutcome struct {
-	triage.Rollback
+	verdict.Rollback
 	Phase rules.Phase
 	Outcome
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -58,7 +59,7 @@ func (a *analysis) drop(running []candidate, defeated func(candidate) string) []
 func (a *analysis) dropGenericExcuses(f *failure, running []candidate) []candidate {
 	blamed := slices.ContainsFunc(running, func(c candidate) bool { return c.Class == rules.Code })
 	return a.drop(running, func(c candidate) string {
-		if f.kind == FailedTest && c.Class == rules.Infra && c.anchor&(onOutput|onName) == 0 && (blamed || c.Pack != "") {
+		if f.kind == verdict.FailedTest && c.Class == rules.Infra && c.anchor&(onOutput|onName) == 0 && (blamed || c.Pack != "") {
 			return "only a test or output condition lets an infra rule excuse a failed test"
 		}
 		return ""
@@ -167,7 +168,7 @@ func (c candidate) precision() int {
 func compareCandidates(x, y candidate) int {
 	return cmp.Or(
 		cmp.Compare(y.precision(), x.precision()),
-		cmp.Compare(Gravity(y.Class), Gravity(x.Class)),
+		cmp.Compare(verdict.Gravity(y.Class), verdict.Gravity(x.Class)),
 		before(x.Issue != "", y.Issue != ""),
 		before(x.Pack == "", y.Pack == ""),
 		before(!x.Retest, !y.Retest),

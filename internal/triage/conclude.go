@@ -9,18 +9,19 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
-func (a *analysis) newVerdict() *Verdict {
-	return &Verdict{
-		Schema: Schema, Job: a.quoteName(a.run.Job), URL: a.run.URL,
-		Failures: []Failure{}, Findings: []Finding{}, Excerpt: []run.Line{}, Notices: []string{},
+func (a *analysis) newVerdict() *verdict.Verdict {
+	return &verdict.Verdict{
+		Schema: verdict.Schema, Job: a.quoteName(a.run.Job), URL: a.run.URL,
+		Failures: []verdict.Failure{}, Findings: []verdict.Finding{}, Excerpt: []run.Line{}, Notices: []string{},
 	}
 }
 
 // verdict writes down what has been decided.
-func (a *analysis) verdict(ctx context.Context) (*Verdict, error) {
+func (a *analysis) verdict(ctx context.Context) (*verdict.Verdict, error) {
 	v := a.newVerdict()
 	v.Tests = a.testCounts()
 	var own []*failure // the parts of those that are no consequence
@@ -40,14 +41,14 @@ func (a *analysis) verdict(ctx context.Context) (*Verdict, error) {
 
 	lead := gravest(own)
 	v.Class, v.Phase = lead.class, a.situation.phase
-	if !v.Complete && Gravity(v.Class) < Gravity(rules.Unknown) {
+	if !v.Complete && verdict.Gravity(v.Class) < verdict.Gravity(rules.Unknown) {
 		v.Class = rules.Unknown
 	}
 	v.Failures = a.listFailures()
 	v.Findings = a.findings(append([]*failure{lead}, own...))
 	v.Rollback = a.rollback()
 	if v.Rollback != nil && len(lead.causes) > 0 && lead.causes[0].cause != nil && a.beforeTurn(*lead.causes[0].cause) {
-		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, LegBefore
+		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, verdict.LegBefore
 	}
 	v.Retest, v.Reason = a.deservesRetest(own, v.Complete)
 	for _, f := range append([]*failure{lead}, own...) {
@@ -61,21 +62,21 @@ func (a *analysis) verdict(ctx context.Context) (*Verdict, error) {
 var endings = map[run.Result]string{run.Passed: "passed", run.Aborted: "was aborted", run.Pending: "has not finished"}
 
 // testCounts prefers the reports, since a log is searched only for failures.
-func (a *analysis) testCounts() (sum Tests) {
+func (a *analysis) testCounts() (sum verdict.Tests) {
 	for _, r := range a.reports {
-		sum = Tests{sum.Total + r.tests.Total, sum.Failed + r.tests.Failed, sum.Flaky + r.tests.Flaky, sum.Skipped + r.tests.Skipped}
+		sum = sum.Plus(r.tests)
 	}
 	return sum
 }
 
 // listFailures names each failure once, the consequences last.
-func (a *analysis) listFailures() []Failure {
-	var list []Failure
+func (a *analysis) listFailures() []verdict.Failure {
+	var list []verdict.Failure
 	for _, f := range a.failures {
-		if f.kind == FailedJob && f.consequence {
+		if f.kind == verdict.FailedJob && f.consequence {
 			continue
 		}
-		item := Failure{Name: a.quoteName(cmp.Or(f.name, a.run.Job, "the job")), Kind: f.kind, Class: f.class, Consequence: f.consequence}
+		item := verdict.Failure{Name: a.quoteName(cmp.Or(f.name, a.run.Job, "the job")), Kind: f.kind, Class: f.class, Consequence: f.consequence}
 		if causes := gravest(f.parts()).causes; len(causes) > 0 {
 			item.Rule = causes[0].ID
 		}
@@ -83,13 +84,13 @@ func (a *analysis) listFailures() []Failure {
 			list = append(list, item)
 		}
 	}
-	slices.SortStableFunc(list, func(x, y Failure) int { return before(!x.Consequence, !y.Consequence) })
+	slices.SortStableFunc(list, func(x, y verdict.Failure) int { return before(!x.Consequence, !y.Consequence) })
 	return list
 }
 
 func (a *analysis) deservesRetest(own []*failure, complete bool) (retest bool, why string) {
 	for _, f := range append([]*failure{gravest(own)}, own...) {
-		if len(f.causes) == 0 && f.kind == FailedJob {
+		if len(f.causes) == 0 && f.kind == verdict.FailedJob {
 			return false, "no rule explains the failure"
 		}
 		if len(f.causes) == 0 {
@@ -110,12 +111,12 @@ func (a *analysis) deservesRetest(own []*failure, complete bool) (retest bool, w
 	return true, "every failure is explained by a rule that asks for a retest"
 }
 
-func (a *analysis) rollback() *Rollback {
+func (a *analysis) rollback() *verdict.Rollback {
 	s := a.situation
 	if s.leg == "" {
 		return nil
 	}
-	r := &Rollback{Leg: s.leg}
+	r := &verdict.Rollback{Leg: s.leg}
 	if n := len(s.versions); n > 1 {
 		r.Older, r.Newer = s.versions[0].String(), s.versions[n-1].String()
 	}
@@ -124,27 +125,27 @@ func (a *analysis) rollback() *Rollback {
 
 // findings lists the causes of some failures, in their order, and then the
 // other rules that hold.
-func (a *analysis) findings(failures []*failure) []Finding {
-	list := []Finding{}
+func (a *analysis) findings(failures []*failure) []verdict.Finding {
+	list := []verdict.Finding{}
 	listed := map[*rule]bool{}
 	for _, f := range failures {
 		for _, c := range f.causes {
 			if !listed[c.rule] {
 				listed[c.rule] = true
-				list = append(list, a.finding(c, Cause))
+				list = append(list, a.finding(c, verdict.Cause))
 			}
 		}
 	}
 	for _, r := range a.applicable {
 		if h := a.holdings[r]; h != nil && !listed[r] {
-			list = append(list, a.finding(candidate{r, h.outcome}, Seen))
+			list = append(list, a.finding(candidate{r, h.outcome}, verdict.Seen))
 		}
 	}
 	return list
 }
 
-func (a *analysis) finding(c candidate, role Role) Finding {
-	f := Finding{
+func (a *analysis) finding(c candidate, role verdict.Role) verdict.Finding {
+	f := verdict.Finding{
 		Rule: c.ID, Title: a.title(c), Class: c.Class, Role: role,
 		Issue: c.Issue, SeeAlso: c.SeeAlso, Owner: c.Owner, Advice: c.Advice,
 		Tags: append([]string{}, c.Tags...), Count: a.matchingLines(c.rule), Evidence: []run.Line{},
@@ -152,7 +153,7 @@ func (a *analysis) finding(c candidate, role Role) Finding {
 		RollbackSpecific: c.rollbackSpecific(),
 	}
 	if !a.inRollback(c) {
-		f.Tags = slices.DeleteFunc(f.Tags, func(tag string) bool { return tag == TagRollback })
+		f.Tags = slices.DeleteFunc(f.Tags, func(tag string) bool { return tag == verdict.TagRollback })
 	}
 	for _, p := range c.evidence {
 		if line := a.quote(p); !slices.Contains(f.Evidence, line) {
@@ -167,7 +168,7 @@ func (a *analysis) finding(c candidate, role Role) Finding {
 func (a *analysis) inRollback(c candidate) bool {
 	leg := a.situation.leg
 	at := cmp.Or(c.cause, firstOf(c.evidence))
-	return leg != "" && leg != LegBefore && (at == nil || !a.beforeTurn(*at))
+	return leg != "" && leg != verdict.LegBefore && (at == nil || !a.beforeTurn(*at))
 }
 
 // matchingLines counts a rule's hits. A rule on names alone counts failures.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -99,7 +100,7 @@ func (f *failure) markTestLines() {
 // printed, so there it takes a crash.
 func (f *failure) failedItself() bool {
 	signs := cause.Crash
-	if f.kind == FailedTest {
+	if f.kind == verdict.FailedTest {
 		signs |= cause.Diagnosis | cause.Assertion
 	}
 	for _, p := range f.passages {

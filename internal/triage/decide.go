@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -44,7 +45,7 @@ func (a *analysis) decide() {
 			if !f.consequence {
 				part.causes = a.choose(part, held[part])
 			}
-			if !f.consequence && len(part.causes) == 0 && part.kind == FailedTest && !part.event {
+			if !f.consequence && len(part.causes) == 0 && part.kind == verdict.FailedTest && !part.event {
 				part.causes = stepFallback(held[f.step])
 			}
 			part.class = rules.Unknown
@@ -88,17 +89,12 @@ func (c candidate) outlivesTests() bool {
 	return c.anchor&(onLine|onOutput) != 0 && !c.Fallback && !c.excuses()
 }
 
-var classesByGravity = []rules.Class{rules.Infra, rules.Flake, rules.Unknown, rules.Product, rules.Code}
-
-// Gravity ranks a class: the more serious, the higher. None is the lowest.
-func Gravity(c rules.Class) int { return slices.Index(classesByGravity, c) }
-
 // gravest returns a failure of the most serious class: the first that is a
 // known issue, else the first that a rule knows well, else the first.
 func gravest(failures []*failure) *failure {
 	known := func(f *failure) bool { return len(f.causes) > 0 && !f.causes[0].Fallback }
 	listed := func(f *failure) bool { return known(f) && f.causes[0].Issue != "" }
 	return slices.MinFunc(failures, func(x, y *failure) int {
-		return cmp.Or(cmp.Compare(Gravity(y.class), Gravity(x.class)), before(listed(x), listed(y)), before(known(x), known(y)))
+		return cmp.Or(cmp.Compare(verdict.Gravity(y.class), verdict.Gravity(x.class)), before(listed(x), listed(y)), before(known(x), known(y)))
 	})
 }

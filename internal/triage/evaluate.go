@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"slices"
 	"strings"
 )
@@ -110,7 +111,7 @@ func (a *analysis) evaluateLine(n *node, f *failure) outcome {
 	switch {
 	case !ok:
 		return outcome{truth: yes, evidence: total.places}
-	case f.kind == FailedTest && !f.event && n.expression().MatchString(f.name):
+	case f.kind == verdict.FailedTest && !f.event && n.expression().MatchString(f.name):
 		return anchored(onLine|onName, at)
 	}
 	return anchored(onLine, at)
@@ -160,14 +161,14 @@ func evaluateOutput(n *node, f *failure) outcome {
 func evaluateName(n *node, f *failure) outcome {
 	named, how := f, onStep
 	switch {
-	case n.op == opTest && f.kind == FailedTest:
+	case n.op == opTest && f.kind == verdict.FailedTest:
 		how = onName
 	case n.op == opTest:
 		return outcome{}
-	case f.kind == FailedTest:
+	case f.kind == verdict.FailedTest:
 		named, how = f.step, 0
 	}
-	if named == nil || named.kind == FailedJob {
+	if named == nil || named.kind == verdict.FailedJob {
 		return outcome{}
 	}
 	for _, name := range []string{named.name, named.alias} {
@@ -186,7 +187,7 @@ func (a *analysis) evaluateStatus(n *node, f *failure) outcome {
 		return outcome{}
 	}
 	at := place{text: lines[0], leaf: n}
-	if f.kind == FailedTest {
+	if f.kind == verdict.FailedTest {
 		return outcome{truth: yes, evidence: []place{at}}
 	}
 	return anchored(onStatus, at)

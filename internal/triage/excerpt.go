@@ -8,12 +8,13 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // addCause gives a verdict the line to read first and the excerpt, for the
 // failure that decides its class. A rule that knows the failure names the line;
 // a fallback, or a rule that hits a mere echo, knows only that something failed.
-func (a *analysis) addCause(ctx context.Context, v *Verdict, lead *failure) error {
+func (a *analysis) addCause(ctx context.Context, v *verdict.Verdict, lead *failure) error {
 	var known *place
 	if len(lead.causes) > 0 && !lead.causes[0].Fallback {
 		known = lead.causes[0].cause
@@ -84,13 +85,13 @@ func (a *analysis) scene(ctx context.Context, f *failure, known *place) (string,
 	if p == nil {
 		return "", nil, nil
 	}
-	if file, end := a.logEnd(); file == p.file && len(end) > 0 && f.kind != FailedTest {
+	if file, end := a.logEnd(); file == p.file && len(end) > 0 && f.kind != verdict.FailedTest {
 		// No step is marked as failed, so the last one is only a guess.
 		kinds, err := a.clues.Classify(ctx, end)
 		return file, sceneLines(end, kinds, cause.OfStep), err
 	}
 	lines := sceneLines(p.lines, p.kinds, cause.OfStep)
-	if f.kind == FailedTest && len(p.lines) > 1 {
+	if f.kind == verdict.FailedTest && len(p.lines) > 1 {
 		lines = testLines(f, p)
 	}
 	if f.step != nil {
@@ -127,7 +128,7 @@ func testLines(f *failure, p *passage) []cause.Line {
 // after some lines of a file.
 func (a *analysis) laterSteps(file string, after []cause.Line) (lines []cause.Line) {
 	for _, f := range a.failures {
-		if f.kind == FailedTest || f.consequence && !f.wrapper || len(f.passages) == 0 || len(after) == 0 {
+		if f.kind == verdict.FailedTest || f.consequence && !f.wrapper || len(f.passages) == 0 || len(after) == 0 {
 			continue
 		}
 		if p := f.passages[0]; p.file == file && p.from > after[len(after)-1].Index {

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // Explain judges a run and shows how the rule with the given id fared, or with
 // an empty id, every rule that held or nearly held. An unknown id is an error.
-func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*Explanation, error) {
+func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*verdict.Explanation, error) {
 	a := j.newAnalysis(r)
 	shown := j.rules
 	if id != "" {
@@ -27,7 +28,7 @@ func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*Explanatio
 	if err != nil {
 		return nil, err
 	}
-	e := &Explanation{Verdict: v, Files: []string{}, Rules: []RuleTrace{}}
+	e := &verdict.Explanation{Verdict: v, Files: []string{}, Rules: []verdict.RuleTrace{}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(a.read))) {
 		e.Files = append(e.Files, a.quoteName(name))
 	}
@@ -35,24 +36,24 @@ func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*Explanatio
 		return e, nil
 	}
 	for _, r := range shown {
-		if t := a.traceRule(r, v); id != "" || t.Role != "" || t.Match.nearlyHeld() {
+		if t := a.traceRule(r, v); id != "" || t.Role != "" || nearlyHeld(t.Match) {
 			e.Rules = append(e.Rules, t)
 		}
 	}
-	roles := []Role{Cause, Seen, ""}
-	slices.SortStableFunc(e.Rules, func(x, y RuleTrace) int { return slices.Index(roles, x.Role) - slices.Index(roles, y.Role) })
+	roles := []verdict.Role{verdict.Cause, verdict.Seen, ""}
+	slices.SortStableFunc(e.Rules, func(x, y verdict.RuleTrace) int { return slices.Index(roles, x.Role) - slices.Index(roles, y.Role) })
 	return e, nil
 }
 
 // nearlyHeld reports whether a condition hit a line, or came close to one.
-func (t Trace) nearlyHeld() bool {
-	return t.At != nil || t.Nearest != nil || t.Condition != "not" && slices.ContainsFunc(t.Children, Trace.nearlyHeld)
+func nearlyHeld(t verdict.Trace) bool {
+	return t.At != nil || t.Nearest != nil || t.Condition != "not" && slices.ContainsFunc(t.Children, nearlyHeld)
 }
 
-func (a *analysis) traceRule(r *rule, v *Verdict) RuleTrace {
+func (a *analysis) traceRule(r *rule, v *verdict.Verdict) verdict.RuleTrace {
 	f := a.closestSubject(r)
-	t := RuleTrace{Rule: r.ID, Match: a.trace(r.match, f)}
-	if i := slices.IndexFunc(v.Findings, func(f Finding) bool { return f.Rule == r.ID }); i >= 0 {
+	t := verdict.RuleTrace{Rule: r.ID, Match: a.trace(r.match, f)}
+	if i := slices.IndexFunc(v.Findings, func(f verdict.Finding) bool { return f.Rule == r.ID }); i >= 0 {
 		t.Role = v.Findings[i].Role
 	}
 	t.Why = a.quoteLine(a.why(r, t.Role, f), nil)
@@ -92,23 +93,23 @@ func (a *analysis) hitIn(leaf *node, f *failure) bool {
 }
 
 func (f *failure) String() string {
-	if f.kind == FailedJob {
+	if f.kind == verdict.FailedJob {
 		return "the job's failure"
 	}
 	return fmt.Sprintf("the failed %s %q", f.kind, f.name)
 }
 
-func (a *analysis) why(r *rule, role Role, f *failure) string {
+func (a *analysis) why(r *rule, role verdict.Role, f *failure) string {
 	if why := a.whyNotApplicable(r); why != "" {
 		return "it does not apply: " + why
 	}
 	h, o := a.holdings[r], a.evaluate(r.match, f)
 	switch {
-	case role == Cause && o.anchor != 0:
+	case role == verdict.Cause && o.anchor != 0:
 		return "it hits " + f.String()
-	case role == Cause && r.WholeJob:
+	case role == verdict.Cause && r.WholeJob:
 		return "it explains the whole job"
-	case role == Cause:
+	case role == verdict.Cause:
 		return "it is the root cause of what another rule sees in " + f.String()
 	case h == nil && o.truth == maybe:
 		return "it cannot be decided, as some of its input was not read"
@@ -142,9 +143,9 @@ func whyOnlySeen(r *rule, f *failure) string {
 	return "none of its conditions hits the name or the output of a failure"
 }
 
-func (a *analysis) trace(n *node, f *failure) Trace {
+func (a *analysis) trace(n *node, f *failure) verdict.Trace {
 	o := a.evaluate(n, f)
-	t := Trace{Condition: n.String(), Held: o.truth == yes, Note: a.quoteName(a.note(n, f, o))}
+	t := verdict.Trace{Condition: n.String(), Held: o.truth == yes, Note: a.quoteName(a.note(n, f, o))}
 	for _, c := range n.children {
 		t.Children = append(t.Children, a.trace(c, f))
 	}
@@ -186,7 +187,7 @@ func (a *analysis) note(n *node, f *failure, o outcome) string {
 		return "no file matches"
 	case n.op == opChain && a.evaluateAll(n.children, f).truth == yes:
 		return "each holds, but their lines do not fall together in one file"
-	case n.op == opTest && f.kind != FailedTest:
+	case n.op == opTest && f.kind != verdict.FailedTest:
 		return "no test failed"
 	case n.op == opTest, n.op == opOutput:
 		return "asked of " + f.String()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -18,7 +19,7 @@ const maxEvents = 500
 type failure struct {
 	name     string
 	alias    string // a test's name with its class, if a report gives one
-	kind     FailureKind
+	kind     verdict.FailureKind
 	at       place // where a test's failure is announced
 	passages []*passage
 	step     *failure   // the step in which a test ran; may be nil
@@ -50,7 +51,7 @@ func (a *analysis) findFailures(ctx context.Context) error {
 	a.failures = append(a.failures, strays...)
 	a.markConsequences(steps)
 	if a.overflowed() {
-		a.failures = append(a.failures, &failure{name: "further failures", kind: FailedJob, unread: true})
+		a.failures = append(a.failures, &failure{name: "further failures", kind: verdict.FailedJob, unread: true})
 		a.notice(notice{Notice: run.Notice{Text: "too many tests or steps failed for each to be judged", Matters: true}})
 	}
 
@@ -76,7 +77,7 @@ func (a *analysis) overflowed() bool {
 
 // splitEvents gives a summary test one failure for each distinct event.
 func (a *analysis) splitEvents(f *failure) {
-	i := slices.IndexFunc(a.names.summaries, func(s summary) bool { return f.kind == FailedTest && s.test().MatchString(f.name) })
+	i := slices.IndexFunc(a.names.summaries, func(s summary) bool { return f.kind == verdict.FailedTest && s.test().MatchString(f.name) })
 	if i < 0 {
 		return
 	}
@@ -88,7 +89,7 @@ func (a *analysis) splitEvents(f *failure) {
 				continue
 			}
 			seen[text] = true
-			e := &failure{name: f.name, alias: f.alias, kind: FailedTest, at: f.at, step: f.step, event: true}
+			e := &failure{name: f.name, alias: f.alias, kind: verdict.FailedTest, at: f.at, step: f.step, event: true}
 			f.events = append(f.events, e)
 			if len(f.events) > maxEvents {
 				e.unread = true
@@ -99,7 +100,7 @@ func (a *analysis) splitEvents(f *failure) {
 		}
 	}
 	if len(f.events) > 0 && slices.ContainsFunc(f.passages, func(p *passage) bool { return p.cut }) {
-		f.events = append(f.events, &failure{name: f.name, kind: FailedTest, at: f.at, event: true, unread: true})
+		f.events = append(f.events, &failure{name: f.name, kind: verdict.FailedTest, at: f.at, event: true, unread: true})
 	}
 }
 
@@ -107,7 +108,7 @@ func (a *analysis) splitEvents(f *failure) {
 // with none has a blank one, since a rule may still be seen.
 func (a *analysis) subjects() []*failure {
 	if len(a.failures) == 0 {
-		return []*failure{{kind: FailedJob}}
+		return []*failure{{kind: verdict.FailedJob}}
 	}
 	var all []*failure
 	for _, f := range a.failures {

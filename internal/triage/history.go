@@ -12,6 +12,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -60,7 +61,7 @@ func (a *analysis) mayHaveHistory() bool {
 
 func (r *rule) dependsOnHistory() bool {
 	return r.When.Versions != (rules.VersionRange{}) || r.Fixed.Version != (rules.Version{}) ||
-		slices.Contains(r.When.Phases, rules.PhaseRollback) || slices.Contains(r.Tags, TagRollback)
+		slices.Contains(r.When.Phases, rules.PhaseRollback) || slices.Contains(r.Tags, verdict.TagRollback)
 }
 
 // readHistory returns the first history in the layout's files. A gather step

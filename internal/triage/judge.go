@@ -1,3 +1,4 @@
+// Package triage reads a run, and says what failed and why.
 package triage
 
 import (
@@ -10,6 +11,7 @@ import (
 	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -59,7 +61,7 @@ type analysis struct {
 
 // Analyze judges a run. What cannot be read becomes a notice in the verdict, so
 // the only error is the context's.
-func (j *Judge) Analyze(ctx context.Context, r *run.Run) (*Verdict, error) {
+func (j *Judge) Analyze(ctx context.Context, r *run.Run) (*verdict.Verdict, error) {
 	return j.newAnalysis(r).judge(ctx)
 }
 
@@ -68,8 +70,8 @@ func (j *Judge) newAnalysis(r *run.Run) *analysis {
 }
 
 // judge never lets a fault of ours pass for a verdict on the job.
-func (a *analysis) judge(ctx context.Context) (*Verdict, error) {
-	var v *Verdict
+func (a *analysis) judge(ctx context.Context) (*verdict.Verdict, error) {
+	var v *verdict.Verdict
 	err := guard(func() (err error) {
 		v, err = a.steps(ctx)
 		return err
@@ -87,7 +89,7 @@ func (a *analysis) judge(ctx context.Context) (*Verdict, error) {
 }
 
 // steps is the whole of an analysis, in order.
-func (a *analysis) steps(ctx context.Context) (*Verdict, error) {
+func (a *analysis) steps(ctx context.Context) (*verdict.Verdict, error) {
 	if err := a.readOwn(ctx); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 const (
@@ -133,7 +134,7 @@ func (a *analysis) textsFor(leaf *node, f *failure) (texts []place) {
 		}
 	}
 	for _, other := range a.failures {
-		if leaf.op == opTest && other.kind == FailedTest || leaf.op == opStep && other.kind == FailedStep {
+		if leaf.op == opTest && other.kind == verdict.FailedTest || leaf.op == opStep && other.kind == verdict.FailedStep {
 			texts = append(texts, place{file: other.at.file, number: other.at.number, text: other.name})
 		}
 		for _, p := range other.passages {

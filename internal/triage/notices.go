@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // maxNotices keeps a run with thousands of broken files from burying its verdict.
@@ -41,7 +42,7 @@ func (a *analysis) notice(n notice) {
 
 // addNotices gives a verdict its notices, and says whether it is complete.
 // A verdict that rests on the status text alone does not miss an absent log.
-func (a *analysis) addNotices(v *Verdict, byStatus bool) {
+func (a *analysis) addNotices(v *verdict.Verdict, byStatus bool) {
 	slices.SortStableFunc(a.notices, func(x, y notice) int { return cmp.Compare(x.Text, y.Text) })
 	var all []notice
 	for _, n := range a.run.Notices {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -144,9 +145,9 @@ func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
 		return "is a warning or a report of progress"
 	case r.excuses() && cause.Retried(p.kinds, at):
 		return "was retried"
-	case f.kind == FailedTest && r.excuses() && len(p.lines[at].Hidden) > 0 && p.lines[at].Index == f.at.index:
+	case f.kind == verdict.FailedTest && r.excuses() && len(p.lines[at].Hidden) > 0 && p.lines[at].Index == f.at.index:
 		return "is in a line of many pieces, which may be several tests' output"
-	case f.kind == FailedTest:
+	case f.kind == verdict.FailedTest:
 		return ""
 	}
 	return whyOutOfReach(leaf, p, at)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -173,7 +174,7 @@ packs: []
 rules:
   - {id: slow, title: T, class: product, match: {all: [{contains: stalled}, {contains: slow, min_count: 5, files: ['pods/*']}]}}
 `)
-	verdicts := make([]*triage.Verdict, 8)
+	verdicts := make([]*verdict.Verdict, 8)
 	var wg sync.WaitGroup
 	for i := range verdicts {
 		wg.Go(func() { verdicts[i], _ = judge.Analyze(t.Context(), newRun(files)) })

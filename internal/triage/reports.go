@@ -12,6 +12,7 @@ import (
 	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // maxReportBytes bounds the output of failed tests that is kept of all of a
@@ -21,7 +22,7 @@ const maxReportBytes = 24 << 20
 // A report is a JUnit file, once read.
 type report struct {
 	name     string
-	tests    Tests
+	tests    verdict.Tests
 	failed   []reportedTest
 	forgiven []string // the names of tests whose failure did not fail the job
 	overflow bool     // more tests failed than are kept
@@ -89,7 +90,7 @@ func (a *analysis) readReport(ctx context.Context, name string, rank int, room *
 		t.cut = true
 		a.trouble(name, summary.Cut)
 	}
-	r.tests = Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped}
+	r.tests = verdict.Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped}
 
 	lines := 0
 	for _, c := range cases {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -13,7 +14,7 @@ import (
 type situation struct {
 	phase    rules.Phase
 	versions []rules.Version // sorted; empty if unknown
-	leg      Leg             // empty unless it is a rollback run
+	leg      verdict.Leg     // empty unless it is a rollback run
 }
 
 // A course is what a run's files show of its way up and back.
@@ -36,18 +37,18 @@ func (a *analysis) situate() situation {
 	c := a.course(s)
 	if c.turned || a.signs.rollbackJobs.match(a.run.Job) {
 		s.leg = leg(s.phase, c)
-		if c.turned && first != nil && first.kind == FailedTest && a.beforeTurn(first.at) {
-			s.leg = LegBefore
+		if c.turned && first != nil && first.kind == verdict.FailedTest && a.beforeTurn(first.at) {
+			s.leg = verdict.LegBefore
 		}
 	}
 	switch {
 	case first == nil:
-	case s.leg == LegDuring:
+	case s.leg == verdict.LegDuring:
 		s.phase = rules.PhaseRollback
 	case s.phase != "":
 	case c.forward && !c.turned && !a.upgraded():
 		s.phase = rules.PhaseUpgrade
-	case s.leg == LegAfter, first.kind == FailedTest && s.leg == "":
+	case s.leg == verdict.LegAfter, first.kind == verdict.FailedTest && s.leg == "":
 		s.phase = rules.PhaseTest
 	}
 	return s
@@ -55,18 +56,18 @@ func (a *analysis) situate() situation {
 
 func (a *analysis) upgraded() bool { return len(a.history) > 1 && a.history[0].completed() }
 
-func leg(phase rules.Phase, c course) Leg {
+func leg(phase rules.Phase, c course) verdict.Leg {
 	switch {
 	case phase == rules.PhaseSetup, phase == rules.PhaseInstall:
-		return LegBefore
+		return verdict.LegBefore
 	case !c.turned && c.forward:
-		return LegBefore
+		return verdict.LegBefore
 	case !c.turned:
-		return LegUnknown
+		return verdict.LegUnknown
 	case phase == rules.PhaseUpgrade, phase == rules.PhaseRollback, !c.finished:
-		return LegDuring
+		return verdict.LegDuring
 	}
-	return LegAfter
+	return verdict.LegAfter
 }
 
 func (a *analysis) allSightings() (all []sightings) {
@@ -137,7 +138,7 @@ func (a *analysis) phaseOf(f *failure) rules.Phase {
 		}
 	}
 	for _, p := range a.signs.phases {
-		if f.kind == FailedStep && p.steps.match(f.name) {
+		if f.kind == verdict.FailedStep && p.steps.match(f.name) {
 			return p.phase
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // failedSteps reconciles what the job's logs and its CI system say of the
@@ -37,9 +38,9 @@ func (a *analysis) failedSteps() []*failure {
 		steps[0].passages = append(steps[0].passages, epilogue)
 	}
 	for _, s := range steps {
-		s.kind = FailedStep
+		s.kind = verdict.FailedStep
 		if s.name == "" {
-			s.kind = FailedJob
+			s.kind = verdict.FailedJob
 		}
 	}
 	return steps
@@ -50,7 +51,7 @@ func newStep(l *jobLog, s outline.Step) *failure {
 	step.passages = []*passage{{file: l.Name, lines: s.Output, log: l, from: s.From, to: s.To, cut: l.tally.cut}}
 	for _, t := range s.Tests {
 		step.tests = append(step.tests, &failure{
-			name: t.Name, kind: FailedTest, step: step, consequence: t.Wrapper,
+			name: t.Name, kind: verdict.FailedTest, step: step, consequence: t.Wrapper,
 			at:       place{file: l.Name, index: t.At.Index, number: t.At.Number, text: t.At.Text},
 			passages: []*passage{{file: l.Name, lines: t.Output, cut: l.tally.cut}},
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/outline"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // addReportedTests gives the failed tests of JUnit reports to the steps that
@@ -55,7 +56,7 @@ func (r *report) besideLogOf(step *failure) bool {
 }
 
 func (t reportedTest) failure(file string) *failure {
-	f := &failure{name: cmp.Or(t.name, t.class, "unnamed test"), kind: FailedTest, reported: true}
+	f := &failure{name: cmp.Or(t.name, t.class, "unnamed test"), kind: verdict.FailedTest, reported: true}
 	if t.class != "" && !strings.Contains(f.name, t.class) {
 		f.alias = t.class + "." + t.name
 	}

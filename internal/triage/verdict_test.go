@@ -16,6 +16,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -128,7 +129,7 @@ func compile(t testing.TB, masker triage.Masker, texts ...string) *triage.Judge 
 	return judge
 }
 
-func analyze(t testing.TB, judge *triage.Judge, r *run.Run) *triage.Verdict {
+func analyze(t testing.TB, judge *triage.Judge, r *run.Run) *verdict.Verdict {
 	t.Helper()
 	v, err := judge.Analyze(t.Context(), r)
 	if err != nil {
@@ -137,7 +138,7 @@ func analyze(t testing.TB, judge *triage.Judge, r *run.Run) *triage.Verdict {
 	return v
 }
 
-func describeVerdict(out *strings.Builder, v *triage.Verdict) {
+func describeVerdict(out *strings.Builder, v *verdict.Verdict) {
 	fmt.Fprintf(out, "%s%s%s: %s\n", v.Class, label(v.Retest, ", retest"), label(!v.Complete, ", incomplete"), v.Reason)
 	if v.Phase != "" {
 		fmt.Fprintf(out, "phase %s\n", v.Phase)
@@ -171,7 +172,7 @@ func describeVerdict(out *strings.Builder, v *triage.Verdict) {
 	}
 }
 
-func describeTrace(out *strings.Builder, t triage.Trace, indent string) {
+func describeTrace(out *strings.Builder, t verdict.Trace, indent string) {
 	fmt.Fprintf(out, "%s%t %s%s", indent, t.Held, t.Condition, label(t.Note != "", " ("+t.Note+")"))
 	if t.At != nil {
 		fmt.Fprintf(out, " at line %d", t.At.Number)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/triage"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -17,7 +17,7 @@ import (
 var (
 	repositories = []string{"platform", "installer", "console", "storage", "network"}
 	suites       = []string{"e2e-aws", "unit", "e2e-upgrade-rollback", "e2e-gcp", "integration", "images", "lint", "e2e-serial"}
-	faults       = []triage.Finding{
+	faults       = []verdict.Finding{
 		{Rule: "quota-exhausted", Title: "Cloud quota exhausted", Class: rules.Infra},
 		{Rule: "compile-error", Title: "The code does not compile", Class: rules.Code},
 		{Rule: "operator-stuck", Title: "The ingress operator never became available", Class: rules.Product, Issue: "https://tracker.example/1234"},
@@ -31,10 +31,10 @@ var (
 	troubles = []string{"lost its lock", "read a torn page", "found no quorum", "ran out of tokens", "saw a stale epoch", "dropped a frame"}
 	stages   = []struct {
 		phase rules.Phase
-		leg   triage.Leg
+		leg   verdict.Leg
 	}{
-		{rules.PhaseRollback, triage.LegDuring}, {rules.PhaseUpgrade, triage.LegBefore},
-		{rules.PhaseTest, triage.LegAfter}, {rules.PhaseInstall, triage.LegBefore},
+		{rules.PhaseRollback, verdict.LegDuring}, {rules.PhaseUpgrade, verdict.LegBefore},
+		{rules.PhaseTest, verdict.LegAfter}, {rules.PhaseInstall, verdict.LegBefore},
 	}
 )
 
@@ -65,10 +65,10 @@ func (l Load) Generate() iter.Seq[store.Run] {
 				r.Job, r.Pull, r.Author = "pull-"+repo+"-"+suite, 1+i/50+random.IntN(100), fmt.Sprint("author-", random.IntN(300))
 			}
 			if random.IntN(5) == 0 {
-				r.Result, r.Verdict = run.Failed, verdict(r, zipf(l.Rules), zipf(100*l.Rules), random.IntN(4) > 0)
+				r.Result, r.Verdict = run.Failed, composeVerdict(r, zipf(l.Rules), zipf(100*l.Rules), random.IntN(4) > 0)
 				if stage, minor := stages[zipf(len(stages))], 18-zipf(3); suite == "e2e-upgrade-rollback" {
 					r.Verdict.Phase = stage.phase
-					r.Verdict.Rollback = &triage.Rollback{Leg: stage.leg, Older: fmt.Sprint("4.", minor), Newer: fmt.Sprint("4.", minor+1)}
+					r.Verdict.Rollback = &verdict.Rollback{Leg: stage.leg, Older: fmt.Sprint("4.", minor), Newer: fmt.Sprint("4.", minor+1)}
 				}
 			}
 			if !yield(r) {
@@ -78,21 +78,21 @@ func (l Load) Generate() iter.Seq[store.Run] {
 	}
 }
 
-func verdict(r store.Run, rule, mystery int, explained bool) *triage.Verdict {
-	v := &triage.Verdict{Schema: triage.Schema, Job: r.Job, Class: rules.Unknown, Phase: rules.PhaseTest, Complete: true}
+func composeVerdict(r store.Run, rule, mystery int, explained bool) *verdict.Verdict {
+	v := &verdict.Verdict{Schema: verdict.Schema, Job: r.Job, Class: rules.Unknown, Phase: rules.PhaseTest, Complete: true}
 	for line := range 20 {
 		v.Excerpt = append(v.Excerpt, run.Line{File: "build-log.txt", Number: 800 + line, Text: fmt.Sprintf(
 			"%s level=info msg=\"waiting for the %s\" attempt=%d", r.Finished.UTC().Format(time.RFC3339), parts[line%len(parts)], line)})
 	}
 	v.Cause = &v.Excerpt[16]
 	v.Cause.Text = fmt.Sprintf("error: the %s %s after %d ms", numbered(parts, mystery), troubles[mystery%len(troubles)], r.Finished.UnixMilli()%9000)
-	v.Failures = []triage.Failure{{Name: "TestService/" + numbered(parts, mystery), Kind: triage.FailedTest, Class: rules.Unknown}}
+	v.Failures = []verdict.Failure{{Name: "TestService/" + numbered(parts, mystery), Kind: verdict.FailedTest, Class: rules.Unknown}}
 	if explained {
 		f := faults[rule%len(faults)]
 		f.Rule += suffix(rule / len(faults))
 		v.Cause.Text = "error: " + f.Title + suffix(rule/len(faults))
-		f.Role, f.Count, f.Evidence = triage.Cause, 1, []run.Line{*v.Cause}
-		v.Class, v.Findings, v.Failures[0].Class, v.Failures[0].Rule = f.Class, []triage.Finding{f}, f.Class, f.Rule
+		f.Role, f.Count, f.Evidence = verdict.Cause, 1, []run.Line{*v.Cause}
+		v.Class, v.Findings, v.Failures[0].Class, v.Failures[0].Rule = f.Class, []verdict.Finding{f}, f.Class, f.Rule
 		v.Retest = slices.Contains([]rules.Class{rules.Flake, rules.Infra}, f.Class)
 	}
 	return v

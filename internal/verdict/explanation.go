@@ -1,4 +1,4 @@
-package triage
+package verdict
 
 import "github.com/citriage/ci-triage/internal/run"
 

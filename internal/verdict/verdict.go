@@ -1,5 +1,5 @@
-// Package triage evaluates rules on a run and says what failed and why.
-package triage
+// Package verdict is the vocabulary of a judged run, and its JSON contract.
+package verdict
 
 import (
 	"slices"
@@ -30,6 +30,8 @@ type Verdict struct {
 	Excerpt  []run.Line  `json:"excerpt"`
 	Tests    Tests       `json:"tests"`
 	Notices  []string    `json:"notices"`
+	// Fingerprint is equal for runs that are one incident. It is empty if there is nothing to go by.
+	Fingerprint string `json:"fingerprint"`
 
 	// Unavailable is the first read error that wraps run.ErrUnavailable. If it
 	// is set, a later attempt may reach a fuller verdict.
@@ -45,6 +47,23 @@ type Failure struct {
 	// Consequence marks a failure that follows from another and needs no
 	// explaining. It does not count towards the job's class.
 	Consequence bool `json:"consequence,omitempty"`
+
+	Suite       string   `json:"suite,omitempty"`   // a test's package, class or file
+	Message     string   `json:"message,omitempty"` // the one line that says what went wrong
+	Location    Location `json:"location,omitzero"`
+	Fingerprint string   `json:"fingerprint,omitempty"` // equal for failures that are one incident
+}
+
+// A TestID identifies a test. A name alone does not: two packages may each have a TestOpen.
+type TestID struct{ Suite, Name string }
+
+// TestID returns the identity of a failed test.
+func (f Failure) TestID() TestID { return TestID{f.Suite, f.Name} }
+
+// A Location is a place in the project's source.
+type Location struct {
+	File string `json:"file"` // relative to the repository, with slashes
+	Line int    `json:"line"` // 0 if only the file is known
 }
 
 // FailureKind says how precisely a failure was placed.
@@ -111,6 +130,11 @@ type Tests struct {
 	Skipped int `json:"skipped"`
 }
 
+// Plus adds two counts.
+func (t Tests) Plus(u Tests) Tests {
+	return Tests{t.Total + u.Total, t.Failed + u.Failed, t.Flaky + u.Flaky, t.Skipped + u.Skipped}
+}
+
 // Tags that mean something to the bot.
 const (
 	TagRollback = "rollback"
@@ -145,3 +169,8 @@ func (v *Verdict) BlamesChange() bool {
 
 // Tagged reports whether the finding carries a tag.
 func (f Finding) Tagged(tag string) bool { return slices.Contains(f.Tags, tag) }
+
+var classesByGravity = []rules.Class{rules.Infra, rules.Flake, rules.Unknown, rules.Product, rules.Code}
+
+// Gravity ranks a class: the more serious, the higher. None is the lowest.
+func Gravity(c rules.Class) int { return slices.Index(classesByGravity, c) }
