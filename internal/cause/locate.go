@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/citriage/ci-triage/internal/scan"
 )
 
 // A Line is a line of a failure's output.
@@ -15,10 +17,19 @@ type Line struct {
 	Part          Part
 }
 
+// NewLines joins some lines to their kinds.
+func NewLines(lines []scan.Line, kinds []Kinds, part Part) []Line {
+	joined := make([]Line, len(lines))
+	for i, l := range lines {
+		joined[i] = Line{Index: l.Index, Number: l.Number, Text: l.Text, Kinds: kinds[i], Part: part}
+	}
+	return joined
+}
+
 // A Part says whose output a line is.
 type Part int
 
-// The parts of a scene.
+// The parts.
 const (
 	OfStep      Part = iota // the failed step's
 	OfTest                  // the failed test's own, within that step

@@ -1,20 +1,13 @@
 package outline
 
 import (
+	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/rules"
 )
 
-// Patterns is the table of patterns with which a log is scanned.
-type Patterns interface {
-	// Add returns the number by which hits will name a pattern.
-	Add(pattern rules.Pattern) int
-	// Capture returns what a named group of a pattern matches in a line.
-	Capture(pattern int, group, line string) string
-}
-
 // Markers are the lines that give a log its structure.
 type Markers struct {
-	patterns  Patterns
+	patterns  *pattern.Table
 	formats   []rules.TestFormat
 	byPattern [][]marker
 }
@@ -45,7 +38,7 @@ const (
 )
 
 // NewMarkers adds a layout's step and test markers to a table of patterns.
-func NewMarkers(layout *rules.Layout, patterns Patterns) *Markers {
+func NewMarkers(layout *rules.Layout, patterns *pattern.Table) *Markers {
 	m := &Markers{patterns: patterns, formats: layout.Tests}
 	// These come first, as the hits on one line come in the order of their patterns.
 	for _, c := range layout.Consequences {
@@ -80,6 +73,6 @@ func (m *Markers) add(patterns []rules.Pattern, meaning marker) {
 	}
 }
 
-func (m *Markers) name(pattern int, line []byte) string {
-	return m.patterns.Capture(pattern, "name", string(line))
+func (m *Markers) name(id int, line []byte) string {
+	return m.patterns.Regexp(id).Capture("name", string(line))
 }

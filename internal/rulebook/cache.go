@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -15,7 +16,7 @@ const maxCompiled = 16
 
 // A cache keeps the outcome of compiling the most recently used stacks of files.
 type cache struct {
-	masker triage.Masker
+	masker quote.Masker
 
 	mu      sync.Mutex
 	entries []*entry // the latest used comes last
@@ -48,7 +49,7 @@ func sameSource(a, b rules.Source) bool {
 	return a.Name == b.Name && a.Repository == b.Repository && bytes.Equal(a.Text, b.Text)
 }
 
-func compile(sources []rules.Source, masker triage.Masker) (Edition, error) {
+func compile(sources []rules.Source, masker quote.Masker) (Edition, error) {
 	set, err := rules.Load(sources...)
 	if err != nil {
 		return Edition{}, err

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -40,7 +41,7 @@ type Book struct {
 
 // Open returns a book over the operator's file at path, or over the packs alone
 // if path is empty. Unlike a later edit, a file that is broken now is an error.
-func Open(path string, masker triage.Masker, now func() time.Time) (*Book, error) {
+func Open(path string, masker quote.Masker, now func() time.Time) (*Book, error) {
 	b := &Book{path: path, now: now, compiled: &cache{masker: masker}, repos: map[string]*repoFile{}}
 	if _, err := b.reload(); err != nil {
 		return nil, err

@@ -7,45 +7,45 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
-	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // addCause gives a verdict the line to read first and the excerpt, for the
 // failure that decides its class. A rule that knows the failure names the line;
 // a fallback, or a rule that hits a mere echo, knows only that something failed.
-func (a *analysis) addCause(ctx context.Context, v *verdict.Verdict, lead *failure) error {
-	var known *place
-	if len(lead.causes) > 0 && !lead.causes[0].Fallback {
-		known = lead.causes[0].cause
+func (c conclusion) addCause(ctx context.Context, v *verdict.Verdict, lead *failure.Failure) error {
+	var known *quote.Place
+	if at, ok := c.ruleCause(lead); ok {
+		if rule := c.Causes(lead)[0]; !rule.Fallback && (rule.Excuses() || !echoes(lead, at)) {
+			known = &at
+		}
 	}
-	if known != nil && !lead.causes[0].excuses() && lead.echoes(*known) {
-		known = nil
-	}
-	file, lines, err := a.scene(ctx, lead, known)
+	file, lines, err := c.candidateLines(ctx, lead, known)
 	if err != nil {
 		return err
 	}
 	at := cause.Locate(lines)
 	if known != nil {
-		line := a.quote(*known)
+		line := c.quoter.Line(*known)
 		v.Cause = &line
-		if known.file == file {
-			at = slices.IndexFunc(lines, func(l cause.Line) bool { return l.Index == known.index })
+		if known.File == file {
+			at = slices.IndexFunc(lines, func(l cause.Line) bool { return l.Index == known.Index })
 		}
-		if at < 0 && known.number > 0 {
+		if at < 0 && known.Number > 0 {
 			v.Excerpt = append(v.Excerpt, line)
 		}
 	}
 	if at < 0 {
-		if fallback := a.lastResort(lead); v.Cause == nil && fallback != nil {
-			line := a.quote(*fallback)
+		if fallback := c.lastResort(lead); v.Cause == nil && fallback != nil {
+			line := c.quoter.Line(*fallback)
 			v.Cause = &line
 		}
 		return nil
 	}
 	for _, i := range cause.Excerpt(lines, at) {
-		line := a.quote(place{file: file, number: lines[i].Number, text: lines[i].Text})
+		line := c.quoter.Line(quote.Place{File: file, Number: lines[i].Number, Text: lines[i].Text})
 		switch {
 		case i == at && v.Cause == nil:
 			v.Cause = &line
@@ -58,66 +58,66 @@ func (a *analysis) addCause(ctx context.Context, v *verdict.Verdict, lead *failu
 }
 
 // echoes reports whether a line of a failure only says that there are errors.
-func (f *failure) echoes(at place) bool {
-	for _, p := range f.passages {
-		if i := p.position(at); i >= 0 {
-			return p.kinds[i].Has(cause.Echo)
+func echoes(f *failure.Failure, at quote.Place) bool {
+	for _, out := range f.Outputs {
+		if i := out.Position(at); i >= 0 {
+			return out.Kinds[i].Has(cause.Echo)
 		}
 	}
 	return false
 }
 
 // lastResort returns what there is to read of a failure that has no output.
-func (a *analysis) lastResort(f *failure) *place {
-	if len(f.causes) > 0 && f.causes[0].cause != nil {
-		return f.causes[0].cause
+func (c conclusion) lastResort(f *failure.Failure) *quote.Place {
+	if at, ok := c.ruleCause(f); ok {
+		return &at
 	}
-	if status, _, _ := strings.Cut(strings.TrimSpace(a.run.Status), "\n"); status != "" {
-		return &place{text: status}
+	if status, _, _ := strings.Cut(strings.TrimSpace(c.run.Status), "\n"); status != "" {
+		return &quote.Place{Text: status}
 	}
 	return nil
 }
 
-// scene returns the lines among which a failure's cause is sought, all of one
+// candidateLines returns the lines among which a failure's cause is sought, all of one
 // file. A test in a log is seen together with the step that ran it.
-func (a *analysis) scene(ctx context.Context, f *failure, known *place) (string, []cause.Line, error) {
-	p := mainPassage(f, known)
-	if p == nil {
+func (c conclusion) candidateLines(ctx context.Context, f *failure.Failure, known *quote.Place) (string, []cause.Line, error) {
+	out := mainOutput(f, known)
+	if out == nil {
 		return "", nil, nil
 	}
-	if file, end := a.logEnd(); file == p.file && len(end) > 0 && f.kind != verdict.FailedTest {
+	if logs := c.own.logs; len(logs) > 0 && logs[0].Name == out.File && len(logs[0].End) > 0 && !f.IsTest() {
 		// No step is marked as failed, so the last one is only a guess.
-		kinds, err := a.clues.Classify(ctx, end)
-		return file, sceneLines(end, kinds, cause.OfStep), err
+		kinds, err := c.clues.Classify(ctx, logs[0].End)
+		return out.File, cause.NewLines(logs[0].End, kinds, cause.OfStep), err
 	}
-	lines := sceneLines(p.lines, p.kinds, cause.OfStep)
-	if f.kind == verdict.FailedTest && len(p.lines) > 1 {
-		lines = testLines(f, p)
+	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfStep)
+	if f.IsTest() && len(out.Lines) > 1 {
+		lines = testLines(f, out)
 	}
-	if f.step != nil {
-		for _, around := range f.step.passages {
-			if around.file == p.file && around.log != nil {
-				lines = append(lines, sceneLines(around.lines, around.kinds, cause.OfStep)...)
+	if f.Step != nil {
+		for _, around := range f.Step.Outputs {
+			if around.File == out.File && around.InLog() {
+				lines = append(lines, cause.NewLines(around.Lines, around.Kinds, cause.OfStep)...)
 			}
 		}
 		slices.SortStableFunc(lines, func(x, y cause.Line) int { return cmp.Compare(x.Index, y.Index) })
 		lines = slices.CompactFunc(lines, func(x, y cause.Line) bool { return x.Index == y.Index })
 	}
-	return p.file, append(lines, a.laterSteps(p.file, lines)...), nil
+	return out.File, append(lines, c.laterSteps(out.File, lines)...), nil
 }
 
 // testLines returns a test's output. The line that names the test says less
 // than the message after it, and what a report calls the failure says more than
 // what the test printed on its way there.
-func testLines(f *failure, p *passage) []cause.Line {
-	lines := sceneLines(p.lines, p.kinds, cause.OfTest)
+func testLines(f *failure.Failure, out *failure.Output) []cause.Line {
+	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
 	for i := range lines {
 		switch l := &lines[i]; {
-		case p.file == f.at.file && l.Index == f.at.index, p.message > 0 && i == 0:
+		case out.File == f.At.File && l.Index == f.At.Index, out.Message > 0 && i == 0:
 			l.Kinds = cause.Hint
-		case p.message > 0 && i == 1:
+		case out.Message > 0 && i == 1:
 			l.Kinds |= cause.Error
-		case p.message > 0 && i > p.message:
+		case out.Message > 0 && i > out.Message:
 			l.Part = cause.OfStep
 		}
 	}
@@ -126,35 +126,27 @@ func testLines(f *failure, p *passage) []cause.Line {
 
 // laterSteps returns the output of the steps that failed in their own right
 // after some lines of a file.
-func (a *analysis) laterSteps(file string, after []cause.Line) (lines []cause.Line) {
-	for _, f := range a.failures {
-		if f.kind == verdict.FailedTest || f.consequence && !f.wrapper || len(f.passages) == 0 || len(after) == 0 {
+func (c conclusion) laterSteps(file string, after []cause.Line) (lines []cause.Line) {
+	for _, f := range c.Failures {
+		if f.IsTest() || c.IsConsequence(f) && !f.Wrapper || len(f.Outputs) == 0 || len(after) == 0 {
 			continue
 		}
-		if p := f.passages[0]; p.file == file && p.from > after[len(after)-1].Index {
-			lines = append(lines, sceneLines(p.lines, p.kinds, cause.OfOtherStep)...)
+		if out := f.Outputs[0]; out.File == file && out.From > after[len(after)-1].Index {
+			lines = append(lines, cause.NewLines(out.Lines, out.Kinds, cause.OfOtherStep)...)
 		}
 	}
 	return lines
 }
 
-// mainPassage returns the passage that holds a known cause, or else the first
+// mainOutput returns the output that holds a known cause, or else the first
 // that says more than a test's name.
-func mainPassage(f *failure, known *place) *passage {
-	if len(f.passages) == 0 {
+func mainOutput(f *failure.Failure, known *quote.Place) *failure.Output {
+	if len(f.Outputs) == 0 {
 		return nil
 	}
-	i := slices.IndexFunc(f.passages, func(p *passage) bool { return known != nil && p.position(*known) >= 0 })
+	i := slices.IndexFunc(f.Outputs, func(out *failure.Output) bool { return known != nil && out.Position(*known) >= 0 })
 	if i < 0 {
-		i = slices.IndexFunc(f.passages, func(p *passage) bool { return len(p.lines) > 1 })
+		i = slices.IndexFunc(f.Outputs, func(out *failure.Output) bool { return len(out.Lines) > 1 })
 	}
-	return f.passages[max(0, i)]
-}
-
-func sceneLines(lines []scan.Line, kinds []cause.Kinds, part cause.Part) []cause.Line {
-	scene := make([]cause.Line, len(lines))
-	for i, l := range lines {
-		scene[i] = cause.Line{Index: l.Index, Number: l.Number, Text: l.Text, Kinds: kinds[i], Part: part}
-	}
-	return scene
+	return f.Outputs[max(0, i)]
 }

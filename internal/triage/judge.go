@@ -1,125 +1,141 @@
-// Package triage reads a run, and says what failed and why.
+// Package triage reads a run and judges it, by calling the stages in turn:
+// failure says what failed, phase says when, and match says why.
 package triage
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/match"
 	"github.com/citriage/ci-triage/internal/outline"
+	"github.com/citriage/ci-triage/internal/parallel"
+	"github.com/citriage/ci-triage/internal/pattern"
+	"github.com/citriage/ci-triage/internal/phase"
+	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
-// A Masker hides secrets in text that is about to be quoted.
-type Masker interface {
-	Mask(text string) string
-}
-
 // A Judge evaluates one set of rules. It is safe for concurrent use.
 type Judge struct {
-	masker Masker
-	rules  []*rule
-
-	lines    patternTable // looked for in every line of every file that is read
-	outputs  patternTable // looked for only in the output of failures
-	slots    []*node      // the conditions that are tallied as files stream by
-	leavesOf [][]*node    // by pattern in lines
-
+	masker  quote.Masker
+	tables  *pattern.Tables
 	markers *outline.Markers
-	signs   signs
-	names   names
 	clues   *cause.Clues
+	finder  *failure.Finder
+	signs   *phase.Signs
+	rules   *match.Set
 }
 
-// An analysis is the judging of one run.
-type analysis struct {
-	*Judge
-	run     *run.Run
-	budget  scan.Budget
-	focus   *rule    // the rule to explain, whose files are read in any case
-	nearest *nearest // set only when explaining
+// Compile prepares a set of rules. With a nil masker, text is quoted as it is.
+func Compile(set *rules.Set, masker quote.Masker) (*Judge, error) {
+	clues, err := cause.CompileClues(set.Layout.Clues)
+	if err != nil {
+		return nil, err
+	}
+	tables := new(pattern.Tables)
+	j := &Judge{
+		masker: masker, tables: tables, clues: clues,
+		rules:   match.NewSet(set.Rules, tables),
+		markers: outline.NewMarkers(&set.Layout, &tables.Lines),
+		signs:   phase.NewSigns(&set.Layout, &tables.Lines),
+		finder:  failure.NewFinder(&set.Layout, clues, tables),
+	}
+	if err := errors.Join(tables.Lines.Compile(), tables.Outputs.Compile()); err != nil {
+		return nil, fmt.Errorf("compiling the rules: %w", err)
+	}
+	return j, nil
+}
 
-	mu      sync.Mutex // guards the next group while files are read
-	totals  *totals
-	read    []string
-	notices []notice
-
-	logs       []*jobLog
-	reports    []*report
-	history    []historyEntry
-	failures   []*failure
-	situation  situation
-	applicable []*rule
-	pending    source             // conditions that read this or a later source are still open
-	holdings   map[*rule]*holding // the rules that hold
+// Only returns a judge that knows just one of the rules that j was compiled
+// with. It shares j's tables, and so costs far less than Compile.
+func (j *Judge) Only(r *rules.Rule) *Judge {
+	only := *j
+	only.rules = match.NewSet([]*rules.Rule{r}, j.tables)
+	return &only
 }
 
 // Analyze judges a run. What cannot be read becomes a notice in the verdict, so
 // the only error is the context's.
 func (j *Judge) Analyze(ctx context.Context, r *run.Run) (*verdict.Verdict, error) {
-	return j.newAnalysis(r).judge(ctx)
+	v, _, err := j.judge(ctx, j.newReader(r))
+	return v, err
 }
 
-func (j *Judge) newAnalysis(r *run.Run) *analysis {
-	return &analysis{Judge: j, run: r, totals: j.newTotals()}
+// Explain judges a run and shows how the rule with the given id fared, or with
+// an empty id, every rule that held or nearly held. An unknown id is an error.
+func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*verdict.Explanation, error) {
+	if id != "" && !j.rules.Has(id) {
+		return nil, fmt.Errorf("no rule has the id %q", id)
+	}
+	files := j.newReader(r)
+	files.focus, files.nearest = id, j.rules.NewNearest(id)
+	v, result, err := j.judge(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	e := &verdict.Explanation{Verdict: v, Files: []string{}, Rules: []verdict.RuleTrace{}}
+	for _, name := range files.journal.filesRead() {
+		e.Files = append(e.Files, j.quoter(r).Name(name))
+	}
+	if result != nil {
+		e.Rules = result.Explain(v, files.nearest, files.journal.filesRead(), j.quoter(r))
+	}
+	return e, nil
 }
 
-// judge never lets a fault of ours pass for a verdict on the job.
-func (a *analysis) judge(ctx context.Context) (*verdict.Verdict, error) {
-	var v *verdict.Verdict
-	err := guard(func() (err error) {
-		v, err = a.steps(ctx)
+// judge never lets a fault of ours pass for a verdict on the job. After one,
+// the result is nil.
+func (j *Judge) judge(ctx context.Context, files *reader) (v *verdict.Verdict, result *match.Result, err error) {
+	err = parallel.Run(func() (err error) {
+		v, result, err = j.stages(ctx, files)
 		return err
 	})
 	if ctx.Err() != nil {
-		return nil, ctx.Err()
+		return nil, nil, ctx.Err()
 	}
 	if err != nil {
-		v = a.newVerdict()
-		v.Class, v.Reason = rules.Unknown, "ci-triage itself failed"
-		v.Notices = []string{a.quoteName(err.Error())}
-		a.holdings = nil
+		quoter := j.quoter(files.run)
+		v, result = newVerdict(files.run, quoter), nil
+		v.Class, v.Reason, v.Notices = rules.Unknown, "ci-triage itself failed", []string{quoter.Name(err.Error())}
 	}
-	return v, nil
+	return v, result, nil
 }
 
-// steps is the whole of an analysis, in order.
-func (a *analysis) steps(ctx context.Context) (*verdict.Verdict, error) {
-	if err := a.readOwn(ctx); err != nil {
-		return nil, err
+// stages is the whole of an analysis, in order.
+func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *match.Result, error) {
+	r := files.run
+	own, err := files.readOwn(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	if err := a.findFailures(ctx); err != nil {
-		return nil, err
-	}
-	a.history = a.readHistory(ctx)
-	a.situation = a.situate()
-	for _, r := range a.rules {
-		if a.whyNotApplicable(r) == "" {
-			a.applicable = append(a.applicable, r)
+
+	var found failure.Result
+	if failed(r) {
+		found, err = j.finder.Find(ctx, failure.Input{Logs: own.logs, Reports: own.reports, FailedSteps: r.FailedSteps})
+		if err != nil {
+			return nil, nil, err
 		}
 	}
-	for a.pending = namedFiles; a.pending < allRead; a.pending++ {
-		if err := a.readNamed(ctx); err != nil {
-			return nil, err
-		}
+
+	history := files.readHistory(ctx, own)
+	situation := j.signs.Find(phase.Input{Job: r.Job, Failures: found.Failures, Files: own.sightings, History: history})
+
+	in := match.Input{Job: r.Job, Status: r.Status, Started: r.Started, Failures: found.Failures, Situation: situation, Totals: files.totals}
+	if err := files.readWanted(ctx, in); err != nil {
+		return nil, nil, err
 	}
-	a.decide()
-	return a.verdict(ctx)
+	result := j.rules.Decide(in)
+
+	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoter(r), clues: j.clues}
+	v, err := c.verdict(ctx)
+	return v, result, err
 }
 
-var errPanic = errors.New("internal error")
+func (j *Judge) quoter(r *run.Run) quote.Quoter { return quote.Quoter{Masker: j.masker, Link: r.Link} }
 
-// guard turns a panic into an error.
-func guard(f func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("%w: %v", errPanic, p)
-		}
-	}()
-	return f()
-}
+func failed(r *run.Run) bool { return r.Result == "" || r.Result == run.Failed }

@@ -5,158 +5,149 @@ import (
 	"io"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/citriage/ci-triage/internal/outline"
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/match"
+	"github.com/citriage/ci-triage/internal/parallel"
+	"github.com/citriage/ci-triage/internal/phase"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
-const (
-	// parallelFiles is how many files are read at once.
-	parallelFiles = 6
-	// maxOwnLogs bounds the logs of failed steps, since text is kept of each.
-	maxOwnLogs = 32
-)
+// maxOwnLogs bounds the logs of failed steps, since text is kept of each.
+const maxOwnLogs = 32
 
-// A jobLog is one of the job's own logs, once read.
-type jobLog struct {
-	run.Log
-	outline.Outline
-	tally *tally
-	signs sightings
-	turn  int // the index of the turn-around line, or 0
+// A reader fetches and scans the files of one run. It decides nothing: hits go
+// to the totals, and trouble to the journal.
+type reader struct {
+	judge   *Judge
+	run     *run.Run
+	budget  scan.Budget
+	totals  *match.Totals
+	journal journal
+
+	// These are set only when explaining.
+	focus   string // the rule whose files are read in any case
+	nearest *match.Nearest
 }
 
-// readOwn reads what every run is judged by: its logs and reports.
-func (a *analysis) readOwn(ctx context.Context) error {
-	logs := a.run.Logs
+func (j *Judge) newReader(r *run.Run) *reader {
+	return &reader{judge: j, run: r, totals: j.rules.NewTotals()}
+}
+
+// ownFiles is what every run is judged by: its logs and test reports.
+type ownFiles struct {
+	logs      []failure.Log
+	reports   []failure.Report
+	sightings []*phase.Sightings
+	tests     verdict.Tests // from the reports, since a log is searched only for failures
+}
+
+func (o ownFiles) plus(more ownFiles) ownFiles {
+	return ownFiles{append(o.logs, more.logs...), append(o.reports, more.reports...), append(o.sightings, more.sightings...), o.tests.Plus(more.tests)}
+}
+
+func (r *reader) readOwn(ctx context.Context) (ownFiles, error) {
+	logs := r.run.Logs
 	if len(logs) > maxOwnLogs {
 		logs = logs[:maxOwnLogs]
-		a.notice(notice{Notice: run.Notice{Text: "too many steps failed for all of their logs to be read", Matters: true}})
+		r.journal.note(run.Notice{Text: "too many steps failed for all of their logs to be read", Matters: true}, nil)
 	}
-	reports, _ := a.list(ctx, a.run.Reports)
+	reports, _ := r.list(ctx, r.run.Reports)
 	reports = slices.DeleteFunc(reports, func(name string) bool {
 		return slices.ContainsFunc(logs, func(l run.Log) bool { return l.Name == name })
 	})
-	if len(logs)+len(reports) == 0 && len(a.run.Notices) == 0 && a.failed() {
-		a.notice(notice{Notice: run.Notice{Text: "the run has no log", Matters: true}})
+	if len(logs)+len(reports) == 0 && len(r.run.Notices) == 0 && failed(r.run) {
+		r.journal.note(run.Notice{Text: "the run has no log", Matters: true}, nil)
 	}
 
-	a.logs, a.reports = make([]*jobLog, len(logs)), make([]*report, len(reports))
+	each := make([]ownFiles, len(logs)+len(reports))
 	var tasks []func() error
 	for i, l := range logs {
-		tasks = append(tasks, func() (err error) { a.logs[i], err = a.readLog(ctx, l, i); return err })
+		tasks = append(tasks, func() (err error) { each[i], err = r.readLog(ctx, l, i); return err })
 	}
 	room := newReportRoom()
-	for i, name := range reports {
-		tasks = append(tasks, func() (err error) { a.reports[i], err = a.readReport(ctx, name, len(logs)+i, room); return err })
+	for _, name := range reports {
+		i := len(tasks)
+		tasks = append(tasks, func() (err error) { each[i], err = r.readReport(ctx, name, i, room); return err })
 	}
-	err := inParallel(tasks...)
-	a.logs = slices.DeleteFunc(a.logs, func(l *jobLog) bool { return l == nil })
-	a.reports = slices.DeleteFunc(a.reports, func(r *report) bool { return r == nil })
-	if len(a.logs)+len(a.reports) == 0 {
-		a.cut(func(n *node) bool { return n.reads(fileName{own: true}) })
+	err := parallel.Run(tasks...)
+	var own ownFiles
+	for _, file := range each {
+		own = own.plus(file)
 	}
-	return err
+	if len(own.logs)+len(own.reports) == 0 {
+		r.totals.MissOwn()
+	}
+	return own, err
 }
 
-func inParallel(tasks ...func() error) error {
-	var g errgroup.Group
-	g.SetLimit(parallelFiles)
-	for _, task := range tasks {
-		g.Go(func() error { return guard(task) })
-	}
-	return g.Wait()
-}
-
-// readLog returns nil if the log cannot be opened.
-func (a *analysis) readLog(ctx context.Context, l run.Log, rank int) (*jobLog, error) {
-	log := &jobLog{Log: l, tally: a.newTally(fileName{name: l.Name, own: true}), signs: sightings{}}
-	defer a.count(log.tally, rank)
-	content := a.open(ctx, log.tally)
-	if content == nil {
-		return nil, nil
+// readLog returns nothing if the log cannot be opened.
+func (r *reader) readLog(ctx context.Context, l run.Log, rank int) (ownFiles, error) {
+	file := match.File{Name: l.Name, Own: true}
+	tally := r.judge.rules.NewTally(file)
+	defer r.totals.Add(tally, rank)
+	content := r.open(ctx, l.Name)
+	if tally.Cut = content == nil; tally.Cut {
+		return ownFiles{}, nil
 	}
 	defer content.Close()
-	reader := a.markers.NewReader(l.Step != "")
-	in := scan.Open(content, &a.budget)
+
+	outliner, seen := r.judge.markers.NewReader(l.Step != ""), r.judge.signs.NewSightings(l.Name)
+	in := scan.Open(content, &r.budget)
 	empty := len(in.Head()) == 0
-	err := a.scan(ctx, in, log.tally, func(b *scan.Block) {
-		reader.Read(b)
+	err := r.scan(ctx, file, in, tally, func(b *scan.Block) {
+		outliner.Read(b)
 		for i := range b.Hits {
-			a.signs.note(log.signs, &b.Hits[i])
+			seen.Add(&b.Hits[i])
 		}
 	})
-	if empty && l.Step == "" && !log.tally.cut && a.failed() {
-		a.noteEmpty(l.Name)
+	if empty && l.Step == "" && !tally.Cut && failed(r.run) {
+		r.journal.noteEmpty(l.Name)
 	}
-	log.Outline, log.turn = reader.Finish(), log.signs.earliest(a.signs.turned)
-	return log, err
+	return ownFiles{logs: []failure.Log{{Log: l, Outline: outliner.Finish(), Cut: tally.Cut}}, sightings: []*phase.Sightings{seen}}, err
 }
 
-// open opens the file of a tally, or notes why it cannot and returns nil.
-func (a *analysis) open(ctx context.Context, t *tally) io.ReadCloser {
-	content, err := a.run.Files.Open(ctx, t.file.name)
+// open opens a file, or notes why it cannot and returns nil.
+func (r *reader) open(ctx context.Context, name string) io.ReadCloser {
+	content, err := r.run.Files.Open(ctx, name)
 	if err != nil {
-		t.cut = true
-		a.trouble(t.file.name, err)
+		r.journal.noteTrouble(name, err)
 		return nil
 	}
-	a.noteRead(t.file.name)
+	r.journal.noteRead(name)
 	return content
 }
 
-func (a *analysis) noteRead(name string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.read = append(a.read, name)
-}
-
 // scan streams a file into its tally, and past also if that is not nil.
-func (a *analysis) scan(ctx context.Context, in *scan.Input, t *tally, also func(*scan.Block)) error {
-	result, err := a.lines.matcher.Scan(ctx, in, func(b *scan.Block) error {
-		t.addBlock(b)
-		a.nearest.read(b, t)
+func (r *reader) scan(ctx context.Context, file match.File, in *scan.Input, tally *match.Tally, also func(*scan.Block)) error {
+	result, err := r.judge.tables.Lines.Scan(ctx, in, func(b *scan.Block) error {
+		for i := range b.Hits {
+			tally.Add(&b.Hits[i])
+		}
+		r.nearest.Read(b, tally)
 		if also != nil {
 			also(b)
 		}
 		return nil
 	})
 	if result.Cut != nil {
-		t.cut = true
-		a.trouble(t.file.String(), result.Cut)
+		tally.Cut = true
+		r.journal.noteTrouble(file.String(), result.Cut)
 	}
 	return err
 }
 
-func (a *analysis) count(t *tally, rank int) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.totals.add(t, rank)
-}
-
-// cut notes that some conditions lack part of their input.
-func (a *analysis) cut(which func(*node) bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for i, n := range a.slots {
-		if n.op == opLine && which(n) {
-			a.totals.slots[i].cut = true
-		}
-	}
-}
-
 // list returns the sorted names that match any of some globs, and the globs
 // that could not be listed in full.
-func (a *analysis) list(ctx context.Context, globs []string) (names, failed []string) {
-	if a.run.Files == nil {
+func (r *reader) list(ctx context.Context, globs []string) (names, failed []string) {
+	if r.run.Files == nil {
 		return nil, nil
 	}
 	for _, glob := range slices.Compact(slices.Sorted(slices.Values(globs))) {
-		found, err := a.run.Files.Glob(ctx, glob)
+		found, err := r.run.Files.Glob(ctx, glob)
 		if err != nil {
-			a.trouble(glob, err)
+			r.journal.noteTrouble(glob, err)
 			failed = append(failed, glob)
 		}
 		names = append(names, found...)
@@ -164,5 +155,3 @@ func (a *analysis) list(ctx context.Context, globs []string) (names, failed []st
 	slices.Sort(names)
 	return slices.Compact(names), failed
 }
-
-func (a *analysis) failed() bool { return a.run.Result == "" || a.run.Result == run.Failed }

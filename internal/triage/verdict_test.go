@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -112,7 +113,7 @@ func newRun(files fstest.MapFS) *run.Run {
 	return &run.Run{Logs: []run.Log{{Name: "build-log.txt"}}, Reports: []string{"**/junit*.xml"}, Files: run.FS(files)}
 }
 
-func compile(t testing.TB, masker triage.Masker, texts ...string) *triage.Judge {
+func compile(t testing.TB, masker quote.Masker, texts ...string) *triage.Judge {
 	t.Helper()
 	var sources []rules.Source
 	for i, text := range texts {

@@ -1,48 +1,40 @@
-package triage
+package match
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
-// Explain judges a run and shows how the rule with the given id fared, or with
-// an empty id, every rule that held or nearly held. An unknown id is an error.
-func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*verdict.Explanation, error) {
-	a := j.newAnalysis(r)
-	shown := j.rules
-	if id != "" {
-		i := slices.IndexFunc(j.rules, func(r *rule) bool { return r.ID == id })
-		if i < 0 {
-			return nil, fmt.Errorf("no rule has the id %q", id)
+// An explainer traces rules through a result.
+type explainer struct {
+	*Result
+	nearest *Nearest
+	quoter  quote.Quoter
+	files   []string
+}
+
+// Explain shows how the rule that nearest was made for fared, or else every rule
+// that held or nearly held. The files are those that were read.
+func (r *Result) Explain(v *verdict.Verdict, nearest *Nearest, files []string, quoter quote.Quoter) []verdict.RuleTrace {
+	e := explainer{r, nearest, quoter, files}
+	traces := []verdict.RuleTrace{}
+	for _, rule := range r.set.rules {
+		if nearest.focus != "" && rule.ID != nearest.focus {
+			continue
 		}
-		a.focus, shown = j.rules[i], j.rules[i:i+1]
-	}
-	a.nearest = newNearest(slices.DeleteFunc(slices.Clone(shown), func(r *rule) bool { return id == "" && r.Pack != "" }))
-	v, err := a.judge(ctx)
-	if err != nil {
-		return nil, err
-	}
-	e := &verdict.Explanation{Verdict: v, Files: []string{}, Rules: []verdict.RuleTrace{}}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(a.read))) {
-		e.Files = append(e.Files, a.quoteName(name))
-	}
-	if a.holdings == nil { // the analysis broke down
-		return e, nil
-	}
-	for _, r := range shown {
-		if t := a.traceRule(r, v); id != "" || t.Role != "" || nearlyHeld(t.Match) {
-			e.Rules = append(e.Rules, t)
+		if t := e.traceRule(rule, v); nearest.focus != "" || t.Role != "" || nearlyHeld(t.Match) {
+			traces = append(traces, t)
 		}
 	}
 	roles := []verdict.Role{verdict.Cause, verdict.Seen, ""}
-	slices.SortStableFunc(e.Rules, func(x, y verdict.RuleTrace) int { return slices.Index(roles, x.Role) - slices.Index(roles, y.Role) })
-	return e, nil
+	slices.SortStableFunc(traces, func(x, y verdict.RuleTrace) int { return slices.Index(roles, x.Role) - slices.Index(roles, y.Role) })
+	return traces
 }
 
 // nearlyHeld reports whether a condition hit a line, or came close to one.
@@ -50,34 +42,34 @@ func nearlyHeld(t verdict.Trace) bool {
 	return t.At != nil || t.Nearest != nil || t.Condition != "not" && slices.ContainsFunc(t.Children, nearlyHeld)
 }
 
-func (a *analysis) traceRule(r *rule, v *verdict.Verdict) verdict.RuleTrace {
-	f := a.closestSubject(r)
-	t := verdict.RuleTrace{Rule: r.ID, Match: a.trace(r.match, f)}
+func (e explainer) traceRule(r *rule, v *verdict.Verdict) verdict.RuleTrace {
+	f := e.closestSubject(r)
+	t := verdict.RuleTrace{Rule: r.ID, Match: e.trace(r.match, f)}
 	if i := slices.IndexFunc(v.Findings, func(f verdict.Finding) bool { return f.Rule == r.ID }); i >= 0 {
 		t.Role = v.Findings[i].Role
 	}
-	t.Why = a.quoteLine(a.why(r, t.Role, f), nil)
+	t.Why = e.quoter.Text(e.why(r, t.Role, f), nil)
 	return t
 }
 
 // closestSubject returns the failure for which a rule comes nearest to being a cause.
-func (a *analysis) closestSubject(r *rule) *failure {
-	closeness := func(f *failure) int {
+func (e explainer) closestSubject(r *rule) *failure.Failure {
+	closeness := func(f *failure.Failure) int {
 		n := 0
 		for _, leaf := range r.leaves {
-			if o := a.evaluate(leaf, f); !leaf.negated && (o.anchor != 0 || a.hitIn(leaf, f)) {
+			if o := e.evaluate(leaf, f); !leaf.negated && (o.target != 0 || e.hitIn(leaf, f)) {
 				n++
 			}
 		}
-		o := a.evaluate(r.match, f)
-		for _, step := range []bool{o.truth == yes, o.truth == yes && o.anchor != 0, includes(f.causes, r)} {
+		o := e.evaluate(r.match, f)
+		for _, step := range []bool{o.truth == yes, o.truth == yes && o.target != 0, includes(e.causes[f], r)} {
 			if step {
 				n += len(r.leaves) + 1
 			}
 		}
 		return n
 	}
-	subjects := a.subjects()
+	subjects := e.subjects()
 	best, most := subjects[0], -1
 	for _, f := range subjects {
 		if n := closeness(f); n > most {
@@ -87,25 +79,18 @@ func (a *analysis) closestSubject(r *rule) *failure {
 	return best
 }
 
-func (a *analysis) hitIn(leaf *node, f *failure) bool {
+func (e explainer) hitIn(leaf *node, f *failure.Failure) bool {
 	return (leaf.op == opLine || leaf.op == opOutput) &&
-		slices.ContainsFunc(f.passages, func(p *passage) bool { return p.hitsOf(leaf).count > 0 })
+		slices.ContainsFunc(f.Outputs, func(out *failure.Output) bool { return leaf.hitsIn(out).Count > 0 })
 }
 
-func (f *failure) String() string {
-	if f.kind == verdict.FailedJob {
-		return "the job's failure"
-	}
-	return fmt.Sprintf("the failed %s %q", f.kind, f.name)
-}
-
-func (a *analysis) why(r *rule, role verdict.Role, f *failure) string {
-	if why := a.whyNotApplicable(r); why != "" {
+func (e explainer) why(r *rule, role verdict.Role, f *failure.Failure) string {
+	if why := e.whyNotApplicable(r); why != "" {
 		return "it does not apply: " + why
 	}
-	h, o := a.holdings[r], a.evaluate(r.match, f)
+	h, o := e.held[r], e.evaluate(r.match, f)
 	switch {
-	case role == verdict.Cause && o.anchor != 0:
+	case role == verdict.Cause && o.target != 0:
 		return "it hits " + f.String()
 	case role == verdict.Cause && r.WholeJob:
 		return "it explains the whole job"
@@ -117,25 +102,25 @@ func (a *analysis) why(r *rule, role verdict.Role, f *failure) string {
 		return "its conditions do not hold"
 	case r.Observe:
 		return "it only observes"
-	case !a.failed():
+	case len(e.Failures) == 0:
 		return "the run did not fail"
-	case h.lost != "":
-		return h.lost
-	case o.anchor != 0 && f.consequence:
+	case e.lost[r] != "":
+		return e.lost[r]
+	case o.target != 0 && e.consequences[f]:
 		return fmt.Sprintf("it hits %s, which only follows from another failure", f)
 	}
-	return whyOnlySeen(r, f)
+	return e.whyOnlySeen(r, f)
 }
 
-func whyOnlySeen(r *rule, f *failure) string {
+func (e explainer) whyOnlySeen(r *rule, f *failure.Failure) string {
 	for _, leaf := range r.leaves {
 		if leaf.negated || leaf.op != opLine && leaf.op != opOutput {
 			continue
 		}
-		for _, p := range f.passages {
-			for _, h := range slices.Backward(p.hitsOf(leaf).kept) {
-				if why := whyNotCause(leaf, f, p, h.at); why != "" {
-					return fmt.Sprintf("its hit at line %d of %s %s", p.lines[h.at].Number, p.file, why)
+		for _, out := range f.Outputs {
+			for _, h := range slices.Backward(leaf.hitsIn(out).Kept) {
+				if why := e.whyNotCause(leaf, f, out, h.At); why != "" {
+					return fmt.Sprintf("its hit at line %d of %s %s", out.Lines[h.At].Number, out.File, why)
 				}
 			}
 		}
@@ -143,34 +128,34 @@ func whyOnlySeen(r *rule, f *failure) string {
 	return "none of its conditions hits the name or the output of a failure"
 }
 
-func (a *analysis) trace(n *node, f *failure) verdict.Trace {
-	o := a.evaluate(n, f)
-	t := verdict.Trace{Condition: n.String(), Held: o.truth == yes, Note: a.quoteName(a.note(n, f, o))}
+func (e explainer) trace(n *node, f *failure.Failure) verdict.Trace {
+	o := e.evaluate(n, f)
+	t := verdict.Trace{Condition: n.String(), Held: o.truth == yes, Note: e.quoter.Name(e.note(n, f, o))}
 	for _, c := range n.children {
-		t.Children = append(t.Children, a.trace(c, f))
+		t.Children = append(t.Children, e.trace(c, f))
 	}
 	if len(n.children) > 0 {
 		return t
 	}
 	at := firstOf(o.evidence)
 	if at == nil && n.op == opLine {
-		at = firstOf(a.totals.slots[n.slot].places)
+		at = firstOf(e.Totals.slots[n.slot].hits)
 	}
 	if at != nil {
-		line := a.quote(*at)
+		line := e.quoter.Line(at.Place)
 		t.At = &line
-	} else if near := a.nearestTo(n, f); near != nil {
-		line := a.quote(*near)
+	} else if near := e.nearestTo(n, f); near != nil {
+		line := e.quoter.Line(*near)
 		t.Nearest = &line
 	}
 	return t
 }
 
 // note says what a reader could not tell from a condition and its outcome.
-func (a *analysis) note(n *node, f *failure, o outcome) string {
+func (e explainer) note(n *node, f *failure.Failure, o outcome) string {
 	var total slotTotal
 	if n.op == opLine || n.op == opChain {
-		total = a.totals.slots[n.slot]
+		total = e.Totals.slots[n.slot]
 	}
 	switch {
 	case o.truth == yes && total.count > 1:
@@ -183,15 +168,15 @@ func (a *analysis) note(n *node, f *failure, o outcome) string {
 		return "not read, as the rule cannot hold anyway"
 	case o.truth == maybe:
 		return "some of the input was not read"
-	case n.op == opLine && n.source() == namedFiles && !slices.ContainsFunc(a.read, func(name string) bool { return n.reads(fileName{name: name}) }):
+	case n.op == opLine && n.source() == NamedFiles && !slices.ContainsFunc(e.files, func(name string) bool { return n.reads(File{Name: name}) }):
 		return "no file matches"
-	case n.op == opChain && a.evaluateAll(n.children, f).truth == yes:
+	case n.op == opChain && e.evaluateAll(n.children, f).truth == yes:
 		return "each holds, but their lines do not fall together in one file"
-	case n.op == opTest && f.kind != verdict.FailedTest:
+	case n.op == opTest && !f.IsTest():
 		return "no test failed"
 	case n.op == opTest, n.op == opOutput:
 		return "asked of " + f.String()
-	case n.op == opStatus && a.run.Status == "":
+	case n.op == opStatus && e.Status == "":
 		return "the run has no status text"
 	}
 	return ""

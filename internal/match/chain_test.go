@@ -1,4 +1,4 @@
-package triage
+package match
 
 import (
 	"math/rand/v2"

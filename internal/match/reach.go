@@ -1,11 +1,12 @@
-package triage
+package match
 
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/citriage/ci-triage/internal/cause"
-	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -28,13 +29,14 @@ const (
 // A reach says which lines of a failed step can explain its failure. Each field
 // is a position in the step's lines.
 type reach struct {
-	end       int // where the clean-up after the failure begins
-	recovered int // just after the last sign that the work was going well
-	other     int // the last error that is plainly not the end of an earlier one's report
-	fault     int // the first diagnosis near the end that no outage accounts for, or past the end
-	lastError int // the last error of any kind
-	excuse    int // excuseReach before end
-	product   int // productReach before end
+	end       int        // where the clean-up after the failure begins
+	recovered int        // just after the last sign that the work was going well
+	other     int        // the last error that is plainly not the end of an earlier one's report
+	fault     int        // the first diagnosis near the end that no outage accounts for, or past the end
+	lastError int        // the last error of any kind
+	excuse    int        // excuseReach before end
+	product   int        // productReach before end
+	likeliest func() int // the line that would be the cause if no rule knew better
 }
 
 func measureReach(kinds []cause.Kinds) reach {
@@ -120,55 +122,55 @@ func hasSequel(kinds []cause.Kinds, at int) bool {
 
 // failedAssertionBefore reports whether a position is in what a reported test
 // printed, while the report gives an assertion as its failure.
-func (p *passage) failedAssertionBefore(at int) bool {
-	return p.message > 0 && at > p.message && slices.ContainsFunc(p.kinds[1:p.message+1], func(k cause.Kinds) bool { return k.Has(cause.Assertion) })
+func failedAssertionBefore(out *failure.Output, at int) bool {
+	return out.Message > 0 && at > out.Message && slices.ContainsFunc(out.Kinds[1:out.Message+1], func(k cause.Kinds) bool { return k.Has(cause.Assertion) })
 }
 
 // whyNotCause says why a leaf's hit at a position in a failure's passage does
 // not explain that failure. It returns "" if it does.
-func whyNotCause(leaf *node, f *failure, p *passage, at int) string {
-	r, kinds := leaf.rule, p.kinds[at]
+func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Output, at int) string {
+	r, kinds := leaf.rule, out.Kinds[at]
 	switch {
-	case p.elsewhere != nil && (p.elsewhere[at] || kinds.Has(cause.Assertion)):
+	case out.OfTests != nil && (out.OfTests[at] || kinds.Has(cause.Assertion)):
 		return "belongs to a failed test, not to its step"
 	case kinds.Has(cause.Command) && !kinds.Has(cause.Assertion):
 		return "is an echoed command, not output"
-	case r.rollbackSpecific() && p.log != nil && p.lines[at].Index < p.log.turn:
+	case r.RollbackSpecific() && out.InLog() && e.Situation.BeforeTurn(out.Place(at)):
 		return "comes before the turn-around"
 	case r.blamesCode():
 		return ""
 	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
 		return "is part of a failed assertion"
-	case r.Class == rules.Infra && leaf.op == opLine && p.failedAssertionBefore(at):
+	case r.Class == rules.Infra && leaf.op == opLine && failedAssertionBefore(out, at):
 		return "was only printed by a test that failed an assertion"
-	case r.excuses() && r.Pack != "" && kinds.Has(cause.Harmless) && !hasSequel(p.kinds, at):
+	case r.Excuses() && r.Pack != "" && kinds.Has(cause.Harmless) && !hasSequel(out.Kinds, at):
 		return "is a warning or a report of progress"
-	case r.excuses() && cause.Retried(p.kinds, at):
+	case r.Excuses() && cause.Retried(out.Kinds, at):
 		return "was retried"
-	case f.kind == verdict.FailedTest && r.excuses() && len(p.lines[at].Hidden) > 0 && p.lines[at].Index == f.at.index:
+	case f.IsTest() && r.Excuses() && len(out.Lines[at].Hidden) > 0 && out.Lines[at].Index == f.At.Index:
 		return "is in a line of many pieces, which may be several tests' output"
-	case f.kind == verdict.FailedTest:
+	case f.IsTest():
 		return ""
 	}
-	return whyOutOfReach(leaf, p, at)
+	return e.whyOutOfReach(leaf, out, at)
 }
 
-func whyOutOfReach(leaf *node, p *passage, at int) string {
-	reach, excuses := p.reach, leaf.rule.excuses()
+func (e *evaluation) whyOutOfReach(leaf *node, out *failure.Output, at int) string {
+	reach, excuses := e.reachOf(out), leaf.rule.Excuses()
 	switch {
 	case at >= reach.end:
 		return "is in the clean-up after the failure"
 	case at+1 < reach.recovered:
-		return fmt.Sprintf("is followed by a success, at line %d", p.lines[reach.recovered-1].Number)
-	case excuses && at < reach.excuse, at < reach.product && !p.outlasts(leaf.rule, at):
+		return fmt.Sprintf("is followed by a success, at line %d", out.Lines[reach.recovered-1].Number)
+	case excuses && at < reach.excuse, at < reach.product && !e.outlasts(leaf.rule, out, at):
 		return "is long before the end of a step that went on"
 	case excuses && at+ownErrorGap < reach.other:
-		return fmt.Sprintf("is followed by another error, at line %d", p.lines[reach.other].Number)
-	case leaf.rule.Class == rules.Infra && reach.fault < p.hitsOf(leaf).kept[0].at:
-		return fmt.Sprintf("comes after a separate fault, at line %d", p.lines[reach.fault].Number)
+		return fmt.Sprintf("is followed by another error, at line %d", out.Lines[reach.other].Number)
+	case leaf.rule.Class == rules.Infra && reach.fault < leaf.hitsIn(out).Kept[0].At:
+		return fmt.Sprintf("comes after a separate fault, at line %d", out.Lines[reach.fault].Number)
 	case excuses:
-		if other := unrelatedError(p.kinds[:reach.end], at, leaf.rule.Class); other > 0 {
-			return fmt.Sprintf("is followed by another error, at line %d", p.lines[other].Number)
+		if other := unrelatedError(out.Kinds[:reach.end], at, leaf.rule.Class); other > 0 {
+			return fmt.Sprintf("is followed by another error, at line %d", out.Lines[other].Number)
 		}
 	}
 	return ""
@@ -176,22 +178,23 @@ func whyOutOfReach(leaf *node, p *passage, at int) string {
 
 // outlasts reports whether a hit far from the end is still the best evidence
 // that a step has. A user's rule needs only that no error follows.
-func (p *passage) outlasts(r *rule, at int) bool {
-	return r.Pack == "" && p.reach.lastError <= at || at == p.likeliest()
+func (e *evaluation) outlasts(r *rule, out *failure.Output, at int) bool {
+	return r.Pack == "" && e.reachOf(out).lastError <= at || at == e.reachOf(out).likeliest()
 }
 
 // countsEarly reports whether a rule's hit before the lines that were kept can
 // explain the failure.
-func (p *passage) countsEarly(r *rule) bool {
-	uneventful := p.reach.lastError == 0 && p.reach.recovered == 0
-	return p.elsewhere == nil && (r.blamesCode() || r.Pack == "" && !r.excuses() && !r.rollbackSpecific() && uneventful)
+func (e *evaluation) countsEarly(r *rule, out *failure.Output) bool {
+	uneventful := e.reachOf(out).lastError == 0 && e.reachOf(out).recovered == 0
+	return out.OfTests == nil && (r.blamesCode() || r.Pack == "" && !r.Excuses() && !r.RollbackSpecific() && uneventful)
 }
 
-// likeliest returns the line that would be the cause if no rule knew better.
-func (p *passage) likeliest() int {
-	if p.located == nil {
-		at := cause.Locate(sceneLines(p.lines, p.kinds, cause.OfStep))
-		p.located = &at
+func (e *evaluation) reachOf(out *failure.Output) reach {
+	r, ok := e.reaches[out]
+	if !ok {
+		r = measureReach(out.Kinds)
+		r.likeliest = sync.OnceValue(func() int { return cause.Locate(cause.NewLines(out.Lines, out.Kinds, cause.OfStep)) })
+		e.reaches[out] = r
 	}
-	return *p.located
+	return r
 }

@@ -1,8 +1,10 @@
-package triage
+package match
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/citriage/ci-triage/internal/failure"
 )
 
 // A chainState follows a sequence, or an all with within, through one text.
@@ -94,60 +96,60 @@ func (h *heldLine) copyFrom(l *heldLine) {
 }
 
 // evaluateChain asks that the children hold, and that their lines fall together.
-func (a *analysis) evaluateChain(n *node, f *failure) outcome {
-	all := a.evaluateAll(n.children, f)
+func (e *evaluation) evaluateChain(n *node, f *failure.Failure) outcome {
+	all := e.evaluateAll(n.children, f)
 	if all.truth != yes || len(n.chained()) == 0 {
 		return all
 	}
 	var o outcome
-	if total := a.totals.slots[n.slot]; total.count > 0 {
-		o = outcome{truth: yes, evidence: slices.Clone(total.places)}
+	if total := e.Totals.slots[n.slot]; total.count > 0 {
+		o = outcome{truth: yes, evidence: slices.Clone(total.hits)}
 	}
-	for _, p := range f.passages {
-		if found := chainIn(n, f, p); o.cause == nil && (found.cause != nil || found.truth > o.truth) {
+	for _, out := range f.Outputs {
+		if found := e.chainIn(n, f, out); o.cause == nil && (found.cause != nil || found.truth > o.truth) {
 			o = found
 		}
 	}
 	if o.truth == no {
-		if slices.ContainsFunc(n.textLeaves(), func(l *node) bool { return l.op == opLine && a.unsettled(l) }) {
+		if slices.ContainsFunc(n.textLeaves(), func(l *node) bool { return l.op == opLine && e.unsettled(l) }) {
 			o.truth = maybe
 		}
 		return o
 	}
 	for _, c := range n.children {
 		if len(c.textLeaves()) == 0 {
-			o.join(a.evaluate(c, f))
+			o.join(e.evaluate(c, f))
 		}
 	}
 	return o
 }
 
-// chainIn finds where a chain is complete in a passage, if it can with a line
+// chainIn finds where a chain is complete in an output, if it can with a line
 // that explains the failure. As causeIn does, it takes the first or the last.
-func chainIn(n *node, f *failure, p *passage) (found outcome) {
+func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (found outcome) {
 	type step struct {
-		hit
+		failure.Hit
 		leaf     *node
 		position int
 	}
 	var steps []step
 	for position, child := range n.chained() {
 		for _, leaf := range child.textLeaves() {
-			for _, h := range p.hitsOf(leaf).kept {
+			for _, h := range leaf.hitsIn(out).Kept {
 				steps = append(steps, step{h, leaf, position})
 			}
 		}
 	}
-	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.at, y.at) })
+	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.At, y.At) })
 	state := newChainState(n)
 	for i, s := range steps {
 		var o outcome
-		for _, held := range state.advance(s.position, &heldLine{index: p.lines[s.at].Index, number: i}) {
+		for _, held := range state.advance(s.position, &heldLine{index: out.Lines[s.At].Index, number: i}) {
 			h := steps[held.number]
-			at := p.place(h.hit, h.leaf)
+			at := h.leaf.hitAt(out, h.Hit)
 			o.truth, o.evidence = yes, append(o.evidence, at)
-			if whyNotCause(h.leaf, f, p, h.at) == "" {
-				o.join(outcome{anchor: h.leaf.anchor(), cause: &at})
+			if e.whyNotCause(h.leaf, f, out, h.At) == "" {
+				o.join(outcome{target: h.leaf.target(), cause: &at})
 			}
 		}
 		if o.cause != nil || o.truth > found.truth {
@@ -160,8 +162,8 @@ func chainIn(n *node, f *failure, p *passage) (found outcome) {
 	return found
 }
 
-// anchor says how a leaf's hit in a failure's output bears on it.
-func (n *node) anchor() anchor {
+// target says how a leaf's hit in a failure's output bears on it.
+func (n *node) target() target {
 	if n.op == opOutput {
 		return onOutput
 	}

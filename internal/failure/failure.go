@@ -1,0 +1,51 @@
+// Package failure works out what failed a run: each test and step, with the
+// output that may explain it. It knows the layout, and no rules.
+package failure
+
+import (
+	"fmt"
+
+	"github.com/citriage/ci-triage/internal/quote"
+	"github.com/citriage/ci-triage/internal/verdict"
+)
+
+// A Failure is a test, a step or the job. Nothing changes one once Find has returned it.
+type Failure struct {
+	Name    string
+	Alias   string // a test's name with its class, if a report gives one
+	Kind    verdict.FailureKind
+	At      quote.Place // where a test's failure is announced
+	Outputs []*Output   // one from each file that tells of it
+
+	Step     *Failure   // the step in which a test ran; may be nil
+	Tests    []*Failure // those that failed in a step, or a test's subtests
+	Events   []*Failure // of a summary test, each judged apart
+	Event    bool       // it is one of those
+	Reported bool       // it comes from a test report
+
+	// Consequence says that it follows from another failure.
+	Consequence bool
+	// Wrapper marks a failure that has failed tests in it. It is a consequence of
+	// theirs unless it has a fault of its own.
+	Wrapper bool
+	// Unread stands for failures that were not kept, which nothing explains.
+	Unread bool
+}
+
+// Parts returns what must each be explained for the failure to be.
+func (f *Failure) Parts() []*Failure {
+	if len(f.Events) > 0 {
+		return f.Events
+	}
+	return []*Failure{f}
+}
+
+// IsTest reports whether the failure is a test's.
+func (f *Failure) IsTest() bool { return f.Kind == verdict.FailedTest }
+
+func (f *Failure) String() string {
+	if f.Kind == verdict.FailedJob {
+		return "the job's failure"
+	}
+	return fmt.Sprintf("the failed %s %q", f.Kind, f.Name)
+}

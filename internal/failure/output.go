@@ -1,0 +1,117 @@
+package failure
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/pattern"
+	"github.com/citriage/ci-triage/internal/quote"
+	"github.com/citriage/ci-triage/internal/scan"
+)
+
+// maxHitsKept is how many of a pattern's first hits in an output are kept, and
+// how many of its last.
+const maxHitsKept = 64
+
+// An Output is what one file shows of a failure.
+type Output struct {
+	File  string
+	Lines []scan.Line
+	Kinds []cause.Kinds // by position in Lines
+	Cut   bool          // some of it was not read
+
+	// From and To are set for a step of a log. They are the indexes of all its
+	// output, of which Lines may be only the end.
+	From, To int
+	// Message is set for a test in a report. It is how many lines after the name
+	// are the failure's own, before what the test printed.
+	Message int
+	// OfTests is set for a wrapper. It marks the lines of the failed tests in it.
+	OfTests []bool
+
+	// Hits by pattern, in pattern.Tables.Lines and pattern.Tables.Outputs.
+	LineHits, OutputHits map[int]Hits
+
+	ownLog bool // the file is the log of this step alone
+}
+
+// Hits are a pattern's hits in an output.
+type Hits struct {
+	Count int
+	Kept  []Hit // the first and the last, in order
+}
+
+// A Hit is a line that a pattern matches.
+type Hit struct {
+	At   int    // the position in Output.Lines
+	Text string // the line's, or one of its hidden texts
+}
+
+func (h Hits) with(next Hit) Hits {
+	if n := len(h.Kept); n > 0 && h.Kept[n-1].At == next.At {
+		return h
+	}
+	if len(h.Kept) == 3*maxHitsKept {
+		h.Kept = slices.Delete(h.Kept, maxHitsKept, 2*maxHitsKept)
+	}
+	return Hits{h.Count + 1, append(h.Kept, next)}
+}
+
+// InLog reports whether the output is a step's, in one of the job's logs.
+func (o *Output) InLog() bool { return o.From > 0 }
+
+// Place returns the line at a position.
+func (o *Output) Place(at int) quote.Place {
+	l := o.Lines[at]
+	return quote.Place{File: o.File, Index: l.Index, Number: l.Number, Text: l.Text}
+}
+
+// Position returns where a place is among the lines, or -1.
+func (o *Output) Position(at quote.Place) int {
+	if at.File != o.File {
+		return -1
+	}
+	return slices.IndexFunc(o.Lines, func(l scan.Line) bool { return l.Index == at.Index })
+}
+
+// examine finds the hits in an output, and the kinds of its lines.
+func (fi *Finder) examine(ctx context.Context, o *Output) (err error) {
+	scanned := make([]Hit, 0, len(o.Lines)) // what each line of text is
+	size := 0
+	for i, l := range o.Lines {
+		for _, hidden := range l.Hidden {
+			scanned = append(scanned, Hit{i, hidden})
+		}
+		scanned, size = append(scanned, Hit{i, l.Text}), size+len(l.Text)+1
+	}
+	var text strings.Builder
+	text.Grow(size)
+	for _, h := range scanned {
+		text.WriteString(h.Text)
+		text.WriteByte('\n')
+	}
+	if o.LineHits, err = findHits(ctx, &fi.tables.Lines, text.String(), scanned); err != nil {
+		return err
+	}
+	if o.OutputHits, err = findHits(ctx, &fi.tables.Outputs, text.String(), scanned); err != nil {
+		return err
+	}
+	o.Kinds, err = fi.clues.Classify(ctx, o.Lines)
+	return err
+}
+
+func findHits(ctx context.Context, table *pattern.Table, text string, lines []Hit) (map[int]Hits, error) {
+	found := map[int]Hits{}
+	if table.Len() == 0 {
+		return found, nil
+	}
+	_, err := table.ScanString(ctx, text, func(b *scan.Block) error {
+		for _, h := range b.Hits {
+			found[h.Pattern] = found[h.Pattern].with(lines[min(h.Number, len(lines))-1])
+		}
+		return nil
+	})
+	return found, err
+}

@@ -1,0 +1,197 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// A chooser settles which rules explain each failure.
+type chooser struct {
+	applicable []*rule
+	held       map[*rule]*runMatch
+	lost       map[*rule]string // why a rule does not explain a failure that it hit
+}
+
+// choose returns the rules that explain a failure, of those that hold for it.
+func (c chooser) choose(f *failure.Failure, held []Match) []Match {
+	running := slices.DeleteFunc(slices.Clone(held), func(m Match) bool { return !m.hits(f) })
+	running = c.dropGenericExcuses(f, running)
+	running = c.preferRootCauses(running, held)
+	running = c.addWholeJob(f, running)
+	running = c.preferOwnRules(running)
+	if len(running) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(running, compareMatches)
+	lead := running[0]
+	return c.drop(running, func(m Match) string {
+		switch {
+		case m.precision() != lead.precision():
+			return "rule " + lead.ID + " is more specific"
+		case m.Class != lead.Class:
+			return "rule " + lead.ID + " has a more serious class"
+		}
+		return ""
+	})
+}
+
+// hits reports whether a rule that holds bears on this very failure.
+func (m Match) hits(f *failure.Failure) bool {
+	if f.Event && m.target&(onLine|onOutput) == 0 {
+		// All events share the test's name, so a line elsewhere is another event's.
+		return m.target != 0 && !slices.ContainsFunc(m.evidence, func(p hit) bool { return p.leaf.op == opLine && p.leaf.source() == OwnFiles })
+	}
+	return m.target != 0
+}
+
+// drop removes the matches against which there is a reason, and remembers it.
+func (c chooser) drop(running []Match, defeated func(Match) string) []Match {
+	var left []Match
+	for _, m := range running {
+		if why := defeated(m); why != "" {
+			c.lost[m.rule] = why
+		} else {
+			left = append(left, m)
+		}
+	}
+	return left
+}
+
+// dropGenericExcuses keeps a test's failure from being put down to a line that
+// would mean trouble with the infrastructure anywhere else: tests provoke such
+// errors. A user's rule may do so where no rule blames the code.
+func (c chooser) dropGenericExcuses(f *failure.Failure, running []Match) []Match {
+	blamed := slices.ContainsFunc(running, func(m Match) bool { return m.Class == rules.Code })
+	return c.drop(running, func(m Match) string {
+		if f.IsTest() && m.Class == rules.Infra && m.target&(onOutput|onName) == 0 && (blamed || m.Pack != "") {
+			return "only a test or output condition lets an infra rule excuse a failed test"
+		}
+		return ""
+	})
+}
+
+// preferRootCauses puts a rule in the place of those that see its symptoms.
+func (c chooser) preferRootCauses(running, held []Match) []Match {
+	roots := slices.DeleteFunc(slices.Clone(held), func(m Match) bool {
+		return len(m.Symptoms) == 0 || m.Excuses() && !c.held[m.rule].grounded
+	})
+	rootOf := func(m Match) int {
+		return slices.IndexFunc(roots, func(root Match) bool { return root.isRootOf(m.rule) })
+	}
+	for i := 0; i < len(running); i++ { // grows, as a root may be another's symptom
+		for _, root := range roots {
+			if root.isRootOf(running[i].rule) && !includes(running, root.rule) {
+				root.cause = cmp.Or(root.cause, firstOf(root.evidence))
+				running = append(running, root)
+			}
+		}
+	}
+	left := c.drop(running, func(m Match) string {
+		if i := rootOf(m); i >= 0 {
+			return "rule " + roots[i].ID + " is its root cause"
+		}
+		return ""
+	})
+	if len(left) == 0 { // the rules name each other
+		return running
+	}
+	return left
+}
+
+// isRootOf reports whether other sees r's symptoms. A built-in rule does not
+// speak of a user's rule that has taken the id it lists.
+func (r *rule) isRootOf(other *rule) bool {
+	return r != other && slices.Contains(r.Symptoms, other.ID) && (r.Pack == "" || other.Pack != "")
+}
+
+// addWholeJob lets a rule for the whole job explain a failure, unless that
+// would excuse a fault of the code.
+func (c chooser) addWholeJob(f *failure.Failure, running []Match) []Match {
+	if f.Unread || slices.ContainsFunc(running, func(m Match) bool { return m.Class == rules.Code }) {
+		return running
+	}
+	var whole []Match
+	for _, r := range c.applicable {
+		if h := c.held[r]; r.WholeJob && !r.Observe && h != nil && h.grounded {
+			o := h.outcome
+			o.cause = cmp.Or(o.cause, firstOf(o.evidence))
+			whole = append(whole, Match{r, o})
+		}
+	}
+	if len(whole) == 0 {
+		return running
+	}
+	// A known fault of the product would be there on the next run too.
+	running = c.drop(running, func(m Match) string {
+		if includes(whole, m.rule) || !m.Fallback && !m.Excuses() {
+			return ""
+		}
+		return "rule " + whole[0].ID + " explains the whole job"
+	})
+	return append(slices.DeleteFunc(running, func(m Match) bool { return m.WholeJob }), whole...)
+}
+
+// preferOwnRules lets a user's rule overrule a built-in one on the same line:
+// it was written for that very failure.
+func (c chooser) preferOwnRules(running []Match) []Match {
+	return c.drop(running, func(m Match) string {
+		for _, own := range running {
+			if m.Pack != "" && own.Pack == "" && !own.Fallback && m.cause != nil && own.cause != nil &&
+				m.cause.File == own.cause.File && m.cause.Index == own.cause.Index &&
+				(m.Class != rules.Code || own.Class != rules.Infra) {
+				return "rule " + own.ID + " is not built in, and hits the same line"
+			}
+		}
+		return ""
+	})
+}
+
+func includes(matches []Match, r *rule) bool {
+	return slices.ContainsFunc(matches, func(m Match) bool { return m.rule == r })
+}
+
+func firstOf(hits []hit) *hit {
+	if len(hits) == 0 {
+		return nil
+	}
+	return &hits[0]
+}
+
+// precision is higher the more a rule was written for the failure at hand.
+func (m Match) precision() int {
+	switch {
+	case m.Fallback:
+		return 0
+	case m.target&onName != 0:
+		return 2
+	}
+	return 1
+}
+
+// compareMatches puts the rule that says most about a failure first.
+func compareMatches(x, y Match) int {
+	return cmp.Or(
+		cmp.Compare(y.precision(), x.precision()),
+		cmp.Compare(verdict.Gravity(y.Class), verdict.Gravity(x.Class)),
+		before(x.Issue != "", y.Issue != ""),
+		before(x.Pack == "", y.Pack == ""),
+		before(!x.Retest, !y.Retest),
+		cmp.Compare(len(y.evidence), len(x.evidence)),
+		cmp.Compare(x.index, y.index),
+	)
+}
+
+// before orders true before false.
+func before(x, y bool) int {
+	switch {
+	case x == y:
+		return 0
+	case x:
+		return -1
+	}
+	return 1
+}

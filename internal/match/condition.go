@@ -1,0 +1,179 @@
+package match
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/citriage/ci-triage/internal/pattern"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// A node is a condition made ready to evaluate.
+type node struct {
+	*rules.Condition
+	op       op
+	rule     *rule
+	children []*node
+	negated  bool // it is under an odd number of nots
+
+	// Of leaves.
+	regexp  pattern.Regexp
+	pattern int // in pattern.Tables.Lines, or for opOutput in Outputs
+	files   []string
+	archive string
+
+	// Of opOutput leaves under a not: an opLine leaf for the same pattern. Only
+	// the end of a long step is kept, and it tells whether the rest has a hit.
+	inWholeLog *node
+
+	// Of opLine leaves and opChain groups.
+	slot int // in a tally
+	// Of leaves that take part in a chain.
+	links []link
+}
+
+type op int
+
+const (
+	opLine op = iota // regex and contains
+	opOutput
+	opTest
+	opStep
+	opStatus
+	opAll
+	opAny
+	opNot
+	opChain // a sequence, or an all with within
+)
+
+// A link is a leaf's place in a chain.
+type link struct {
+	chain    *node
+	position int
+}
+
+func (n *node) minCount() int { return max(1, n.MinCount) }
+
+// reads reports whether an opLine leaf applies to a file.
+func (n *node) reads(f File) bool {
+	switch {
+	case n.archive != "":
+		return f.Archive != "" && globMatches(n.archive, f.Archive) && (len(n.files) == 0 || anyGlobMatches(n.files, f.Name))
+	case f.Archive != "":
+		return false
+	case len(n.files) == 0:
+		return f.Own
+	case f.Report: // its XML is read later, like any other file
+		return false
+	}
+	return anyGlobMatches(n.files, f.Name)
+}
+
+func globMatches(glob, name string) bool { return doublestar.MatchUnvalidated(glob, name) }
+
+func anyGlobMatches(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(g string) bool { return globMatches(g, name) })
+}
+
+func (s *Set) compileNode(c *rules.Condition, parent *node) *node {
+	n := &node{Condition: c, rule: parent.rule, files: parent.files, archive: parent.archive}
+	n.negated = parent.negated != (parent.op == opNot)
+	if len(c.Files) > 0 {
+		n.files = c.Files
+	}
+	if c.Archive != "" {
+		n.archive = c.Archive
+	}
+	switch {
+	case c.Not != nil:
+		n.op = opNot
+		n.children = []*node{s.compileNode(c.Not, n)}
+	case len(c.Any) > 0:
+		s.compileGroup(n, opAny, c.Any)
+	case len(c.Sequence) > 0:
+		s.compileGroup(n, opChain, c.Sequence)
+	case len(c.All) > 0 && c.Within > 0:
+		s.compileGroup(n, opChain, c.All)
+	case len(c.All) > 0:
+		s.compileGroup(n, opAll, c.All)
+	default:
+		s.compileLeaf(n)
+	}
+	return n
+}
+
+func (s *Set) compileGroup(n *node, op op, children []rules.Condition) {
+	n.op = op
+	for i := range children {
+		n.children = append(n.children, s.compileNode(&children[i], n))
+	}
+	if op != opChain {
+		return
+	}
+	s.giveSlot(n)
+	for position, child := range n.chained() {
+		for _, leaf := range child.textLeaves() {
+			leaf.links = append(leaf.links, link{n, position})
+		}
+	}
+}
+
+// chained returns the conditions of a chain that each stand for one line. The
+// others, such as a not, need only hold.
+func (n *node) chained() (chained []*node) {
+	for _, c := range n.children {
+		switch {
+		case c.op == opAll, c.op == opChain:
+			chained = append(chained, c.chained()...)
+		case len(c.textLeaves()) > 0:
+			chained = append(chained, c)
+		}
+	}
+	return chained
+}
+
+// textLeaves returns the opLine and opOutput leaves under n, but for those
+// under a not.
+func (n *node) textLeaves() (leaves []*node) {
+	switch n.op {
+	case opLine, opOutput:
+		return []*node{n}
+	case opNot:
+		return nil
+	}
+	for _, c := range n.children {
+		leaves = append(leaves, c.textLeaves()...)
+	}
+	return leaves
+}
+
+func (s *Set) compileLeaf(n *node) {
+	n.rule.leaves = append(n.rule.leaves, n)
+	switch {
+	case n.Test != "":
+		n.op, n.regexp = opTest, pattern.New(n.Test)
+	case n.Step != "":
+		n.op, n.regexp = opStep, pattern.New(n.Step)
+	case n.Status != "":
+		n.op, n.regexp = opStatus, pattern.New(n.Status)
+	case n.Output != "":
+		n.op, n.pattern = opOutput, s.tables.Outputs.Add(n.Output)
+		n.regexp = s.tables.Outputs.Regexp(n.pattern)
+		if n.negated {
+			n.inWholeLog = &node{Condition: &rules.Condition{}, rule: n.rule, negated: true, regexp: n.regexp, pattern: s.tables.Lines.Add(n.Output)}
+			s.giveSlot(n.inWholeLog)
+		}
+	default:
+		n.op, n.pattern = opLine, s.tables.Lines.Add(cmp.Or(n.Regex, rules.Pattern(regexp.QuoteMeta(n.Contains))))
+		n.regexp = s.tables.Lines.Regexp(n.pattern)
+		s.giveSlot(n)
+	}
+}
+
+func (s *Set) giveSlot(n *node) {
+	n.slot = len(s.slots)
+	s.slots = append(s.slots, n)
+}

@@ -1,0 +1,72 @@
+// Package pattern holds the regular expressions of rules and layouts: each by
+// itself, and together in the tables that files are scanned with.
+package pattern
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/citriage/ci-triage/rules"
+)
+
+// MaxHeld is how much of a line is held until it is quoted. It is well above
+// the size of a quote, so that a secret at the edge of one is masked whole.
+const MaxHeld = 16 << 10
+
+// A Regexp is a pattern that is compiled when first needed: most never are, and
+// compiling them all would be most of a small log's time.
+type Regexp func() *regexp.Regexp
+
+// New prepares a pattern.
+func New(p rules.Pattern) Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(string(p)) })
+}
+
+// Match reports whether a name or a line matches.
+func (r Regexp) Match(text string) bool { return r().MatchString(text) }
+
+// Capture returns what a named group matches in a line. Several groups may
+// share a name, one in each alternative.
+func (r Regexp) Capture(group, line string) string {
+	re := r()
+	if re.SubexpIndex(group) < 0 {
+		return ""
+	}
+	for i, found := range re.FindStringSubmatch(line) {
+		if found != "" && re.SubexpNames()[i] == group {
+			return found
+		}
+	}
+	return ""
+}
+
+// Narrow cuts a very long line down to its start and the part around a match.
+func (r Regexp) Narrow(line []byte) []byte {
+	if len(line) <= MaxHeld {
+		return line
+	}
+	const quarter = MaxHeld / 4
+	at := r().FindIndex(line)
+	if at == nil || at[0] < 2*quarter {
+		return line[:MaxHeld]
+	}
+	return slices.Concat(line[:quarter], []byte("…"), line[at[0]-quarter:min(len(line), at[0]+2*quarter)])
+}
+
+// A List matches what any of its patterns does.
+type List []Regexp
+
+// NewList prepares some patterns.
+func NewList(patterns ...rules.Pattern) List {
+	var list List
+	for _, p := range patterns {
+		list = append(list, New(p))
+	}
+	return list
+}
+
+// Match reports whether a name or a line matches any of the patterns.
+func (l List) Match(text string) bool {
+	return slices.ContainsFunc(l, func(r Regexp) bool { return r.Match(text) })
+}

@@ -1,0 +1,134 @@
+// Package phase works out where a run stood when it failed: the phase, the
+// product's versions, and the leg of a rollback.
+package phase
+
+import (
+	"slices"
+
+	"github.com/citriage/ci-triage/internal/pattern"
+	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// Signs are a layout's marks of phases, versions and rollbacks. Lines are given
+// by their patterns' numbers in the table that files are scanned with.
+type Signs struct {
+	table                              *pattern.Table
+	phases                             []phaseSigns
+	versions                           []int
+	started, turned, finished, towards []int
+	rollbackJobs, historyJobs          pattern.List
+	histories                          []string
+	watched                            []bool // by pattern
+}
+
+type phaseSigns struct {
+	phase rules.Phase
+	lines []int
+	steps pattern.List
+}
+
+// NewSigns adds a layout's signs to a table.
+func NewSigns(layout *rules.Layout, table *pattern.Table) *Signs {
+	s := &Signs{table: table}
+	for _, p := range layout.Phases {
+		s.phases = append(s.phases, phaseSigns{p.Phase, s.watch(nil, p.Lines), pattern.NewList(p.Steps...)})
+	}
+	s.versions = s.watch(nil, layout.Versions)
+	for _, r := range layout.Rollbacks {
+		s.started, s.turned = s.watch(s.started, r.Started), s.watch(s.turned, r.Turned)
+		s.finished, s.towards = s.watch(s.finished, r.Finished), s.watch(s.towards, r.Towards)
+		s.rollbackJobs = append(s.rollbackJobs, pattern.NewList(r.Jobs...)...)
+		s.historyJobs = append(s.historyJobs, pattern.NewList(r.HistoryJobs...)...)
+		s.histories = append(s.histories, r.History...)
+	}
+	s.phases = append(s.phases, phaseSigns{phase: rules.PhaseRollback, lines: s.turned})
+	return s
+}
+
+func (s *Signs) watch(ids []int, patterns []rules.Pattern) []int {
+	for _, p := range patterns {
+		id := s.table.Add(p)
+		for len(s.watched) <= id {
+			s.watched = append(s.watched, false)
+		}
+		s.watched[id] = true
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// lines returns the signs of a phase.
+func (s *Signs) lines(phase rules.Phase) (patterns []int) {
+	for _, p := range s.phases {
+		if p.phase == phase {
+			patterns = append(patterns, p.lines...)
+		}
+	}
+	return patterns
+}
+
+// HistoryGlobs names the files that may hold a cluster's history.
+func (s *Signs) HistoryGlobs() []string { return s.histories }
+
+// SuggestCluster reports whether a job's name or its files speak of a cluster or its version.
+func (s *Signs) SuggestCluster(job string, files []*Sightings) bool {
+	signs := slices.Concat(s.versions, s.turned, s.lines(rules.PhaseInstall), s.lines(rules.PhaseUpgrade))
+	return s.historyJobs.Match(job) || s.rollbackJobs.Match(job) ||
+		slices.ContainsFunc(files, func(seen *Sightings) bool { return seen.earliest(signs) > 0 })
+}
+
+// Sightings are the first and last lines of one file on which each sign was seen.
+type Sightings struct {
+	signs     *Signs
+	log       string // the file's name, if it is a log
+	byPattern map[int]*sighting
+}
+
+type sighting struct{ first, last seenLine }
+
+type seenLine struct {
+	index int
+	text  []byte
+}
+
+// NewSightings begins a log, or with an empty name, a test report.
+func (s *Signs) NewSightings(log string) *Sightings {
+	return &Sightings{signs: s, log: log, byPattern: map[int]*sighting{}}
+}
+
+// Add takes the file's next hit.
+func (seen *Sightings) Add(h *scan.Hit) {
+	if watched := seen.signs.watched; h.Pattern >= len(watched) || !watched[h.Pattern] {
+		return
+	}
+	text := h.Text[:min(len(h.Text), pattern.MaxHeld)]
+	at := seen.byPattern[h.Pattern]
+	if at == nil {
+		at = &sighting{first: seenLine{h.Index, slices.Clone(text)}}
+		seen.byPattern[h.Pattern] = at
+	}
+	at.last = seenLine{h.Index, append(at.last.text[:0], text...)}
+}
+
+// latest returns the last line on which any of some signs was seen, and which
+// sign that was. The line's index is 0 if none was.
+func (seen *Sightings) latest(signs []int) (line seenLine, sign int) {
+	for _, s := range signs {
+		if at := seen.byPattern[s]; at != nil && at.last.index > line.index {
+			line, sign = at.last, s
+		}
+	}
+	return line, sign
+}
+
+// earliest returns the index of the first line on which any of some signs was
+// seen, or 0.
+func (seen *Sightings) earliest(signs []int) (index int) {
+	for _, s := range signs {
+		if at := seen.byPattern[s]; at != nil && (index == 0 || at.first.index < index) {
+			index = at.first.index
+		}
+	}
+	return index
+}

@@ -1,0 +1,180 @@
+package phase
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/quote"
+	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// Input is what a run shows of where it stood.
+type Input struct {
+	Job      string
+	Failures []*failure.Failure
+	Files    []*Sightings
+	History  History
+}
+
+// A Situation is where a run stood when it failed.
+type Situation struct {
+	Phase    rules.Phase
+	Versions []rules.Version // sorted; empty if unknown
+	Leg      verdict.Leg     // empty unless it is a rollback run
+
+	turns map[string]int // by log, the index of its turn-around line
+}
+
+// BeforeTurn reports whether a line precedes the turn-around line of its log.
+func (s Situation) BeforeTurn(at quote.Place) bool { return at.Index < s.turns[at.File] }
+
+// Rollback describes a rollback run. It is nil for any other.
+func (s Situation) Rollback() *verdict.Rollback {
+	if s.Leg == "" {
+		return nil
+	}
+	r := &verdict.Rollback{Leg: s.Leg}
+	if n := len(s.Versions); n > 1 {
+		r.Older, r.Newer = s.Versions[0].String(), s.Versions[n-1].String()
+	}
+	return r
+}
+
+// progress is what a run's files show of its way up and back.
+type progress struct {
+	forward  bool // it set out for the newer version
+	turned   bool
+	finished bool // after turning
+}
+
+// Find works out a run's situation at its first failure.
+func (s *Signs) Find(in Input) Situation {
+	found := Situation{Versions: s.versionsOf(in), turns: map[string]int{}}
+	for _, seen := range in.Files {
+		if seen.log != "" {
+			found.turns[seen.log] = seen.earliest(s.turned)
+		}
+	}
+	var first *failure.Failure
+	if i := slices.IndexFunc(in.Failures, func(f *failure.Failure) bool { return !f.Consequence }); i >= 0 {
+		first = in.Failures[i]
+		found.Phase = s.phaseOf(first, in.Files)
+	}
+	if found.Phase == "" && len(in.History) == 1 && !in.History.completed() {
+		found.Phase = rules.PhaseInstall
+	}
+	p := s.progressOf(in, found)
+	if p.turned || s.rollbackJobs.Match(in.Job) {
+		found.Leg = leg(found.Phase, p)
+		if p.turned && first != nil && first.IsTest() && found.BeforeTurn(first.At) {
+			found.Leg = verdict.LegBefore
+		}
+	}
+	switch {
+	case first == nil:
+	case found.Leg == verdict.LegDuring:
+		found.Phase = rules.PhaseRollback
+	case found.Phase != "":
+	case p.forward && !p.turned && !in.History.upgraded():
+		found.Phase = rules.PhaseUpgrade
+	case found.Leg == verdict.LegAfter, first.IsTest() && found.Leg == "":
+		found.Phase = rules.PhaseTest
+	}
+	return found
+}
+
+func leg(phase rules.Phase, p progress) verdict.Leg {
+	switch {
+	case phase == rules.PhaseSetup, phase == rules.PhaseInstall:
+		return verdict.LegBefore
+	case !p.turned && p.forward:
+		return verdict.LegBefore
+	case !p.turned:
+		return verdict.LegUnknown
+	case phase == rules.PhaseUpgrade, phase == rules.PhaseRollback, !p.finished:
+		return verdict.LegDuring
+	}
+	return verdict.LegAfter
+}
+
+// progressOf gathers the three signs of a turn-around: the line, the history,
+// and the cluster working towards the older of two versions.
+func (s *Signs) progressOf(in Input, so Situation) progress {
+	p := progress{turned: so.Phase == rules.PhaseRollback || in.History.turnedBack(), forward: len(in.History) > 0}
+	p.finished = p.turned && in.History.completed()
+	installing := so.Phase == rules.PhaseSetup || so.Phase == rules.PhaseInstall
+	for _, seen := range in.Files {
+		started, _ := seen.latest(s.started)
+		finished, _ := seen.latest(s.finished)
+		turn := seen.earliest(s.turned)
+		p.forward = p.forward || started.index > 0
+		if line, target := s.target(seen); line > started.index && !installing {
+			// Within one minor version, an update is the way up until something shows a turn.
+			p.forward = p.forward || len(so.Versions) > 1 || so.Phase == rules.PhaseUpgrade
+			if len(so.Versions) > 1 && target == so.Versions[0] {
+				turn = cmp.Or(turn, line)
+			}
+		}
+		p.turned = p.turned || turn > 0
+		p.finished = p.finished || turn > 0 && finished.index > turn
+	}
+	return p
+}
+
+// target returns the last line on which a file says that the cluster is being
+// updated, and to which version. An install also works towards one.
+func (s *Signs) target(seen *Sightings) (index int, version rules.Version) {
+	line, sign := seen.latest(s.towards)
+	if installer, _ := seen.latest(s.lines(rules.PhaseInstall)); installer.index >= line.index {
+		return 0, version
+	}
+	for _, v := range s.version(sign, line) {
+		return line.index, v
+	}
+	return 0, version
+}
+
+// phaseOf returns the phase in which a failure came: by the last sign in its
+// own output, else in its step's, else by the step's name.
+func (s *Signs) phaseOf(f *failure.Failure, files []*Sightings) rules.Phase {
+	for _, o := range f.Outputs {
+		if phase := s.lastPhase(o, files); phase != "" {
+			return phase
+		}
+	}
+	if f.Step != nil {
+		// Whatever a log last said of getting ready, its tests came after that.
+		if phase := s.phaseOf(f.Step, files); phase != rules.PhaseSetup && (phase != rules.PhaseInstall || f.Reported) {
+			return phase
+		}
+	}
+	for _, p := range s.phases {
+		if f.Kind == verdict.FailedStep && p.steps.Match(f.Name) {
+			return p.phase
+		}
+	}
+	return ""
+}
+
+func (s *Signs) lastPhase(o *failure.Output, files []*Sightings) (phase rules.Phase) {
+	log := slices.IndexFunc(files, func(seen *Sightings) bool { return o.InLog() && seen.log == o.File })
+	last := 0
+	for _, signs := range s.phases {
+		for _, sign := range signs.lines {
+			index := 0
+			if kept := o.LineHits[sign].Kept; len(kept) > 0 {
+				index = o.Lines[kept[len(kept)-1].At].Index
+			} else if log >= 0 { // it may be in the part of a long step that was not kept
+				if line, _ := files[log].latest([]int{sign}); line.index >= o.From && line.index <= o.To {
+					index = line.index
+				}
+			}
+			if index > last {
+				last, phase = index, signs.phase
+			}
+		}
+	}
+	return phase
+}

@@ -1,0 +1,77 @@
+package triage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/match"
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// findings lists the causes of some failures, in their order, and then the
+// other rules that hold.
+func (c conclusion) findings(parts []*failure.Failure) []verdict.Finding {
+	list := []verdict.Finding{}
+	listed := map[*rules.Rule]bool{}
+	add := func(matches []match.Match, role verdict.Role) {
+		for _, m := range matches {
+			if !listed[m.Rule] {
+				listed[m.Rule] = true
+				list = append(list, c.finding(m, role))
+			}
+		}
+	}
+	for _, f := range parts {
+		add(c.Causes(f), verdict.Cause)
+	}
+	add(c.Held(), verdict.Seen)
+	return list
+}
+
+func (c conclusion) finding(m match.Match, role verdict.Role) verdict.Finding {
+	f := verdict.Finding{
+		Rule: m.ID, Title: c.title(m), Class: m.Class, Role: role,
+		Issue: m.Issue, SeeAlso: m.SeeAlso, Owner: m.Owner, Advice: m.Advice,
+		Tags: append([]string{}, m.Tags...), Count: c.Count(m), Evidence: []run.Line{},
+		Regression:       c.Regressed(m),
+		RollbackSpecific: m.RollbackSpecific(),
+	}
+	if !c.inRollback(m) {
+		f.Tags = slices.DeleteFunc(f.Tags, func(tag string) bool { return tag == verdict.TagRollback })
+	}
+	for _, at := range m.Evidence() {
+		if line := c.quoter.Line(at); !slices.Contains(f.Evidence, line) {
+			f.Evidence = append(f.Evidence, line)
+		}
+	}
+	return f
+}
+
+// inRollback reports whether a match is in a rollback run, with nothing to
+// place it before the turn-around.
+func (c conclusion) inRollback(m match.Match) bool {
+	at, ok := m.Cause()
+	if evidence := m.Evidence(); !ok && len(evidence) > 0 {
+		at = evidence[0]
+	}
+	leg := c.Situation.Leg
+	return leg != "" && leg != verdict.LegBefore && !c.Situation.BeforeTurn(at)
+}
+
+var placeholder = regexp.MustCompile(`\{\{\s*\w+\s*\}\}`)
+
+// title fills in a rule's title from its evidence.
+func (c conclusion) title(m match.Match) string {
+	return placeholder.ReplaceAllStringFunc(m.Title, func(p string) string {
+		for _, at := range m.Evidence() {
+			if text := c.quoter.Capture(at.Text, at.Matched, strings.Trim(p, "{} \t")); text != "" {
+				return text
+			}
+		}
+		return "…"
+	})
+}

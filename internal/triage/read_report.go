@@ -1,0 +1,129 @@
+package triage
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"strings"
+	"sync/atomic"
+
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/junit"
+	"github.com/citriage/ci-triage/internal/match"
+	"github.com/citriage/ci-triage/internal/outline"
+	"github.com/citriage/ci-triage/internal/phase"
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
+)
+
+// maxReportBytes bounds the output of failed tests that is kept of all of a
+// run's reports.
+const maxReportBytes = 24 << 20
+
+// A reportRoom is what is left of maxReportBytes.
+type reportRoom struct{ atomic.Int64 }
+
+func newReportRoom() *reportRoom {
+	room := new(reportRoom)
+	room.Store(maxReportBytes)
+	return room
+}
+
+// isOtherXML reports whether a file was only swept up by the globs for reports,
+// as a coverage file is. One that is named for JUnit is taken to be broken.
+func isOtherXML(name string, head []byte) bool {
+	return bytes.Contains(head, []byte(">")) && !junit.Sniff(head) && !strings.Contains(strings.ToLower(path.Base(name)), "junit")
+}
+
+// readReport returns nothing if the file cannot be opened, or is no report.
+func (r *reader) readReport(ctx context.Context, name string, rank int, room *reportRoom) (ownFiles, error) {
+	tally := r.judge.rules.NewTally(match.File{Name: name, Own: true, Report: true})
+	defer r.totals.Add(tally, rank)
+	content := r.open(ctx, name)
+	if tally.Cut = content == nil; tally.Cut {
+		return ownFiles{}, nil
+	}
+	defer content.Close()
+
+	in := scan.Open(content, &r.budget)
+	if isOtherXML(name, in.Head()) {
+		return ownFiles{}, nil
+	}
+	report := failure.Report{Name: name}
+	var cases []junit.Case
+	summary, err := junit.Read(ctx, in, func(c *junit.Case) error {
+		switch {
+		case c.Informing && len(report.Forgiven) < outline.MaxTests:
+			report.Forgiven = append(report.Forgiven, c.Name)
+		case c.Informing:
+		case len(cases) < 2*outline.MaxTests && room.Add(-int64(len(c.Output))) >= 0:
+			cases = append(cases, *c)
+		}
+		return nil
+	})
+	if err != nil {
+		return ownFiles{}, err
+	}
+	if summary.Cut != nil {
+		tally.Cut = true
+		r.journal.noteTrouble(name, summary.Cut)
+	}
+
+	seen, lines := r.judge.signs.NewSightings(""), 0
+	positions := map[junit.ID]int{} // all attempts at a test make one failure
+	for _, c := range cases {
+		if summary.Flaked(c.ID) {
+			report.Forgiven = append(report.Forgiven, c.Name)
+			continue
+		}
+		output, err := r.readCase(ctx, &c, lines, tally, seen)
+		if err != nil {
+			return ownFiles{}, err
+		}
+		lines += len(output) + 1
+		if c.Cut && summary.Cut == nil {
+			tally.Cut = true
+			r.journal.note(run.Notice{Text: name + ": only the start and end of a test's long output were read"}, nil)
+		}
+		if _, known := positions[c.ID]; !known {
+			positions[c.ID] = len(report.Failed)
+			report.Failed = append(report.Failed, failure.ReportedTest{Name: c.Name, Class: c.Class, Message: c.FailureLines})
+		}
+		t := &report.Failed[positions[c.ID]]
+		t.Output, t.Cut = append(t.Output, output...), t.Cut || c.Cut
+	}
+	report.Overflow = len(report.Failed) < summary.Failed
+	return ownFiles{
+		reports: []failure.Report{report}, sightings: []*phase.Sightings{seen},
+		tests: verdict.Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped},
+	}, nil
+}
+
+// readCase tallies a failed test's name and output, and returns them as clean
+// lines, the name first. Indexes go on from those of the cases before.
+func (r *reader) readCase(ctx context.Context, c *junit.Case, before int, tally *match.Tally, seen *phase.Sightings) ([]scan.Line, error) {
+	fileLine := func(number int) int {
+		if number == 1 {
+			return c.Line
+		}
+		return c.FileLine(number - 1)
+	}
+	var output []scan.Line
+	var window scan.Window
+	text := strings.Join(strings.Fields(c.Name), " ") + "\n" + c.Output
+	_, err := r.judge.tables.Lines.ScanString(ctx, text, func(b *scan.Block) error {
+		for _, h := range b.Hits {
+			h.Index, h.Number = before+h.Index, fileLine(h.Number)
+			tally.Add(&h)
+			seen.Add(&h)
+		}
+		window.Add(b)
+		for _, l := range window.Lines(b.First, b.Last) {
+			l.Index, l.Number = before+l.Index, fileLine(l.Number)
+			output = append(output, l)
+		}
+		return nil
+	})
+	return output, err
+}
