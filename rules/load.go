@@ -103,7 +103,7 @@ func appendFields(layout, more *Layout) {
 func problemsOf(files []*file) Problems {
 	var all Problems
 	for _, f := range files {
-		all = append(all, slices.Clone(f.problems).finish(f.source.Text)...)
+		all = append(all, f.problems.In(f.source)...)
 	}
 	return all
 }

@@ -19,12 +19,16 @@ const snippetWidth = 160
 type Problem struct {
 	Position Position
 	Warning  bool   // the file loads all the same
+	Note     bool   // a warning so mild that even a strict check passes
 	Message  string // one line: the cause, then the remedy
 	Snippet  string // the numbered source line, and a line with a caret under the column
 }
 
 // String returns the problem as a compiler would print it, without the snippet.
 func (p Problem) String() string {
+	if p.Note {
+		return fmt.Sprintf("%v: note: %s", p.Position, p.Message)
+	}
 	if p.Warning {
 		return fmt.Sprintf("%v: warning: %s", p.Position, p.Message)
 	}
@@ -42,6 +46,10 @@ func (ps Problems) Error() string {
 	}
 	return strings.Join(texts, "\n")
 }
+
+// In returns problems of one file as Check gives them: in order, printable, and
+// with their snippets.
+func (ps Problems) In(file Source) Problems { return slices.Clone(ps).finish(file.Text) }
 
 // finish orders one file's problems and gives them their snippets.
 func (ps Problems) finish(raw []byte) Problems {

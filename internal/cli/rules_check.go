@@ -33,9 +33,13 @@ func (p Process) rulesCheckCommand() *cobra.Command {
 		Use:   "check [FILE...]",
 		Short: "Find the mistakes in a rule file",
 		Long:  "Report every mistake in a rule file, with its place and remedy." + checkHelp,
-	}, func(_ context.Context, out *page, file rules.Source, base []rules.Source) (bool, error) {
-		set, problems := rules.Check(p.Now(), append(slices.Clip(base), file)...)
+	}, func(ctx context.Context, out *page, file rules.Source, base []rules.Source) (bool, error) {
+		set, problems, err := ruletest.Check(ctx, p.Now(), file, base...)
+		if err != nil {
+			return false, err
+		}
 		p.addProblems(out, problems)
+		problems = slices.DeleteFunc(problems, func(problem rules.Problem) bool { return problem.Note })
 		if set == nil {
 			out.line("%s: %s", file.Name, tally(problems))
 			return false, nil
@@ -143,7 +147,9 @@ var (
 // annotation returns the workflow command that pins a problem to its line.
 func annotation(problem rules.Problem) string {
 	level, at := "error", problem.Position
-	if problem.Warning {
+	if problem.Note {
+		level = "notice"
+	} else if problem.Warning {
 		level = "warning"
 	}
 	file := annotationProperty.Replace(report.Printable(filepath.ToSlash(filepath.Clean(at.File))))

@@ -39,7 +39,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 			found++
 			source := rules.Source{Name: fmt.Sprintf("%s, block at line %d", name, 1+strings.Count(page[:at[0]], "\n")), Text: []byte(text)}
 			report, err := File(t.Context(), time.Time{}, source)
-			if err != nil || !report.OK() || report.Problems != nil {
+			if err != nil || !report.OK() || len(report.Problems) > 0 {
 				t.Errorf("%s: %v %v %v", source.Name, err, report.Problems, report.Failures)
 			}
 			if err := validate(schema, text); err != nil {

@@ -1,4 +1,5 @@
-// Package ruletest runs the examples in rule files.
+// Package ruletest runs the examples in rule files, and finds the patterns that
+// they leave out.
 package ruletest
 
 import (
@@ -23,7 +24,7 @@ const (
 // A Report is the outcome of checking and testing one file. Its text comes
 // from that file, and so may be a stranger's.
 type Report struct {
-	// Problems holds errors and warnings. After an error no example is run.
+	// Problems holds errors and warnings, and no notes. After an error no example is run.
 	Problems rules.Problems
 	Rules    int      // of the file's own
 	Examples int      // that were run
@@ -48,13 +49,25 @@ func (r *Report) OK() bool {
 // for a stranger's file, give ctx a deadline. With an error, the report holds
 // what was found until then.
 func File(ctx context.Context, now time.Time, file rules.Source, base ...rules.Source) (*Report, error) {
-	set, problems := rules.Check(now, append(slices.Clip(base), file)...)
-	if set == nil {
-		return &Report{Problems: problems}, nil
+	set, problems, err := Check(ctx, now, file, base...)
+	problems = slices.DeleteFunc(problems, func(p rules.Problem) bool { return p.Note })
+	if set == nil || err != nil {
+		return &Report{Problems: problems}, err
 	}
 	report, err := runExamples(ctx, set, Own(set, file))
 	report.Problems = problems
 	return report, err
+}
+
+// Check is rules.Check of a file as layered over base, and also reports the
+// patterns that no example exercises.
+func Check(ctx context.Context, now time.Time, file rules.Source, base ...rules.Source) (*rules.Set, rules.Problems, error) {
+	set, problems := rules.Check(now, append(slices.Clip(base), file)...)
+	if set == nil {
+		return nil, problems, nil
+	}
+	more, err := unexercised(ctx, set, Own(set, file))
+	return set, append(problems, more...).In(file), err
 }
 
 // Own returns those of a set's rules that come from one file.
