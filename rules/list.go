@@ -23,7 +23,7 @@ func readList(c *Condition, kind string, m strictyaml.Mapping) {
 	joined := strings.Join(read(kind), "|")
 	if m.Has("followed_by") {
 		c.FollowedBy = Pattern(strings.Join(read("followed_by"), "|"))
-		joined = "(?:" + joined + ").*(?:" + string(c.FollowedBy) + ")"
+		joined = "(?:" + joined + ")(?:" + string(c.FollowedBy) + ")"
 	}
 	if kind == "contains" {
 		kind = "regex"

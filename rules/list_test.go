@@ -23,8 +23,8 @@ func TestListIsOnePattern(t *testing.T) {
 		`{test: [a, b]}`:                          {Test: "a|b"},
 		`{step: [a, 4.10]}`:                       {Step: "a|4.10"},
 		`{status: [a, b]}`:                        {Status: "a|b"},
-		`{regex: a, followed_by: b}`:              {Regex: "(?:a).*(?:b)"},
-		`{output: [a, b], followed_by: [c, 'd']}`: {Output: "(?:a|b).*(?:c|d)"},
+		`{regex: a, followed_by: b}`:              {Regex: "(?:a)(?:b)"},
+		`{output: [a, b], followed_by: [c, 'd']}`: {Output: "(?:a|b)(?:c|d)"},
 	} {
 		got := loadMatch(t, written)
 		texts := func(c Condition) [6]Pattern {

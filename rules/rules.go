@@ -108,7 +108,7 @@ type Condition struct {
 	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last."`
 
 	// FollowedBy is already part of the condition's pattern.
-	FollowedBy Pattern `yaml:"followed_by,list" hint:"then" doc:"A regular expression that must match later in the same line. Of a list, any will do."`
+	FollowedBy Pattern `yaml:"followed_by,list" hint:"then" doc:"A regular expression that must match right where the condition's own ends. Of a list, any will do."`
 	// Listed holds what the pattern was made of, each item as a condition at its
 	// own position; those of followed_by come last. It is nil for a lone pattern.
 	Listed []Condition

@@ -32,7 +32,7 @@ func TestUnexercisedPatterns(t *testing.T) {
 		{"part of an item", `{regex: [pump 1, pump 2|pump 3]}`, `[log: pump 1, log: pump 2]`, `warning "pump 3"`},
 		{"part of a lone pattern", `{regex: '(?i)pump 1|pump 2|pump 3'}`, `[log: PUMP 2]`, `note "(?i)pump 1", note "pump 3"`},
 		{"a branch", `{any: [contains: pump 1, contains: pump 2]}`, `[log: pump 1]`, `note "pump 2"`},
-		{"an end", `{regex: pump 1, followed_by: [leaks, burns]}`, `[log: pump 1 leaks]`, `warning "burns"`},
+		{"an end", `{regex: pump 1.*, followed_by: [leaks, burns]}`, `[log: pump 1 leaks]`, `warning "burns"`},
 		{"only by a counter-example", `{regex: [pump 1, pump 2]}`, `[log: pump 1, {log: pump 2, matches: false}]`, `warning "pump 2"`},
 		{"under not", `{all: [regex: pump 1, not: {output: [drill, planned]}]}`, `[log: pump 1, {log: pump 1 drill, matches: false}]`, `warning "planned"`},
 		{"under two nots", `{all: [regex: pump 1, not: {not: {regex: [wet, dry]}}]}`, `[log: pump 1 wet, {log: dry, matches: false}]`, `warning "dry"`},
