@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -44,11 +45,27 @@ func TestBuiltInFilesAreClean(t *testing.T) {
 	}
 }
 
+func TestLoadWithoutExamplesLeavesOutNothingElse(t *testing.T) {
+	bare, err := LoadWithoutExamples()
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := *mustLoad(t)
+	want.Rules = slices.Clone(want.Rules)
+	for i, whole := range want.Rules {
+		r := *whole
+		r.Examples, want.Rules[i] = nil, &r
+		if i < len(bare.Rules) && !reflect.DeepEqual(*bare.Rules[i], r) {
+			t.Errorf("%v: got  %+v\nwant %+v", r.Position, *bare.Rules[i], r)
+		}
+	}
+	if !reflect.DeepEqual(*bare, want) {
+		t.Error("the sets differ")
+	}
+}
+
 func BenchmarkBuiltInFiles(b *testing.B) {
 	for b.Loop() {
-		for _, name := range embeddedNames("*") {
-			text, _ := embedded.ReadFile(name)
-			parseFile(builtInForm(), Source{Name: name, Text: text})
-		}
+		newLibrary(withoutExamples).files(packNames())
 	}
 }

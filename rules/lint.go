@@ -47,7 +47,7 @@ func (f *file) lintReferences(earlier []*file) {
 		own[r.ID] = true
 	}
 	var ids []string
-	for _, other := range slices.Concat(builtInFiles(packNames()), earlier, []*file{f}) {
+	for _, other := range slices.Concat(builtIn().files(packNames()), earlier, []*file{f}) {
 		for _, r := range other.Rules {
 			known[r.ID], ids = true, append(ids, r.ID)
 		}

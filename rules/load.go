@@ -23,8 +23,14 @@ type Source struct {
 
 // Load layers rule files, in order, over the built-in packs. Any error is of
 // type Problems, and holds no warnings. Load is safe for concurrent use.
-func Load(sources ...Source) (*Set, error) {
-	set, files := load(sources)
+func Load(sources ...Source) (*Set, error) { return loadOver(builtIn(), sources) }
+
+// LoadWithoutExamples is Load for a program that must start quickly. The built-in
+// rules come without their examples, which are most of the packs' text.
+func LoadWithoutExamples(sources ...Source) (*Set, error) { return loadOver(builtInBare(), sources) }
+
+func loadOver(base library, sources []Source) (*Set, error) {
+	set, files := load(base, sources)
 	if set == nil {
 		return nil, slices.DeleteFunc(problemsOf(files), func(p Problem) bool { return p.Warning })
 	}
@@ -35,7 +41,7 @@ func Load(sources ...Source) (*Set, error) {
 // last source, such as a rule that has expired by now. The set is nil if any
 // problem is more than a warning.
 func Check(now time.Time, sources ...Source) (*Set, Problems) {
-	set, files := load(sources)
+	set, files := load(builtIn(), sources)
 	if len(sources) > 0 {
 		last := len(files) - 1
 		for _, f := range files[len(files)-len(sources) : last] {
@@ -48,7 +54,7 @@ func Check(now time.Time, sources ...Source) (*Set, Problems) {
 
 // load returns the layers, of which the sources are the last, and their set if
 // none has an error. Built-in layers are shared and must not be changed.
-func load(sources []Source) (*Set, []*file) {
+func load(base library, sources []Source) (*Set, []*file) {
 	var own []*file
 	packs := packNames()
 	for _, source := range sources {
@@ -58,7 +64,7 @@ func load(sources []Source) (*Set, []*file) {
 			packs = slices.DeleteFunc(packNames(), func(name string) bool { return !slices.Contains(f.Packs, packName(name)) })
 		}
 	}
-	files := append(builtInFiles(packs), own...)
+	files := append(base.files(packs), own...)
 	if slices.ContainsFunc(files, (*file).failed) {
 		return nil, files
 	}

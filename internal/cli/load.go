@@ -16,7 +16,7 @@ func (Process) loadRules(path string) (*rules.Set, error) {
 	if err != nil {
 		return nil, inputError{err}
 	}
-	set, err := rules.Load(sources...)
+	set, err := rules.LoadWithoutExamples(sources...)
 	if err != nil {
 		return nil, inputError{err}
 	}

@@ -50,7 +50,7 @@ func sameSource(a, b rules.Source) bool {
 }
 
 func compile(sources []rules.Source, masker quote.Masker) (Edition, error) {
-	set, err := rules.Load(sources...)
+	set, err := rules.LoadWithoutExamples(sources...)
 	if err != nil {
 		return Edition{}, err
 	}
