@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/sirupsen/logrus"
 
 	"github.com/citriage/ci-triage/internal/hmacfile"
@@ -111,7 +112,7 @@ func receive(w http.ResponseWriter, r *http.Request, sink Sink, log logrus.Field
 }
 
 func readEvent(w http.ResponseWriter, r *http.Request, decode func([]byte) (Event, error)) (Event, error) {
-	tooLarge := rejection{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over %d MB", maxBody>>20)}
+	tooLarge := rejection{http.StatusRequestEntityTooLarge, "the body is over " + humanize.IBytes(maxBody)}
 	if r.ContentLength > maxBody {
 		return Event{}, tooLarge
 	}

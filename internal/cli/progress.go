@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-isatty"
 
 	"github.com/citriage/ci-triage/internal/run"
@@ -64,7 +65,7 @@ func (g *progress) String() string {
 	if g.files.Load() == 0 {
 		return "finding the run's files"
 	}
-	return fmt.Sprintf("downloading file %d, %.1f MB so far", g.files.Load(), float64(g.bytes.Load())/(1<<20))
+	return fmt.Sprintf("downloading file %d, %s so far", g.files.Load(), humanize.IBytes(uint64(g.bytes.Load())))
 }
 
 // countedFiles adds what is read from Files to a progress.

@@ -19,7 +19,7 @@ func (w screenWrites) Write(p []byte) (int, error) {
 }
 
 func TestProgress(t *testing.T) {
-	const said = "downloading file 1, 1.5 MB so far"
+	const said = "downloading file 1, 1.5 MiB so far"
 	for _, c := range []struct {
 		redraw bool
 		takes  time.Duration

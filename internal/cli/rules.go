@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/report"
@@ -143,10 +144,4 @@ func (f *textOrJSON) Set(value string) error {
 	return nil
 }
 
-// counted returns a phrase such as "1 rule" or "3 rules".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+func counted(n int, noun string) string { return english.Plural(n, noun, "") }

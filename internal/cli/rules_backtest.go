@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -231,9 +232,9 @@ func (p *page) addBacktest(b backtest) {
 		}
 		p.line("")
 	}
-	p.line("%s: %d changed, %d newly retested", counted(failed, "failed run"), changed, excused)
-	p.line("%s: %d with hits", counted(passed, "passing run"), noisy)
+	p.line("%s: %d changed, %d newly retested", english.Plural(failed, "failed run", ""), changed, excused)
+	p.line("%s: %d with hits", english.Plural(passed, "passing run", ""), noisy)
 	if skipped > 0 {
-		p.line("%s left out", counted(skipped, "unfinished or aborted run"))
+		p.line("%s left out", english.Plural(skipped, "unfinished or aborted run", ""))
 	}
 }

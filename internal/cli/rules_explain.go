@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/draft"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
@@ -20,7 +21,7 @@ import (
 	"github.com/citriage/ci-triage/rules"
 )
 
-// maxShownLine is the most characters of a log line that a trace shows.
+// maxShownLine is the most bytes of a log line that a trace shows.
 const maxShownLine = 200
 
 type explainOptions struct {
@@ -164,15 +165,11 @@ func (p *page) addTrace(t verdict.Trace, indent string) {
 
 // located returns a line with its place.
 func located(l run.Line) string {
-	text := []rune(strings.TrimSpace(l.Text))
-	if len(text) > maxShownLine {
-		text = append(text[:maxShownLine], '…')
-	}
 	place := l.File
 	if l.Number > 0 {
 		place = fmt.Sprintf("%s:%d", l.File, l.Number)
 	}
-	return strings.TrimPrefix(place+": "+string(text), ": ")
+	return strings.TrimPrefix(place+": "+clip.Ellipsis(strings.TrimSpace(l.Text), maxShownLine), ": ")
 }
 
 func (p Process) rulesDraftCommand() *cobra.Command {

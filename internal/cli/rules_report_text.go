@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/citriage/ci-triage/internal/retest"
 )
 
@@ -19,7 +21,7 @@ func (r rulesReport) page() *page {
 		out.line("History has no runs in this period, so it says nothing of the rules.")
 		return out
 	}
-	out.line("From %s, of which %d failed.", counted(r.Runs, "run"), r.Failed)
+	out.line("From %s, of which %d failed.", english.Plural(r.Runs, "run", ""), r.Failed)
 	section := func(heading string, lines []string) {
 		out.line("")
 		out.line("%s", heading)
@@ -47,7 +49,7 @@ func (r rulesReport) page() *page {
 	}
 	for _, c := range r.Corrected {
 		corrected = append(corrected, fmt.Sprintf("%s: %s to %s, %s, last by %s on %s",
-			cmp.Or(c.Rule, "(no rule)"), c.From, c.To, counted(c.Marks, "time"), c.LastBy, c.LastRun))
+			cmp.Or(c.Rule, "(no rule)"), c.From, c.To, english.Plural(c.Marks, "time", ""), c.LastBy, c.LastRun))
 	}
 	for _, g := range r.Unexplained {
 		groups = append(append(groups, ""), g.lines()...)
@@ -66,7 +68,7 @@ func (g unexplainedGroup) lines() []string {
 	if first == last {
 		period = "at " + last
 	}
-	lines := []string{fmt.Sprintf("%s in %s, %s UTC", counted(g.Runs, "run"), counted(g.Jobs, "job"), period)}
+	lines := []string{fmt.Sprintf("%s in %s, %s UTC", english.Plural(g.Runs, "run", ""), english.Plural(g.Jobs, "job", ""), period)}
 	if g.Fingerprint == "" {
 		lines = append(lines, "  cause:        no line to group by")
 	} else {

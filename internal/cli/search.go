@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/report"
@@ -145,7 +146,7 @@ func (p Process) searchHistory(ctx context.Context, q store.Query, since time.Ti
 	})
 	found := newSearchResult(impacts, false)
 	if recorded > 0 && len(impacts) == 0 {
-		found.Notices = append(found.Notices, fmt.Sprintf("--job or --repo leaves out every job; history has %s in this period", counted(recorded, "job")))
+		found.Notices = append(found.Notices, fmt.Sprintf("--job or --repo leaves out every job; history has %s in this period", english.Plural(recorded, "job", "")))
 	}
 	if q.Pattern != nil && found.Total.Matches == 0 && found.Total.Failed > 0 {
 		found.Notices = append(found.Notices, "history keeps only an excerpt of each log; give a JOB-URL to search whole logs")

@@ -7,6 +7,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/store"
 )
@@ -63,7 +65,7 @@ func sharesOf(i store.Impact) impactShare {
 func (r searchResult) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "Matches: %d of %s, in %s of %s.\n", r.Total.Matches,
-		counted(r.Total.Failed, "failure"), counted(r.Total.Runs, "run"), counted(r.JobsSearched, "job"))
+		english.Plural(r.Total.Failed, "failure", ""), english.Plural(r.Total.Runs, "run", ""), english.Plural(r.JobsSearched, "job", ""))
 	if len(r.Jobs) > 0 {
 		fmt.Fprintln(table, "\nRUNS\tFAILED\tMATCHES\tOF FAILURES\tIMPACT\tFIRST SEEN (UTC)\tLAST SEEN (UTC)\tJOB")
 	}

@@ -2,14 +2,15 @@ package dashboard
 
 import (
 	"cmp"
-	"fmt"
 	"html/template"
 	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/store"
@@ -40,8 +41,8 @@ var functions = func() template.FuncMap {
 		"when":      func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") },
 		"status":    http.StatusText,
 		"text":      report.Printable,
-		"count":     count,
-		"plural":    plural,
+		"count":     func(n int) string { return humanize.Comma(int64(n)) },
+		"plural":    func(n int, noun string) string { return english.Plural(n, noun, "") },
 		"percent":   report.Percent,
 		"web":       web,
 		"jobOf":     jobOf,
@@ -52,21 +53,6 @@ var functions = func() template.FuncMap {
 	maps.Copy(all, visit{}.functions())
 	return all
 }()
-
-// count writes a number with commas between its thousands.
-func count(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", count(n/1000), n%1000)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return count(n) + " " + noun
-}
 
 // web returns an address if it is a web page's, and else "".
 func web(address string) string {

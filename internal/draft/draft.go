@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/ruletest"
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/internal/signature"
@@ -71,7 +72,7 @@ func causeRule(job, line string) rule {
 		title:    title(signature.Summarise(line)),
 		class:    rules.Product,
 		match:    []condition{{"regex", signature.Generalise(line)}},
-		examples: []example{{job: job, log: clip(line, maxExampleBytes)}},
+		examples: []example{{job: job, log: clip.Bytes(line, maxExampleBytes)}},
 	}
 }
 
@@ -109,7 +110,7 @@ func testNamed(name string) condition {
 			return '.'
 		}
 		return r
-	}, regexp.QuoteMeta(clip(name, maxExampleBytes)))
+	}, regexp.QuoteMeta(clip.Bytes(name, maxExampleBytes)))
 	if len(name) <= maxExampleBytes {
 		pattern += "$"
 	}
@@ -122,7 +123,7 @@ func junitReport(test, output string) string {
 		_ = xml.EscapeText(&b, []byte(text)) // a Builder cannot fail
 		return b.String()
 	}
-	return fmt.Sprintf(`<testsuite><testcase name="%s"><failure>%s</failure></testcase></testsuite>`, escape(clip(test, maxExampleBytes)), escape(output))
+	return fmt.Sprintf(`<testsuite><testcase name="%s"><failure>%s</failure></testcase></testsuite>`, escape(clip.Bytes(test, maxExampleBytes)), escape(output))
 }
 
 // firstSound returns the first choice that passes check, with no warning, and test.

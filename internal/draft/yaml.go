@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -64,7 +65,7 @@ func (r rule) yaml() string {
 	b.WriteString("    examples:\n")
 	for _, e := range r.examples {
 		indent := "      - "
-		for _, field := range [][2]string{{"job", clip(e.job, maxExampleBytes)}, {"status", e.status}, {"log", e.log}} {
+		for _, field := range [][2]string{{"job", clip.Bytes(e.job, maxExampleBytes)}, {"status", e.status}, {"log", e.log}} {
 			if field[1] != "" {
 				fmt.Fprintf(&b, "%s%s: %s\n", indent, field[0], quote(field[1]))
 				indent = "        "
@@ -100,7 +101,7 @@ func identifier(words []string, text string) string {
 		word = strings.ToLower(word)
 		ascii := !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf })
 		if ascii && len(kept) < maxIDWords && !slices.Contains(filler, word) && !slices.Contains(kept, word) {
-			kept = append(kept, clip(word, maxIDWordBytes))
+			kept = append(kept, clip.Bytes(word, maxIDWordBytes))
 		}
 	}
 	sum := crc32.ChecksumIEEE([]byte(signature.Fingerprint(text)))
@@ -113,19 +114,5 @@ func title(text string) string {
 	for strings.Contains(text, "{{") {
 		text = strings.ReplaceAll(text, "{{", "{")
 	}
-	if len(text) > maxTitleBytes {
-		text = clip(text, maxTitleBytes) + "…"
-	}
-	return cmp.Or(strings.TrimSpace(text), "The job failed")
-}
-
-// clip returns at most n bytes of text, in whole characters.
-func clip(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
+	return cmp.Or(strings.TrimSpace(clip.Ellipsis(text, maxTitleBytes)), "The job failed")
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -193,7 +194,7 @@ func readSmall(ctx context.Context, files run.Files, name string) ([]byte, error
 func readBounded(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxMetadataBytes+1))
 	if len(data) > maxMetadataBytes {
-		return nil, fmt.Errorf("larger than %d MB", maxMetadataBytes>>20)
+		return nil, fmt.Errorf("larger than %s", humanize.IBytes(maxMetadataBytes))
 	}
 	return data, err
 }

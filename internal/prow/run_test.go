@@ -156,7 +156,7 @@ func TestCorruptMetadataGivesNotices(t *testing.T) {
 	}, func(t *testing.T, r *Run) {
 		equal(t, "notices", r.Notices, []run.Notice{
 			{Text: "finished.json could not be read: not the JSON that Prow writes: unexpected end of JSON input", Matters: true},
-			{Text: "prowjob.json could not be read: larger than 4 MB"},
+			{Text: "prowjob.json could not be read: larger than 4.0 MiB"},
 		})
 	})
 }

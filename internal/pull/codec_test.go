@@ -30,7 +30,9 @@ func TestStoredStateOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := s.Encode(); err != nil || !bytes.Equal(got, want.Bytes()) {
+	got, err := s.Encode()
+	got = bytes.Replace(got, []byte(`,"fingerprint":""`), nil, 1) // a field that the file predates
+	if err != nil || !bytes.Equal(got, want.Bytes()) {
 		t.Errorf("got %s, %v\nwant %s", got, err, &want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -95,9 +96,7 @@ func (j *Job) SetVerdict(v *verdict.Verdict) {
 	} else if v.Cause != nil {
 		j.Headline = v.Cause.Text
 	}
-	if len(j.Headline) > longest {
-		j.Headline = strings.ToValidUTF8(j.Headline[:longest], "") + "…"
-	}
+	j.Headline = clip.Ellipsis(j.Headline, longest)
 }
 
 // Class returns the job's class, as corrected.

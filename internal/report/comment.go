@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -81,7 +84,7 @@ func (c Comment) render(groups []group, shown int, depth depth) string {
 	if depth == noEvidence {
 		b.WriteString("The evidence does not fit in a comment; each job's name links to its log.")
 		if left := len(groups) - shown; left > 0 {
-			fmt.Fprintf(&b, " Nor do %s.", count(left, "more row"))
+			fmt.Fprintf(&b, " Nor do %s.", english.Plural(left, "more row", ""))
 		}
 		b.WriteString("\n\n")
 	}
@@ -110,20 +113,20 @@ func (c Comment) headline() string {
 	}
 	switch {
 	case needed > 0 && others > 0:
-		return fmt.Sprintf("%s %s you, %d %s not", count(needed, "job"), agree(needed, "needs", "need"), others, agree(others, "does", "do"))
+		return fmt.Sprintf("%s %s you, %d %s not", english.Plural(needed, "job", ""), english.PluralWord(needed, "needs", "need"), others, english.PluralWord(others, "does", "do"))
 	case needed > 0:
-		return fmt.Sprintf("%s %s you", count(needed, "job"), agree(needed, "needs", "need"))
+		return fmt.Sprintf("%s %s you", english.Plural(needed, "job", ""), english.PluralWord(needed, "needs", "need"))
 	case others > 0:
-		return fmt.Sprintf("%s failed, and nothing needs you now", count(others, "job"))
+		return fmt.Sprintf("%s failed, and nothing needs you now", english.Plural(others, "job", ""))
 	case passed > 0:
-		return fmt.Sprintf("%s that failed %s since passed", count(passed, "job"), agree(passed, "has", "have"))
+		return fmt.Sprintf("%s that failed %s since passed", english.Plural(passed, "job", ""), english.PluralWord(passed, "has", "have"))
 	}
 	return "no failures so far"
 }
 
 func (c Comment) writeNotes(b *strings.Builder) {
 	if c.PausedBy != "" {
-		fmt.Fprintf(b, "Automatic retests are paused here by %s. A maintainer can comment `%s resume`.\n\n", plain(shorten(c.PausedBy, maxName)), c.Prefix)
+		fmt.Fprintf(b, "Automatic retests are paused here by %s. A maintainer can comment `%s resume`.\n\n", plain(clip.Ellipsis(c.PausedBy, maxName)), c.Prefix)
 	}
 	if len(c.Problems) > 0 {
 		b.WriteString("**A rule file cannot be read.** These verdicts come from the last good rules, and nothing is retested automatically until it is mended.\n\n")
@@ -134,9 +137,9 @@ func (c Comment) writeNotes(b *strings.Builder) {
 		return
 	}
 	if len(p.Errors) > 0 {
-		fmt.Fprintf(b, "**The proposed %s has %s.**", codeSpan(p.File), count(len(p.Errors), "problem"))
+		fmt.Fprintf(b, "**The proposed %s has %s.**", codeSpan(p.File), english.Plural(len(p.Errors), "problem", ""))
 	} else {
-		fmt.Fprintf(b, "**The proposed %s is valid**: %s, %s passed.", codeSpan(p.File), count(p.Rules, "rule"), count(p.Examples, "example"))
+		fmt.Fprintf(b, "**The proposed %s is valid**: %s, %s passed.", codeSpan(p.File), english.Plural(p.Rules, "rule", ""), english.Plural(p.Examples, "example", ""))
 	}
 	b.WriteString(" It decides nothing until it is merged.\n\n")
 	writeList(b, slices.Concat(p.Errors, p.Warnings))
@@ -146,7 +149,7 @@ func (c Comment) writeNotes(b *strings.Builder) {
 func writeList(b *strings.Builder, messages []string) {
 	const most, longest = 10, 400
 	for _, message := range messages[:min(most, len(messages))] {
-		fmt.Fprintf(b, "- %s\n", codeSpan(shorten(message, longest)))
+		fmt.Fprintf(b, "- %s\n", codeSpan(clip.Ellipsis(message, longest)))
 	}
 	if len(messages) > most {
 		fmt.Fprintf(b, "- and %d more\n", len(messages)-most)
@@ -164,7 +167,7 @@ func Markdown(v *verdict.Verdict) string {
 		job.Name = "this run"
 	}
 	if v.Class == rules.None {
-		return fmt.Sprintf("**CI triage: %s did not fail**\n", plain(shorten(job.Name, maxName)))
+		return fmt.Sprintf("**CI triage: %s did not fail**\n", plain(clip.Ellipsis(job.Name, maxName)))
 	}
 	row := Row{Job: job}
 	g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why()}
@@ -176,13 +179,4 @@ func Markdown(v *verdict.Verdict) string {
 	fmt.Fprintf(&b, "**CI triage**\n\n| Job | Verdict | Why | Next |\n|---|---|---|---|\n| %s | %s | %s | %s |\n\n", g.names(), g.verdict, g.why, next)
 	writeEvidence(&b, g, wholeExcerpt)
 	return b.String()
-}
-
-func count(n int, noun string) string { return fmt.Sprintf("%d %s", n, agree(n, noun, noun+"s")) }
-
-func agree(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
 }

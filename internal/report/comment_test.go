@@ -99,7 +99,7 @@ func TestEvidenceIsCutBeforeVerdicts(t *testing.T) {
 		12:   {"line 27 of job 11", "| [job 11]"},
 		60:   {"Evidence: job 59", "| [job 59]"},
 		130:  {"evidence does not fit", "| [job 129]"},
-		2000: {"2000 jobs need you", "more rows"},
+		2000: {"2,000 jobs need you", "more rows"},
 	} {
 		var rows []Row
 		for job := range jobs {

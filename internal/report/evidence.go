@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -43,11 +44,11 @@ func writeEvidence(b *strings.Builder, g group, d depth) {
 		}
 		for _, test := range row.History.Flaky {
 			if test.Rule != "" && d > causeOnly {
-				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest it:\n\n%s\n", codeSpan(shorten(test.Name, maxName)), yamlBlock(test.Rule))
+				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest it:\n\n%s\n", codeSpan(clip.Ellipsis(test.Name, maxName)), yamlBlock(test.Rule))
 			}
 		}
 		if section.Len() > 0 {
-			fmt.Fprintf(b, "<details><summary>Evidence: %s</summary>\n\n%s</details>\n\n", inHTML(shorten(row.Name, maxName)), &section)
+			fmt.Fprintf(b, "<details><summary>Evidence: %s</summary>\n\n%s</details>\n\n", inHTML(clip.Ellipsis(row.Name, maxName)), &section)
 		}
 	}
 }
@@ -90,16 +91,16 @@ func writeFinding(b *strings.Builder, f verdict.Finding, cause *run.Line) {
 		facts = append(facts, "see also "+issueLink(address))
 	}
 	if f.Owner != "" {
-		facts = append(facts, "owner: "+plain(shorten(f.Owner, maxName)))
+		facts = append(facts, "owner: "+plain(clip.Ellipsis(f.Owner, maxName)))
 	}
-	title := prose(shorten(f.Title, maxSentence))
+	title := prose(clip.Ellipsis(f.Title, maxSentence))
 	if len(facts) > 0 {
 		title += " (" + strings.Join(facts, ", ") + ")"
 	}
-	fmt.Fprintf(b, "Rule %s: %s\n\n", codeSpan(shorten(f.Rule, maxName)), strings.TrimSpace(title+". "+prose(shorten(f.Advice, maxQuoted))))
+	fmt.Fprintf(b, "Rule %s: %s\n\n", codeSpan(clip.Ellipsis(f.Rule, maxName)), strings.TrimSpace(title+". "+prose(clip.Ellipsis(f.Advice, maxQuoted))))
 	lines := slices.DeleteFunc(slices.Clone(f.Evidence), func(l run.Line) bool { return sameLine(l, cause) })
 	for _, line := range lines[:min(maxFindings, len(lines))] {
-		fmt.Fprintf(b, "- %s: %s\n", place(line), codeSpan(shorten(line.Text, maxQuoted)))
+		fmt.Fprintf(b, "- %s: %s\n", place(line), codeSpan(clip.Ellipsis(line.Text, maxQuoted)))
 	}
 	if len(lines) > 0 {
 		b.WriteString("\n")
@@ -114,13 +115,13 @@ func sameLine(l run.Line, other *run.Line) bool {
 func writeFailures(b *strings.Builder, all []verdict.Failure) {
 	var unexplained, explained []string
 	for _, f := range all {
-		name := codeSpan(shorten(f.Name, maxSentence))
+		name := codeSpan(clip.Ellipsis(f.Name, maxSentence))
 		switch {
 		case f.Consequence:
 		case f.Rule == "":
 			unexplained = append(unexplained, name+": unexplained")
 		default:
-			explained = append(explained, fmt.Sprintf("%s: %s, by %s", name, plain(string(f.Class)), codeSpan(shorten(f.Rule, maxName))))
+			explained = append(explained, fmt.Sprintf("%s: %s, by %s", name, plain(string(f.Class)), codeSpan(clip.Ellipsis(f.Rule, maxName))))
 		}
 	}
 	failures := append(unexplained, explained...)
@@ -151,7 +152,7 @@ func writeExcerpt(b *strings.Builder, lines []run.Line, cause *run.Line) {
 			if sameLine(line, cause) {
 				arrow, heading = "→", *cause
 			}
-			text := inert(shorten(strings.ReplaceAll(line.Text, "\t", "    "), maxQuoted))
+			text := inert(clip.Ellipsis(strings.ReplaceAll(line.Text, "\t", "    "), maxQuoted))
 			block = append(block, strings.TrimRight(fmt.Sprintf("%s %*d | %s", arrow, width, line.Number, text), " "))
 		}
 		fmt.Fprintf(b, "From %s:\n\n%s\n", place(heading), fenced("text", block))
@@ -161,7 +162,7 @@ func writeExcerpt(b *strings.Builder, lines []run.Line, cause *run.Line) {
 
 // place names a line, and links to it.
 func place(l run.Line) string {
-	name := shorten(l.File, maxSentence)
+	name := clip.Ellipsis(l.File, maxSentence)
 	if l.Number > 0 {
 		name += fmt.Sprintf(":%d", l.Number)
 	}
@@ -176,7 +177,7 @@ func place(l run.Line) string {
 func yamlBlock(yaml string) string {
 	const longest = 6000
 	var lines []string
-	for line := range strings.Lines(shorten(yaml, longest)) {
+	for line := range strings.Lines(clip.Ellipsis(yaml, longest)) {
 		line = htmlComment.Replace(Printable(strings.TrimSuffix(line, "\n")))
 		if strings.HasPrefix(line, "/") {
 			line = " " + line

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Every function here turns a stranger's text into Markdown that shows as that
@@ -126,15 +125,4 @@ func link(markdown, address string) string {
 	}
 	escaper := strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", " ", "%20", "`", "%60", `\`, "%5C", `"`, "%22", "@", "%40")
 	return "[" + markdown + "](" + escaper.Replace(Printable(u.String())) + ")"
-}
-
-// shorten cuts text to at most limit bytes and an ellipsis.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
 }

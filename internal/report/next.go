@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/rules"
@@ -22,7 +25,7 @@ func (r Row) needsAuthor() bool {
 // next says what happens to a job now, and what its author can do. A shared
 // row's command names no job.
 func (c Comment) next(r Row, shared bool) string {
-	ask := cellCode(c.Prefix + " retest " + shorten(r.Name, maxName))
+	ask := cellCode(c.Prefix + " retest " + clip.Ellipsis(r.Name, maxName))
 	if shared {
 		ask = cellCode(c.Prefix + " retest JOB")
 	}
@@ -63,7 +66,7 @@ func (r Row) remedy(again string) string {
 	case lead.Rule != "" && len(r.unexplained()) > 0:
 		return "Look into the unexplained failure first; if your change is not the cause, " + again
 	case lead.Advice != "":
-		return prose(shorten(lead.Advice, maxSentence))
+		return prose(clip.Ellipsis(lead.Advice, maxSentence))
 	case class == rules.Unknown:
 		return "Read the evidence; if your change is not the cause, " + again
 	}
@@ -75,7 +78,7 @@ func (c Comment) retestStep(d retest.Decision, ask string) string {
 	switch d.Reason {
 	case retest.Now, retest.Done:
 		if d.By != "" {
-			return fmt.Sprintf("Retested for %s: wait for the result", plain(shorten(d.By, maxName)))
+			return fmt.Sprintf("Retested for %s: wait for the result", plain(clip.Ellipsis(d.By, maxName)))
 		}
 		return fmt.Sprintf("Retested (%d of %d): wait for the result", d.Used, max(d.Used, c.Policy.MaxPerJob))
 	case retest.Delayed:
@@ -96,7 +99,7 @@ func (c Comment) retestStep(d retest.Decision, ask string) string {
 
 // because gives the reason for a decision as a clause of Markdown.
 func (c Comment) because(d retest.Decision) string {
-	blocker := cellCode(shorten(d.Blocker, maxName))
+	blocker := cellCode(clip.Ellipsis(d.Blocker, maxName))
 	switch d.Reason {
 	case retest.Now, retest.Done:
 		return "this run has been retested"
@@ -117,9 +120,9 @@ func (c Comment) because(d retest.Decision) string {
 	case retest.Draft:
 		return "the pull request is a draft"
 	case retest.JobBudget:
-		return "it has used its budget of " + count(c.Policy.MaxPerJob, "retest")
+		return "it has used its budget of " + english.Plural(c.Policy.MaxPerJob, "retest", "")
 	case retest.CommitBudget:
-		return "this commit has used its budget of " + count(c.Policy.MaxPerCommit, "retest")
+		return "this commit has used its budget of " + english.Plural(c.Policy.MaxPerCommit, "retest", "")
 	case retest.NeedsPush:
 		return blocker + " needs a push first"
 	case retest.AwaitsVerdict:

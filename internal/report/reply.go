@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/command"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
@@ -56,26 +59,26 @@ func NoSuchJob(failed []*pull.Job) string {
 	}
 	var names []string
 	for _, job := range failed[:min(most, len(failed))] {
-		names = append(names, codeSpan(shorten(job.Name, maxName)))
+		names = append(names, codeSpan(clip.Ellipsis(job.Name, maxName)))
 	}
 	return "No failed job has that name. These would work: " + strings.Join(names, ", ") + andMore(len(failed)-len(names)) + "."
 }
 
 // NotRetested says why a request to retest was not carried out.
 func (c Comment) NotRetested(job *pull.Job, d retest.Decision) string {
-	answer := fmt.Sprintf("Did not retest %s: %s.", codeSpan(shorten(job.Name, maxName)), c.because(d))
+	answer := fmt.Sprintf("Did not retest %s: %s.", codeSpan(clip.Ellipsis(job.Name, maxName)), c.because(d))
 	switch d.Reason {
 	case retest.Done, retest.TakesTurn:
 		return answer + " Wait for the result."
 	case retest.NoMeans, retest.Refused:
 		return answer + " Rerun it from its page, or push."
 	}
-	return answer + " A maintainer can, with " + codeSpan(c.Prefix+" retest "+shorten(job.Name, maxName)) + "."
+	return answer + " A maintainer can, with " + codeSpan(c.Prefix+" retest "+clip.Ellipsis(job.Name, maxName)) + "."
 }
 
 // Drafted offers a rule for a job's failure. yaml is empty if there is nothing to draft from.
 func Drafted(job *pull.Job, yaml string) string {
-	name := codeSpan(shorten(job.Name, maxName))
+	name := codeSpan(clip.Ellipsis(job.Name, maxName))
 	if yaml == "" {
 		return "The run of " + name + " has no cause line to draft a rule from."
 	}
@@ -86,13 +89,13 @@ func Drafted(job *pull.Job, yaml string) string {
 func (c Comment) Explained(row Row, e *verdict.Explanation) string {
 	const mostRules = 8
 	var b strings.Builder
-	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", codeSpan(shorten(row.Name, maxName)), row.verdict(), row.why())
+	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", codeSpan(clip.Ellipsis(row.Name, maxName)), row.verdict(), row.why())
 	because := c.because(row.Decision)
 	if row.Decision.Reason == retest.NoCause && row.Mark == nil {
-		because = plain(shorten(row.Verdict.Reason, maxQuoted))
+		because = plain(clip.Ellipsis(row.Verdict.Reason, maxQuoted))
 	}
 	if row.Decision.Reason == retest.Done {
-		fmt.Fprintf(&b, "Retested: %s.\n\n", plain(shorten(row.Verdict.Reason, maxQuoted)))
+		fmt.Fprintf(&b, "Retested: %s.\n\n", plain(clip.Ellipsis(row.Verdict.Reason, maxQuoted)))
 	} else {
 		fmt.Fprintf(&b, "Not retested: %s.\n\n", because)
 	}
@@ -108,10 +111,10 @@ func (c Comment) Explained(row Row, e *verdict.Explanation) string {
 		b.WriteString("No rule held or came near.\n")
 	}
 	for _, rule := range e.Rules[:min(mostRules, len(e.Rules))] {
-		fmt.Fprintf(&b, "Rule %s: %s\n\n%s\n", codeSpan(shorten(rule.Rule, maxName)), plain(shorten(rule.Why, maxQuoted)), fenced("text", traceLines(rule.Match)))
+		fmt.Fprintf(&b, "Rule %s: %s\n\n%s\n", codeSpan(clip.Ellipsis(rule.Rule, maxName)), plain(clip.Ellipsis(rule.Why, maxQuoted)), fenced("text", traceLines(rule.Match)))
 	}
 	if len(e.Rules) > mostRules {
-		fmt.Fprintf(&b, "`ci-triage rules explain` shows %s.\n", count(len(e.Rules)-mostRules, "more rule"))
+		fmt.Fprintf(&b, "`ci-triage rules explain` shows %s.\n", english.Plural(len(e.Rules)-mostRules, "more rule", ""))
 	}
 	return b.String()
 }
@@ -121,7 +124,7 @@ func traceLines(root verdict.Trace) []string {
 	var lines []string
 	var walk func(t verdict.Trace, indent string)
 	walk = func(t verdict.Trace, indent string) {
-		add := func(text string) { lines = append(lines, indent+inert(shorten(text, maxSentence))) }
+		add := func(text string) { lines = append(lines, indent+inert(clip.Ellipsis(text, maxSentence))) }
 		sign := "✗ "
 		if t.Held {
 			sign = "✓ "

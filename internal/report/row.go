@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
@@ -55,7 +58,7 @@ func (g group) names() string {
 	const most = 12
 	var names []string
 	for _, row := range g.rows[:min(most, len(g.rows))] {
-		name := link(plain(shorten(row.Name, maxName)), row.URL)
+		name := link(plain(clip.Ellipsis(row.Name, maxName)), row.URL)
 		if row.InMergeQueue() {
 			name += " (merge queue)"
 		}
@@ -89,7 +92,7 @@ func (r Row) verdict() string {
 	case r.Verdict == nil:
 		return "Running again"
 	case r.Mark != nil:
-		return fmt.Sprintf("%s, marked by %s", r.kind(), plain(shorten(r.Mark.By, maxName)))
+		return fmt.Sprintf("%s, marked by %s", r.kind(), plain(clip.Ellipsis(r.Mark.By, maxName)))
 	}
 	lead, _ := r.lead()
 	words := r.kind()
@@ -166,10 +169,10 @@ func (r Row) why() string {
 	}
 	parts = append(parts, r.otherFaults()...)
 	for _, test := range h.Flaky {
-		parts = append(parts, cellCode(shorten(test.Name, maxName))+" is flaky: elsewhere it failed and then passed on one commit")
+		parts = append(parts, cellCode(clip.Ellipsis(test.Name, maxName))+" is flaky: elsewhere it failed and then passed on one commit")
 	}
 	if h.OtherPulls > 0 {
-		parts = append(parts, fmt.Sprintf("seen on %s this week", count(h.OtherPulls, "other pull request")))
+		parts = append(parts, fmt.Sprintf("seen on %s this week", english.Plural(h.OtherPulls, "other pull request", "")))
 	} else if h.New && h.Young {
 		parts = append(parts, "new: not seen before, in a short history")
 	} else if h.New {
@@ -187,7 +190,7 @@ func (r Row) whyEarlier() string {
 		why += ": " + cellCode(r.Headline)
 	}
 	for _, test := range r.History.Flaky {
-		why += "; " + cellCode(shorten(test.Name, maxName)) + " failed and then passed, so it is flaky, perhaps through this change"
+		why += "; " + cellCode(clip.Ellipsis(test.Name, maxName)) + " failed and then passed, so it is flaky, perhaps through this change"
 	}
 	return why
 }
@@ -199,14 +202,14 @@ func (r Row) cause() string {
 	var cause string
 	switch {
 	case explained && (lead.Class != rules.Code || lead.Issue != "" || v.Cause == nil):
-		cause = prose(shorten(lead.Title, maxSentence))
+		cause = prose(clip.Ellipsis(lead.Title, maxSentence))
 	case v.Cause != nil:
-		cause = cellCode(shorten(v.Cause.Text, maxSentence))
+		cause = cellCode(clip.Ellipsis(v.Cause.Text, maxSentence))
 		if tests := r.failedTests(); len(tests) > 0 && !strings.Contains(v.Cause.Text, tests[0].Name) {
-			cause = cellCode(shorten(tests[0].Name, maxName)) + andMore(len(tests)-1) + ": " + cause
+			cause = cellCode(clip.Ellipsis(tests[0].Name, maxName)) + andMore(len(tests)-1) + ": " + cause
 		}
 	case len(v.Notices) > 0:
-		cause = plain(shorten(v.Notices[0], maxSentence))
+		cause = plain(clip.Ellipsis(v.Notices[0], maxSentence))
 	default:
 		cause = "The log does not say"
 	}
@@ -229,11 +232,11 @@ func (r Row) otherFaults() []string {
 	var faults []string
 	for _, f := range r.Causes() {
 		if f.Rule != lead.Rule && len(faults) == 0 && f.Class != rules.Code {
-			faults = append(faults, "also: "+prose(shorten(f.Title, maxSentence)))
+			faults = append(faults, "also: "+prose(clip.Ellipsis(f.Title, maxSentence)))
 		}
 	}
 	if unexplained := r.unexplained(); explained && len(unexplained) > 0 {
-		faults = append(faults, "unexplained: "+cellCode(shorten(unexplained[0].Name, maxName))+andMore(len(unexplained)-1))
+		faults = append(faults, "unexplained: "+cellCode(clip.Ellipsis(unexplained[0].Name, maxName))+andMore(len(unexplained)-1))
 	}
 	return faults
 }
@@ -258,10 +261,10 @@ var issueID = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]*-)?\d+$`)
 func issueLink(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
-		return plain(shorten(address, maxName))
+		return plain(clip.Ellipsis(address, maxName))
 	}
 	if id := cmp.Or(u.Query().Get("id"), path.Base(u.Path)); issueID.MatchString(id) {
-		return link("bug "+plain(shorten(id, maxName)), address)
+		return link("bug "+plain(clip.Ellipsis(id, maxName)), address)
 	}
 	return link("issue", address)
 }

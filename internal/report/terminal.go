@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -145,7 +146,7 @@ func (s *screen) evidence(l run.Line) {
 		where += ":" + strconv.Itoa(l.Number)
 	}
 	s.line(inkFaint, "    at %s", where)
-	s.line(inkNone, "      | %s", shorten(strings.TrimSpace(l.Text), terminalQuoteBytes))
+	s.line(inkNone, "      | %s", clip.Ellipsis(strings.TrimSpace(l.Text), terminalQuoteBytes))
 }
 
 func (s *screen) failures(v *verdict.Verdict) {
@@ -156,7 +157,7 @@ func (s *screen) failures(v *verdict.Verdict) {
 	}
 	s.heading("What failed")
 	listOnScreen(s, failures, func(f verdict.Failure) {
-		name := shorten(f.Name, terminalContextBytes)
+		name := clip.Ellipsis(f.Name, terminalContextBytes)
 		switch {
 		case f.Consequence:
 			s.line(inkFaint, "  %s %s (follows from another failure)", f.Kind, name)
@@ -187,9 +188,9 @@ func (s *screen) excerpt(v *verdict.Verdict) {
 			s.line(inkFaint, "    %*s", width, "…")
 		}
 		if c := v.Cause; c != nil && c.File == l.File && c.Number == l.Number && c.Text == l.Text {
-			s.line(classInks[v.Class], "  > %*d | %s", width, l.Number, shorten(l.Text, terminalQuoteBytes))
+			s.line(classInks[v.Class], "  > %*d | %s", width, l.Number, clip.Ellipsis(l.Text, terminalQuoteBytes))
 		} else {
-			s.line(inkNone, "    %*d | %s", width, l.Number, shorten(l.Text, terminalContextBytes))
+			s.line(inkNone, "    %*d | %s", width, l.Number, clip.Ellipsis(l.Text, terminalContextBytes))
 		}
 	}
 	if v.Cause != nil && v.Cause.URL != "" {

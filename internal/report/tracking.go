@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
@@ -27,7 +30,7 @@ type TrackedRun struct {
 }
 
 // Title returns the issue's title.
-func (t Tracking) Title() string { return "CI triage: " + inert(shorten(t.Job, maxSentence)) }
+func (t Tracking) Title() string { return "CI triage: " + inert(clip.Ellipsis(t.Job, maxSentence)) }
 
 // Render returns the issue's body, with as many of the latest runs as fit.
 func (t Tracking) Render() string {
@@ -53,7 +56,7 @@ func (t Tracking) render() string {
 		var tags []string
 		for _, f := range row.Causes() {
 			tags = append(tags, f.Tags...)
-			label := prose(shorten(f.Title, maxSentence))
+			label := prose(clip.Ellipsis(f.Title, maxSentence))
 			if f.Issue != "" {
 				label += " (" + issueLink(f.Issue) + ")"
 			}
@@ -64,10 +67,10 @@ func (t Tracking) render() string {
 		}
 		slices.Sort(tags)
 		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s | %s |\n", r.link(), when, row.verdict(), plain(string(r.Verdict.Phase)), row.why(),
-			plain(shorten(strings.Join(slices.Compact(tags), ", "), maxName)))
+			plain(clip.Ellipsis(strings.Join(slices.Compact(tags), ", "), maxName)))
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s failed in **%d of its last %s**.\n\n", TrackingMarker(t.Job), link(codeSpan(shorten(t.Job, maxSentence)), t.URL), failed, count(len(t.Runs), "run"))
+	fmt.Fprintf(&b, "%s\n%s failed in **%d of its last %s**.\n\n", TrackingMarker(t.Job), link(codeSpan(clip.Ellipsis(t.Job, maxSentence)), t.URL), failed, english.Plural(len(t.Runs), "run", ""))
 	explained.write(&b, "Known issues and causes")
 	unexplained.write(&b, "Unexplained failures")
 	fmt.Fprintf(&b, "### Recent runs\n\n| Run | Ended (UTC) | Verdict | Phase | Why | Tags |\n|---|---|---|---|---|---|\n%s\n", &table)
@@ -75,7 +78,7 @@ func (t Tracking) render() string {
 	return b.String()
 }
 
-func (r TrackedRun) link() string { return link(plain(shorten(r.Build, maxName)), r.URL) }
+func (r TrackedRun) link() string { return link(plain(clip.Ellipsis(r.Build, maxName)), r.URL) }
 
 // A tally counts the runs that have one cause.
 type tally struct {

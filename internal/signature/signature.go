@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/citriage/ci-triage/internal/clip"
 )
 
 // maxLineBytes is how much of a line counts. What follows is mostly a dump of values.
@@ -98,10 +100,7 @@ func split(line string) []part {
 		if end < maxLineBytes/2 {
 			end = maxLineBytes
 		}
-		for end > 0 && !utf8.RuneStart(line[end]) {
-			end--
-		}
-		line = line[:end]
+		line = clip.Bytes(line, end)
 	}
 	parts := []part{{text: line}}
 	for _, v := range variables() {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/citriage/ci-triage/internal/clip"
 )
 
 // maxNameBytes keeps three names within one entry of a PostgreSQL index.
@@ -40,7 +42,7 @@ func storableName(s string) string {
 	}
 	sum := sha256.Sum256([]byte(s))
 	suffix := fmt.Sprintf("…%x", sum[:8])
-	return strings.ToValidUTF8(s[:maxNameBytes-len(suffix)], "") + suffix
+	return clip.Bytes(s, maxNameBytes-len(suffix)) + suffix
 }
 
 func validText(s string) string {
