@@ -91,26 +91,26 @@ func (h storedHistory) precedent(ctx context.Context, job *pull.Job, r store.Run
 	p, err := h.store.Precedent(ctx, store.In(h.peers(r.Repository)...), r)
 	return report.History{
 		Base: r.Branch, BaseSince: p.BaseSince, OtherPulls: p.OtherPulls, New: p.Unseen, Young: p.Young,
-		Flaky: flakyTests(ctx, job, slices.DeleteFunc(unexplainedTests(r.Verdict), func(name string) bool { return !slices.Contains(p.FlakyTests, name) })),
+		Flaky: flakyTests(ctx, job, slices.DeleteFunc(unexplainedTests(r.Verdict), func(test verdict.TestID) bool { return !slices.Contains(p.FlakyTests, test) })),
 	}, err
 }
 
 // unexplainedTests returns the failed tests of which nothing is known but that they failed.
-func unexplainedTests(v *verdict.Verdict) []string {
-	var names []string
+func unexplainedTests(v *verdict.Verdict) []verdict.TestID {
+	var tests []verdict.TestID
 	for _, f := range v.Failures {
 		if f.Kind == verdict.FailedTest && !f.Consequence && (f.Class == rules.Code || f.Class == rules.Unknown) {
-			names = append(names, f.Name)
+			tests = append(tests, f.TestID())
 		}
 	}
-	return names
+	return tests
 }
 
-func flakyTests(ctx context.Context, job *pull.Job, names []string) []report.FlakyTest {
+func flakyTests(ctx context.Context, job *pull.Job, ids []verdict.TestID) []report.FlakyTest {
 	var tests []report.FlakyTest
-	for _, name := range names[:min(maxFlakyNamed, len(names))] {
-		rule, _ := draft.FromFlakyTest(ctx, job.Verdict.Job, name) // the note stands without a draft
-		tests = append(tests, report.FlakyTest{Name: name, Rule: rule})
+	for _, id := range ids[:min(maxFlakyNamed, len(ids))] {
+		rule, _ := draft.FromFlakyTest(ctx, job.Verdict.Job, id.Name) // the note stands without a draft
+		tests = append(tests, report.FlakyTest{TestID: id, Rule: rule})
 	}
 	return tests
 }

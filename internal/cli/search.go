@@ -38,7 +38,8 @@ failed, the share of failures that match, impact (matching runs over all runs), 
 when it was first and last seen. Only failed runs can match.
 
 With no JOB-URL it reads the history in --database, where a regex is tried on what
-was kept of each run: its cause, excerpt, evidence and the names of its failures.
+was kept of each run: its cause, excerpt and evidence, and the names, suites and
+messages of its failures.
 
 With the URLs of Prow jobs it needs no server and no database. It reads each job's
 last runs from their bucket, and tries a regex on their whole logs and on the output
@@ -64,7 +65,7 @@ of their failed tests.`,
 	o.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&o.rule, "rule", "", "count the runs that the rule with this `ID` matched")
-	flags.StringVar(&o.fingerprint, "fingerprint", "", "count the runs whose cause has this fingerprint, in `HEX`")
+	flags.StringVar(&o.fingerprint, "fingerprint", "", "count the runs whose verdict or cause line has this fingerprint, in `HEX`")
 	flags.StringVar(&o.regex, "regex", "", "count the runs with a line that this `REGEX` matches")
 	flags.StringVar(&o.job, "job", "", "count only the jobs whose name this `REGEX` matches")
 	flags.StringVar(&o.repo, "repo", "", "count only the jobs of the repository `OWNER/NAME`")
@@ -80,7 +81,7 @@ func (o searchOptions) query() (q store.Query, err error) {
 	q.Rule, q.Fingerprint = o.rule, strings.ToLower(o.fingerprint)
 	switch {
 	case q.Fingerprint != "" && !fingerprintForm.MatchString(q.Fingerprint):
-		return q, badInput("--fingerprint %q is not twelve hex digits, as 'rules report' and the dashboard show them", o.fingerprint)
+		return q, badInput("--fingerprint %q is not twelve hex digits, as a verdict's JSON, 'rules report' and the dashboard show them", o.fingerprint)
 	case q.Rule+q.Fingerprint != "":
 		return q, nil
 	case o.regex == "":

@@ -16,8 +16,6 @@ import (
 
 	"github.com/citriage/ci-triage/internal/command"
 	"github.com/citriage/ci-triage/internal/github/githubtest"
-	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/internal/store/storetest"
 )
 
 func TestSurface(t *testing.T) {
@@ -118,11 +116,16 @@ func (f facts) addJSONOutputs(w *world, r release) {
 	fields("search", "nothing-has-this", "--database", database)
 }
 
+var dashboardPages = []string{
+	"/", "/?days=7", "/rules", "/rule?id=no-lease", "/jobs", "/job?job=build&repo=acme/widgets&workflow=CI", "/runs",
+	"/run?id=" + url.QueryEscape("actions/acme/widgets/1028/build/1772442166"),
+	"/rollbacks", "/unexplained", "/cause?fingerprint=" + oddFingerprint, "/runs?fingerprint=" + oddFingerprint,
+}
+
 var listening = regexp.MustCompile(`"address":"([^"]+)".*"flag":"([^"]+)"`)
 
 func (f facts) addRoutes(w *world, r release) {
 	t, database := w.t, r.sqlite(w.t)
-	failed := must(storetest.Open(t, database, store.Options{}).Runs(t.Context(), store.Filter{Class: "unknown"}, 0, 1))(t)[0]
 	log := must(os.Create(w.file("")))(t)
 	defer log.Close()
 	w.clock.Advance(-time.Hour) // so that no queued task is due
@@ -164,10 +167,8 @@ func (f facts) addRoutes(w *world, r release) {
 	plain("--health-port", "GET", "/healthz")
 	plain("--health-port", "GET", "/healthz/ready")
 	plain("--metrics-port", "GET", "/metrics")
-	for _, path := range []string{
-		"/", "/?days=7", "/rules", "/rule?id=no-lease", "/jobs", "/job?job=build&repo=acme/widgets&workflow=CI", "/runs", "/run?id=" + url.QueryEscape(failed.ID),
-		"/rollbacks", "/unexplained", "/cause?fingerprint=" + failed.Fingerprint, "/no-such-page",
-	} {
+	plain("--dashboard-addr", "GET", "/no-such-page")
+	for _, path := range dashboardPages {
 		plain("--dashboard-addr", "GET", path)
 	}
 }

@@ -186,18 +186,18 @@ func summary(r store.Run) string {
 }
 
 type causePage struct {
-	Example store.Run
-	Summary string
-	Draft   string
-	Matches matches
+	Fingerprint string // of a cause line, or of a verdict
+	Example     store.Run
+	Summary     string
+	Draft       string
+	Matches     matches
 }
 
 func (d *dashboard) cause(ctx context.Context, v visit) (page causePage, err error) {
-	fingerprint := v.Get("fingerprint")
-	if fingerprint == "" {
+	if page.Fingerprint = v.fingerprint(); page.Fingerprint == "" {
 		return page, store.ErrNotFound
 	}
-	latest, err := d.history.Runs(ctx, store.Filter{Fingerprint: fingerprint}, 0, 1)
+	latest, err := d.history.Runs(ctx, store.Filter{Fingerprint: page.Fingerprint}, 0, 1)
 	if err != nil {
 		return page, err
 	} else if len(latest) == 0 {
@@ -209,6 +209,6 @@ func (d *dashboard) cause(ctx context.Context, v visit) (page causePage, err err
 			return page, err
 		}
 	}
-	page.Matches, err = d.matches(ctx, v, store.Query{Fingerprint: fingerprint})
+	page.Matches, err = d.matches(ctx, v, store.Query{Fingerprint: page.Fingerprint})
 	return page, err
 }

@@ -95,22 +95,27 @@ func oldRuns() []store.Run {
 func TestPagesShowTheirFigures(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, dsn string) {
 		runs := oldRuns()
+		runs[2].Verdict.Fingerprint = "0123456789ab"
+		runs[2].Verdict.Failures = []verdict.Failure{{Suite: "ledger", Name: "TestLock", Kind: verdict.FailedTest}}
 		s, pages := open(t, dsn, runs...)
 		check(t, s.RecordRetest(t.Context(), "", "a", []string{"stuck"}))
 		check(t, s.SettleRetest(t.Context(), "a", false))
 		check(t, s.RecordMark(t.Context(), store.Mark{RunID: "a", Rule: "stuck", Was: rules.Product, Class: rules.Code, By: "maintainer"}))
 		for address, phrases := range map[string][]string{
-			"/":                     {"Runs 5 Failed 80% 4 runs Failures explained 50%", "Product 2 Unexplained 2", "2020-01-02 0 1 0 0 0", "Stuck on ingress"},
-			"/?days=7":              {"No run has ended in the last 7 days. Show all of history"},
-			"/rules":                {"Stuck on ingress stuck · known issue Product 2 0 2020-01-02"},
-			"/rule?id=stuck":        {"e2e-rollback 5 80% 2 50% 40% 2020-01-01 2020-01-02", "0 of the last 1 passed", "Product Code maintainer"},
-			"/rule?id=stuck&days=7": {"It has not matched in the last 7 days"},
-			"/jobs?q=ROLL":          {"e2e-rollback 5 4 80%"},
-			"/jobs?q=unit":          {"No such job has run"},
-			"/job?job=e2e-rollback": {"Passed 1", "Product 2 50% 40%", "No rule explains these Unexplained 2"},
-			"/run?id=a":             {"4.8 → 4.9 → 4.8, during rollback", "9 ingress is stuck", "https://tracker.example/1", "maintainer"},
-			"/run?id=e":             {"The run passed"},
-			"/unexplained":          {"the ledger lost its lock after …", "2 1 2020-01-03 2020-01-04"},
+			"/":                                {"Runs 5 Failed 80% 4 runs Failures explained 50%", "Product 2 Unexplained 2", "2020-01-02 0 1 0 0 0", "Stuck on ingress"},
+			"/?days=7":                         {"No run has ended in the last 7 days. Show all of history"},
+			"/rules":                           {"Stuck on ingress stuck · known issue Product 2 0 2020-01-02"},
+			"/rule?id=stuck":                   {"e2e-rollback 5 80% 2 50% 40% 2020-01-01 2020-01-02", "0 of the last 1 passed", "Product Code maintainer"},
+			"/rule?id=stuck&days=7":            {"It has not matched in the last 7 days"},
+			"/jobs?q=ROLL":                     {"e2e-rollback 5 4 80%"},
+			"/jobs?q=unit":                     {"No such job has run"},
+			"/job?job=e2e-rollback":            {"Passed 1", "Product 2 50% 40%", "No rule explains these Unexplained 2"},
+			"/run?id=a":                        {"4.8 → 4.9 → 4.8, during rollback", "9 ingress is stuck", "https://tracker.example/1", "maintainer"},
+			"/run?id=c":                        {"Fingerprint 0123456789ab", "Cause line " + store.Fingerprint(runs[2].Verdict), "TestLock test in ledger"},
+			"/cause?fingerprint=0123456789AB+": {"Fingerprint 0123456789ab", "Matching runs 1"},
+			"/runs?fingerprint=0123456789ab":   {"2020-01-03"},
+			"/run?id=e":                        {"The run passed"},
+			"/unexplained":                     {"the ledger lost its lock after …", "2 1 2020-01-03 2020-01-04"},
 			"/rollbacks": {"match. 4.9 → 4.10 → 4.9 1 failed run",
 				"4.8 → 4.9 → 4.8 3 failed runs Cause Class install before rollback rollback during rollback All Stuck on ingress stuck · known issue Product 2 2"},
 			"/cause?fingerprint=" + store.Fingerprint(runs[2].Verdict): {"Matching runs 2", "Drafted rule", "regex:"},

@@ -75,7 +75,7 @@ type runsPage struct {
 }
 
 func (d *dashboard) runs(ctx context.Context, v visit) (page runsPage, err error) {
-	page.Filter = store.Filter{Since: v.since, Job: v.job(), Fingerprint: v.Get("fingerprint"), Class: rules.Class(v.Get("class"))}
+	page.Filter = store.Filter{Since: v.since, Job: v.job(), Fingerprint: v.fingerprint(), Class: rules.Class(v.Get("class"))}
 	if v.Has("leg") {
 		page.Filter.Rollback = &store.RollbackOutcome{
 			Rollback: verdict.Rollback{Leg: verdict.Leg(v.Get("leg")), Older: v.Get("older"), Newer: v.Get("newer")},

@@ -54,6 +54,9 @@ func (v visit) number(name string, most int) (int, error) {
 
 func (v visit) offset() int { return (v.Page - 1) * pageSize }
 
+// fingerprint returns the one that the address names, however it was pasted.
+func (v visit) fingerprint() string { return strings.ToLower(strings.TrimSpace(v.Get("fingerprint"))) }
+
 // job returns the job that the address names, if any.
 func (v visit) job() *store.Job {
 	job := store.Job{Repository: v.Get("repo"), Workflow: v.Get("workflow"), Name: v.Get("job")}

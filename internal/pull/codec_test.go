@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -54,6 +56,23 @@ func TestCommentKeepsOnlyWhatTheAPICannotTell(t *testing.T) {
 		if job := s.Jobs[0]; s.PausedBy != "contributor" || job.Mark.Class != rules.Flake || job.Verdict != nil || len(s.Retests) != 1 {
 			t.Errorf("unpacked %+v with %+v", s, job)
 		}
+	}
+}
+
+func TestVerdictAddsOnlyItsHeadlineToAComment(t *testing.T) {
+	packed := func(v verdict.Verdict) string {
+		v.Cause = &run.Line{Text: "timed out"}
+		job := &Job{Key: "unit", Prow: &ProwRun{}}
+		job.SetVerdict(&v)
+		text, err := State{Jobs: []*Job{job}}.Pack()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	failure := verdict.Failure{Name: "TestRace", Suite: "cache", Message: "timed out", Location: verdict.Location{File: "cache_test.go", Line: 7}, Fingerprint: "0123456789ab"}
+	if full, bare := packed(verdict.Verdict{Fingerprint: "ba9876543210", Failures: []verdict.Failure{failure}}), packed(verdict.Verdict{}); full != bare {
+		t.Errorf("the state is %s, and without the failures %s", full, bare)
 	}
 }
 

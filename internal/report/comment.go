@@ -52,8 +52,8 @@ type History struct {
 
 // A FlakyTest has failed and then passed on one commit.
 type FlakyTest struct {
-	Name string
-	Rule string // a drafted rule, as YAML
+	verdict.TestID
+	Rule string // a drafted rule, as YAML, which goes by the name alone
 }
 
 // Render returns the comment's body. To fit, it cuts evidence before verdicts.

@@ -83,7 +83,7 @@ func TestCommentWithEveryKindOfRow(t *testing.T) {
 	marked := failedRow("windows", verdict.Finding{Class: rules.Unknown}, noCause, "access denied")
 	marked.Mark = &pull.Mark{Class: rules.Flake, By: "maintainer", Issue: "https://github.example/acme/widgets/issues/5"}
 	passed := failedRow("race", verdict.Finding{Class: rules.Unknown}, retest.Decision{}, "deadline exceeded")
-	passed.Standing, passed.History.Flaky = pull.Passed, []FlakyTest{{Name: "TestWatch", Rule: "rules:\n  - id: flaky-watch\n"}}
+	passed.Standing, passed.History.Flaky = pull.Passed, []FlakyTest{{TestID: verdict.TestID{Suite: "example.test/watch", Name: "TestWatch"}, Rule: "rules:\n  - id: flaky-watch\n"}}
 	c := commentOf(passed, failedRow("e2e (1)", quota, retested, "over quota"), failedRow("e2e (2)", quota, retested, "over quota"), mixed, base, odd, marked)
 	c.PausedBy, c.Problems, c.Packed = "contributor", []string{".github/ci-triage.yaml:3:3: unknown key"}, "AAAA"
 	c.Proposal = &pull.Proposal{File: ".github/ci-triage.yaml", Rules: 2, Examples: 1}
@@ -107,7 +107,9 @@ func TestEvidenceIsCutBeforeVerdicts(t *testing.T) {
 			for line := range 30 {
 				log = append(log, fmt.Sprintf("line %d of job %d %s", line, job, strings.Repeat("é", 3000)))
 			}
-			rows = append(rows, failedRow(fmt.Sprint("job ", job), verdict.Finding{Class: rules.Unknown}, noCause, log...))
+			row := failedRow(fmt.Sprint("job ", job), verdict.Finding{Class: rules.Unknown}, noCause, log...)
+			row.Verdict.Failures = []verdict.Failure{{Name: "TestA", Suite: log[0], Message: log[0]}, {Name: "TestA", Suite: log[1], Message: log[1]}}
+			rows = append(rows, row)
 		}
 		body := commentOf(rows...).Render()
 		for _, want := range wants {
@@ -123,8 +125,8 @@ func everywhere(text string) []string {
 	row := failedRow(text, verdict.Finding{Rule: text, Title: text, Advice: text, Owner: text, Class: rules.Product}, retest.Decision{Reason: retest.Entangled, Blocker: text}, text, text)
 	odd := failedRow(text, verdict.Finding{Class: rules.Unknown}, noCause, text)
 	odd.Verdict.Notices, odd.Verdict.Reason, odd.Verdict.Cause.File = []string{text}, text, text
-	odd.Verdict.Failures = []verdict.Failure{{Name: text, Kind: verdict.FailedTest}, {Name: text}}
-	odd.History = History{Base: text, BaseSince: time.Unix(1, 0), Flaky: []FlakyTest{{Name: text}}}
+	odd.Verdict.Failures = []verdict.Failure{{Name: text, Suite: text + "s", Kind: verdict.FailedTest}, {Name: text}}
+	odd.History = History{Base: text, BaseSince: time.Unix(1, 0), Flaky: []FlakyTest{{TestID: verdict.TestID{Suite: text + "s", Name: text}}}}
 	c := commentOf(row, odd)
 	c.Problems, c.Proposal = []string{text}, &pull.Proposal{File: "rules.yaml", Errors: []string{text}}
 	trace := verdict.RuleTrace{Rule: text, Why: text, Match: verdict.Trace{Condition: text, Note: text, Nearest: odd.Verdict.Cause}}

@@ -44,7 +44,7 @@ func writeEvidence(b *strings.Builder, g group, d depth) {
 		}
 		for _, test := range row.History.Flaky {
 			if test.Rule != "" && d > causeOnly {
-				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest it:\n\n%s\n", codeSpan(clip.Ellipsis(test.Name, maxName)), yamlBlock(test.Rule))
+				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest any test of that name:\n\n%s\n", codeSpan(clip.Ellipsis(test.Name, maxName)), yamlBlock(test.Rule))
 			}
 		}
 		if section.Len() > 0 {
@@ -115,7 +115,7 @@ func sameLine(l run.Line, other *run.Line) bool {
 func writeFailures(b *strings.Builder, all []verdict.Failure) {
 	var unexplained, explained []string
 	for _, f := range all {
-		name := codeSpan(clip.Ellipsis(f.Name, maxSentence))
+		name := codeSpan(clip.Ellipsis(f.Name, maxSentence)) + inSuite(f.TestID(), codeSpan)
 		switch {
 		case f.Consequence:
 		case f.Rule == "":

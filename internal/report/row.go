@@ -169,7 +169,7 @@ func (r Row) why() string {
 	}
 	parts = append(parts, r.otherFaults()...)
 	for _, test := range h.Flaky {
-		parts = append(parts, cellCode(clip.Ellipsis(test.Name, maxName))+" is flaky: elsewhere it failed and then passed on one commit")
+		parts = append(parts, cellCode(clip.Ellipsis(test.Name, maxName))+" is flaky"+inSuite(test.TestID, cellCode)+": elsewhere it failed and then passed on one commit")
 	}
 	if h.OtherPulls > 0 {
 		parts = append(parts, fmt.Sprintf("seen on %s this week", english.Plural(h.OtherPulls, "other pull request", "")))
@@ -190,7 +190,7 @@ func (r Row) whyEarlier() string {
 		why += ": " + cellCode(r.Headline)
 	}
 	for _, test := range r.History.Flaky {
-		why += "; " + cellCode(clip.Ellipsis(test.Name, maxName)) + " failed and then passed, so it is flaky, perhaps through this change"
+		why += "; " + cellCode(clip.Ellipsis(test.Name, maxName)) + " failed and then passed" + inSuite(test.TestID, cellCode) + ", so it is flaky, perhaps through this change"
 	}
 	return why
 }
@@ -246,6 +246,14 @@ func (r Row) unexplained() []verdict.Failure {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(r.Verdict.Failures), func(f verdict.Failure) bool { return f.Consequence || f.Rule != "" })
+}
+
+// inSuite returns the words that tell a test from others of its name, if any are needed.
+func inSuite(test verdict.TestID, quote func(string) string) string {
+	if test.Suite == "" || test.Suite == test.Name {
+		return ""
+	}
+	return " in " + quote(clip.Ellipsis(test.Suite, maxName))
 }
 
 func andMore(n int) string {

@@ -157,7 +157,7 @@ func (s *screen) failures(v *verdict.Verdict) {
 	}
 	s.heading("What failed")
 	listOnScreen(s, failures, func(f verdict.Failure) {
-		name := clip.Ellipsis(f.Name, terminalContextBytes)
+		name := clip.Ellipsis(f.Name, terminalContextBytes) + inSuite(f.TestID(), Printable)
 		switch {
 		case f.Consequence:
 			s.line(inkFaint, "  %s %s (follows from another failure)", f.Kind, name)

@@ -77,6 +77,7 @@ func benchmarkHistory(b *testing.B, dsn string) {
 		{"overview", "/"}, {"rules", "/rules"}, {"rule", "/rule?id=" + rule}, {"jobs", "/jobs"}, {"job", "/job?" + ofJob},
 		{"run", "/run?id=" + common.ID}, {"rollbacks", "/rollbacks"}, {"unexplained", "/unexplained"},
 		{"cause", "/cause?fingerprint=" + common.Fingerprint},
+		{"cause-by-verdict", "/cause?fingerprint=" + common.Verdict.Fingerprint},
 		{"cause-with-draft", "/cause?fingerprint=" + must(s.Unexplained(ctx, always, 1))[0].Fingerprint},
 		{"runs", "/runs?page=2000"}, {"runs-of-job", "/runs?" + ofJob}, {"runs-of-class", "/runs?class=unknown"},
 		{"runs-of-rollback", fmt.Sprintf("/runs?older=%s&newer=%s&phase=%s&leg=%s&class=%s&rule=%s",

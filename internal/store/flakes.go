@@ -32,7 +32,8 @@ func noteFlakes(tx session, repository, commit string) error {
 			continue
 		}
 		for _, test := range tests {
-			if err := tx.exec(`INSERT INTO flakes (run, test) VALUES ($1, $2) ON CONFLICT DO NOTHING`, r.seq, test); err != nil {
+			err := tx.exec(`INSERT INTO flakes (run, suite, test) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, r.seq, test.Suite, test.Name)
+			if err != nil {
 				return err
 			}
 		}
@@ -40,15 +41,17 @@ func noteFlakes(tx session, repository, commit string) error {
 	return nil
 }
 
-func failedTests(v *verdict.Verdict) []string {
+// failedTests returns the identities that history compares. A test whose suite
+// is unknown equals only another such: it could be that of any suite.
+func failedTests(v *verdict.Verdict) []verdict.TestID {
 	if v == nil {
 		return nil
 	}
-	var names []string
+	var tests []verdict.TestID
 	for _, f := range v.Failures {
 		if f.Kind == verdict.FailedTest && !f.Consequence {
-			names = append(names, f.Name)
+			tests = append(tests, f.TestID())
 		}
 	}
-	return names
+	return tests
 }

@@ -20,6 +20,11 @@ var migrationFiles embed.FS
 
 var migrations, _ = fs.Glob(migrationFiles, "migrations/*.sql")
 
+// schemaWithVerdictFingerprints is the first with runs.verdict_fingerprint. A
+// read-only store upgrades nothing, so what reports on history must run on
+// every released schema.
+const schemaWithVerdictFingerprints = 2
+
 // queueIndexes are ours, on River's table. River's migrations may rebuild that
 // table, so they are made sure of after those.
 var queueIndexes = []string{
@@ -48,8 +53,6 @@ func (s *Store) checkSchema(ctx context.Context, readOnly bool) error {
 		return err
 	case version == 0:
 		return refuse("it holds no ci-triage history")
-	case version < len(migrations):
-		return refuse("an older release wrote it; start 'ci-triage serve' once to upgrade it")
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 const (
@@ -26,10 +28,10 @@ type Precedent struct {
 	// postsubmit twin. It is zero if it has not, or if that job has passed since.
 	BaseSince time.Time
 
-	OtherPulls int      // that failed alike in the last seven days
-	Unseen     bool     // no other run has failed alike
-	Young      bool     // history is too short for Unseen to mean that the failure is new
-	FlakyTests []string // those of the failed tests that have failed and then passed on one commit
+	OtherPulls int              // that failed alike in the last seven days
+	Unseen     bool             // no other run has failed alike
+	Young      bool             // history is too short for Unseen to mean that the failure is new
+	FlakyTests []verdict.TestID // those of the failed tests that have failed and then passed on one commit
 }
 
 // Precedent looks up a failed run, which need not have been recorded. The base
@@ -89,7 +91,8 @@ func (l lookup) flakyTests(found *Precedent) error {
 	tests := failedTests(l.run.Verdict)
 	for _, test := range tests[:min(len(tests), maxFlakyTests)] {
 		var p params
-		query := `SELECT EXISTS (SELECT 1 FROM flakes CROSS JOIN runs WHERE seq = run AND test = ` + p.add(test) + ` AND ` + l.others(&p) + `)`
+		query := `SELECT EXISTS (SELECT 1 FROM flakes CROSS JOIN runs WHERE seq = run AND test = ` + p.add(test.Name) +
+			` AND suite = ` + p.add(test.Suite) + ` AND ` + l.others(&p) + `)`
 		var flaky bool
 		if err := l.db.row(query, p...).Scan(&flaky); err != nil {
 			return err
@@ -152,7 +155,7 @@ func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
 	// "Timed out" reads the same in any test, and the base branch's failure
 	// must not be offered for a test that does not fail there.
 	theirs := failedTests(latest[0].Verdict)
-	if slices.ContainsFunc(failedTests(l.run.Verdict), func(test string) bool { return !slices.Contains(theirs, test) }) {
+	if slices.ContainsFunc(failedTests(l.run.Verdict), func(test verdict.TestID) bool { return !slices.Contains(theirs, test) }) {
 		return nil
 	}
 	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -78,7 +79,11 @@ func TestFlakes(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
 		flaky := func(repository string, pull int, tests ...string) []string {
 			r := store.Run{Repository: repository, Pull: pull, Verdict: failure("", "boom", tests...)}
-			return must(h.Precedent(h.ctx, store.In(repository), r)).FlakyTests
+			var names []string
+			for _, test := range must(h.Precedent(h.ctx, store.In(repository), r)).FlakyTests {
+				names = append(names, test.Name)
+			}
+			return names
 		}
 		fail := func(commit string, tests ...string) store.Run {
 			return store.Run{Workflow: "CI", Job: "test", Pull: 1, Commit: commit, Verdict: failure("", "boom", tests...)}
@@ -104,6 +109,42 @@ func TestFlakes(t *testing.T) {
 
 		equal(t, "on the same pull request", flaky("o/r", 1, "TestA"), nil)
 		equal(t, "in another repository", flaky("o/other", 2, "TestA"), nil)
+	})
+}
+
+// raceIn is a run in which TestRace timed out in some suites.
+func raceIn(pull int, commit string, suites ...string) store.Run {
+	v := failure("", "timed out")
+	for _, suite := range suites {
+		v.Failures = append(v.Failures, verdict.Failure{Suite: suite, Name: "TestRace", Kind: verdict.FailedTest})
+	}
+	return store.Run{Repository: "o/r", Job: "unit", Branch: "main", Pull: pull, Commit: commit, Verdict: v}
+}
+
+func TestFlakeIsEvidenceOnlyForItsOwnSuite(t *testing.T) {
+	eachHistory(t, func(t *testing.T, h *history) {
+		flaky := func() (suites []string) {
+			for _, test := range must(h.Precedent(h.ctx, store.In("o/r"), raceIn(9, "", "", "cache", "queue", "web"))).FlakyTests {
+				suites = append(suites, test.Suite)
+			}
+			return suites
+		}
+		h.add(raceIn(1, "a", "cache", "web"))
+		h.add(store.Run{Pull: 1, Commit: "a"})
+		equal(t, "flaky in two suites", flaky(), []string{"cache", "web"})
+		h.add(raceIn(2, "b", ""))
+		h.add(store.Run{Pull: 2, Commit: "b"})
+		equal(t, "and in an unknown one", flaky(), []string{"", "cache", "web"})
+	})
+}
+
+func TestBaseBranchIsEvidenceOnlyForItsOwnSuite(t *testing.T) {
+	eachHistory(t, func(t *testing.T, h *history) {
+		h.add(raceIn(0, "a", "cache", ""))
+		for suite, want := range map[string]bool{"cache": true, "": true, "queue": false} {
+			since := must(h.Precedent(h.ctx, store.In("o/r"), raceIn(1, "b", suite))).BaseSince
+			equal(t, "the base branch fails in suite "+suite, !since.IsZero(), want)
+		}
 	})
 }
 

@@ -106,7 +106,8 @@ func (r *storedRun) merge(news Run) {
 }
 
 // Fingerprint returns what history groups a verdict by: its cause, with the
-// variable parts masked. It is empty if there is no cause.
+// variable parts masked. It is empty if there is no cause. Stored runs and
+// users' links hold these values, so they must not change.
 func Fingerprint(v *verdict.Verdict) string {
 	if v == nil || v.Cause == nil || strings.TrimSpace(v.Cause.Text) == "" {
 		return ""
@@ -134,11 +135,11 @@ func insertRun(tx session, r *storedRun) error {
 		rollback.Leg = cmp.Or(rollback.Leg, verdict.LegUnknown)
 	}
 	columns := `id, job, repo, pull, author, branch, sha, url, started, finished, recorded, at,
-		class, phase, rule, fingerprint, leg, older, newer`
+		class, phase, rule, fingerprint, verdict_fingerprint, leg, older, newer`
 	values := []any{
 		r.ID, r.job, r.Repository, r.Pull, r.Author, r.Branch, r.Commit, longText(validText(r.URL)),
 		millis(r.Started), millis(r.Finished), millis(r.recorded), millis(r.At), string(r.Class()), string(v.Phase),
-		lead.Rule, r.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer,
+		lead.Rule, r.Fingerprint, v.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer,
 	}
 	if r.seq != 0 {
 		columns, values = columns+", seq", append(values, r.seq)

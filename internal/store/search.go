@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/citriage/ci-triage/internal/run"
@@ -17,9 +18,9 @@ import (
 // A Query says which failed runs match. Exactly one field is set.
 type Query struct {
 	Rule        string // matched, as a cause or not
-	Fingerprint string
+	Fingerprint string // of the cause line, or the verdict's own
 	// Pattern is tried on what a verdict keeps: its cause, excerpt and evidence,
-	// and the names of its failures.
+	// and the names, suites and messages of its failures.
 	Pattern *regexp.Regexp
 }
 
@@ -29,12 +30,14 @@ func (q Query) Matches(v *verdict.Verdict) bool {
 	case q.Rule != "":
 		return slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return f.Rule == q.Rule })
 	case q.Fingerprint != "":
-		return Fingerprint(v) == q.Fingerprint
+		return Fingerprint(v) == q.Fingerprint || v.Fingerprint == q.Fingerprint
 	}
 	line := func(l run.Line) bool { return q.Pattern.MatchString(l.Text) }
 	return v.Cause != nil && line(*v.Cause) || slices.ContainsFunc(v.Excerpt, line) ||
 		slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return slices.ContainsFunc(f.Evidence, line) }) ||
-		slices.ContainsFunc(v.Failures, func(f verdict.Failure) bool { return q.Pattern.MatchString(f.Name) })
+		slices.ContainsFunc(v.Failures, func(f verdict.Failure) bool {
+			return slices.ContainsFunc([]string{f.Name, f.Suite, f.Message}, q.Pattern.MatchString)
+		})
 }
 
 // An Impact says how many of a job's runs match a query.
@@ -88,7 +91,13 @@ func (s *Store) eachMatch(ctx context.Context, q Query, since int64, visit func(
 	case q.Rule != "":
 		query, args = `SELECT job, at, NULL FROM findings WHERE at >= $1 AND rule = $2`, append(args, q.Rule)
 	case q.Fingerprint != "":
-		query, args = `SELECT job, at, NULL FROM runs WHERE at >= $1 AND fingerprint <> '' AND fingerprint = $2`, append(args, q.Fingerprint)
+		kinds, err := s.fingerprintConditions(ctx, "$2")
+		if err != nil {
+			return err
+		}
+		query, args = unionAll(kinds, func(kind string) string {
+			return `SELECT job, at, NULL FROM runs WHERE at >= $1 AND ` + kind
+		}), append(args, q.Fingerprint)
 	}
 	return s.read(ctx).each(query, args, func(rows *sql.Rows) error {
 		var job int64
@@ -108,12 +117,33 @@ func (s *Store) eachMatch(ctx context.Context, q Query, since int64, visit func(
 	})
 }
 
+// fingerprintConditions returns a condition for each kind of fingerprint that
+// a parameter may be. No run meets two of them, and each has an index.
+func (s *Store) fingerprintConditions(ctx context.Context, param string) ([]string, error) {
+	kinds := []string{`fingerprint <> '' AND fingerprint = ` + param}
+	// Asked each time, since a server may upgrade the database beside a reader.
+	version, err := s.schemaVersion(s.read(ctx))
+	if version >= schemaWithVerdictFingerprints {
+		kinds = append(kinds, `verdict_fingerprint <> '' AND verdict_fingerprint = `+param+` AND fingerprint <> `+param)
+	}
+	return kinds, err
+}
+
+// unionAll joins the queries for some conditions.
+func unionAll(conditions []string, query func(condition string) string) string {
+	queries := make([]string, len(conditions))
+	for i, condition := range conditions {
+		queries[i] = query(condition)
+	}
+	return strings.Join(queries, " UNION ALL ")
+}
+
 // A Filter picks runs. Zero fields do not limit. Rule goes only with Since.
 type Filter struct {
 	Since       time.Time
 	Rule        string // matched, as a cause or not
 	Job         *Job
-	Fingerprint string
+	Fingerprint string // of the cause line, or the verdict's own
 	Class       rules.Class
 	Failed      bool
 	Rollback    *RollbackOutcome // the runs that it counts
@@ -127,9 +157,6 @@ func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, e
 		return s.runs(ctx, `SELECT run FROM findings WHERE at >= $1 AND rule = $4`+page, append(p, f.Rule)...)
 	}
 	where := `at >= $1`
-	if f.Fingerprint != "" {
-		where += ` AND fingerprint <> '' AND fingerprint = ` + p.add(f.Fingerprint)
-	}
 	if f.Class != "" {
 		where += ` AND class = ` + p.add(string(f.Class))
 	}
@@ -140,16 +167,31 @@ func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, e
 		where += ` AND leg <> '' AND (older, newer, phase, leg, class, rule) = ` +
 			list(&p, []string{o.Older, o.Newer, string(o.Phase), string(o.Leg), string(o.Class), o.Rule})
 	}
-	if f.Job == nil {
-		return s.runs(ctx, `SELECT seq FROM runs WHERE `+where+page, p...)
+	parts := []string{where}
+	if f.Job != nil {
+		own, workflow := f.Job.ids(&p)
+		parts = []string{`job = ` + own + ` AND ` + where, `job = ` + workflow + ` AND ` + where}
 	}
-	// The job's runs and its workflow's passes are each read in the order of the
-	// index. Asked for together, all of them would be sorted.
-	latest := func(job string) string {
-		return `SELECT * FROM (SELECT seq, at FROM runs WHERE job = ` + job + ` AND ` + where +
-			` ORDER BY at DESC LIMIT ` + p.add(offset+limit) + `) AS latest`
+	if f.Fingerprint != "" {
+		kinds, err := s.fingerprintConditions(ctx, p.add(f.Fingerprint))
+		if err != nil {
+			return nil, wrap("reading runs", err)
+		}
+		var narrowed []string
+		for _, part := range parts {
+			for _, kind := range kinds {
+				narrowed = append(narrowed, part+` AND `+kind)
+			}
+		}
+		parts = narrowed
 	}
-	own, workflow := f.Job.ids(&p)
-	query := `SELECT seq FROM (` + latest(own) + ` UNION ALL ` + latest(workflow) + `) AS merged` + page
-	return s.runs(ctx, query, p...)
+	if len(parts) == 1 {
+		return s.runs(ctx, `SELECT seq FROM runs WHERE `+parts[0]+page, p...)
+	}
+	// Each part is read through its own index. Asked for together, all of their runs would be sorted.
+	most := p.add(offset + limit)
+	merged := unionAll(parts, func(part string) string {
+		return `SELECT * FROM (SELECT seq, at FROM runs WHERE ` + part + ` ORDER BY at DESC LIMIT ` + most + `) AS latest`
+	})
+	return s.runs(ctx, `SELECT seq FROM (`+merged+`) AS merged`+page, p...)
 }

@@ -29,7 +29,7 @@ const (
 // Errors that callers tell apart.
 var (
 	// ErrRefused marks a database that no retry will open: a malformed address,
-	// a file that is missing or no database, or the schema of another release.
+	// a file that is missing or no database, or the schema of a newer release.
 	ErrRefused = errors.New("cannot use the database")
 	// ErrNotFound reports that there is no such run.
 	ErrNotFound = errors.New("no such run")
@@ -42,7 +42,7 @@ type Options struct {
 	Now func() time.Time
 	Log logrus.FieldLogger
 	// ReadOnly opens only a database that exists, and neither upgrades nor
-	// changes it.
+	// changes it. On an older release's schema, Precedent fails.
 	ReadOnly bool
 	// LeaseTTL replaces the 15 seconds after which a dead process loses its
 	// leases and tasks.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
@@ -95,6 +96,7 @@ func composeVerdict(r store.Run, rule, mystery int, explained bool) *verdict.Ver
 		v.Class, v.Findings, v.Failures[0].Class, v.Failures[0].Rule = f.Class, []verdict.Finding{f}, f.Class, f.Rule
 		v.Retest = slices.Contains([]rules.Class{rules.Flake, rules.Infra}, f.Class)
 	}
+	v.Fingerprint = signature.Fingerprint(v.Failures[0].Name + " " + v.Cause.Text)
 	return v
 }
 
