@@ -19,8 +19,7 @@ type attempt struct {
 
 func (p *parser) startCase(e *element) {
 	p.release()
-	p.failure.reset()
-	p.printed.reset()
+	p.startTest()
 	p.listed.cases++
 	p.test = &attempt{Case: Case{
 		Suite: e.suite, Class: cleanName(e.get("classname")), Name: cleanName(e.get("name")),
@@ -34,7 +33,7 @@ func (p *parser) startCase(e *element) {
 	if e.suite == "pytest" && e.get("line") != "" {
 		p.test.SourceLine++ // pytest counts from 0
 	}
-	if p.test.Name == "" {
+	if p.test.Name == "" || p.namesakesDiffer {
 		p.test.ID = p.uniqueID()
 	}
 	for _, status := range []string{e.get("status"), e.get("result")} {
@@ -87,10 +86,7 @@ func (p *parser) result(t tag) error {
 	if len(message.bytes)+len(body.bytes) == 0 {
 		message.write([]byte(t.get("type")), t.line)
 	}
-	if !bytes.Contains(body.bytes, bytes.TrimSpace(message.bytes)) {
-		message.appendTo(&p.failure)
-	}
-	body.appendTo(&p.failure)
+	p.addFailure(&message, &body)
 	test.detailed = test.detailed || len(body.bytes) > 0
 	if len(p.open) < depth {
 		p.endCase(true)

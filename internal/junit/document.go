@@ -17,12 +17,13 @@ type document struct {
 	open    []string // the names of the open elements
 	scratch text
 	err     error
+	out     *results
 }
 
 // newDocument starts a document whose root has just been read.
-func newDocument(lex *lexer, root tag) *document {
+func newDocument(lex *lexer, root tag, out *results) *document {
 	lex.sawAttribute = nil
-	d := &document{lex: lex}
+	d := &document{lex: lex, out: out}
 	d.track(root)
 	return d
 }
@@ -30,6 +31,8 @@ func newDocument(lex *lexer, root tag) *document {
 // track keeps the list of open elements.
 func (d *document) track(t tag) {
 	switch last := len(d.open) - 1; {
+	case isJUnitElement(t.name):
+		d.err = unknownFormat("JUnit within another format")
 	case t.empty:
 	case !t.end && len(d.open) == maxDepth:
 		d.err = errDepth
@@ -46,6 +49,9 @@ func (d *document) track(t tag) {
 // Whatever visit leaves unread of a child is skipped.
 func (d *document) children(parent tag, visit func(tag)) {
 	for depth := len(d.open); !parent.empty && d.err == nil && len(d.open) >= depth; {
+		if d.err = d.out.stopped; d.err != nil {
+			return
+		}
 		isChild := len(d.open) == depth
 		t, err := d.lex.nextTag()
 		if err != nil {
@@ -71,6 +77,31 @@ func (d *document) text(t tag, to *text) {
 		return
 	}
 	d.track(end)
+}
+
+// messageAndTrace reads the parts of a failure, under any format's names for them.
+func (d *document) messageAndTrace(t tag) (message, trace *text) {
+	message, trace = new(text), new(text)
+	d.children(t, func(t tag) {
+		switch t.name {
+		case "message", "Message":
+			d.text(t, message)
+		case "stack-trace", "StackTrace", "full-stacktrace":
+			d.text(t, trace)
+		}
+	})
+	return message, trace
+}
+
+// failure adds a failure's element to the test that is being read.
+func (d *document) failure(t tag) { d.out.addFailure(d.messageAndTrace(t)) }
+
+// endTest ends the test that has just been read. One that is not whole may have
+// lost its failure, so it never counts as a pass.
+func (d *document) endTest(c *Case, o outcome) {
+	if c.Cut = d.err != nil; !c.Cut || o == failed {
+		d.out.endTest(c, o)
+	}
 }
 
 // is reports whether an attribute has one of some values, in any case.

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
+	"strconv"
+	"strings"
 )
 
 // maxValueBytes bounds one JSON string, which the decoder holds whole. It has
@@ -142,20 +143,26 @@ func (j *jsonReader) more() bool {
 	return false
 }
 
-// readJSON reads a file of one JSON document, or of several.
-func readJSON(j *jsonReader, _ *results) error {
-	other, known := new(survey), false
-	j.sawKey = other.noteName
-	for first := true; first || j.more(); first = false {
-		j.members(j.next(), func(key string, _ json.Token) {
-			known = known || slices.Contains(otherJSON, key)
-		})
+// text adds a string, or an array of them, to a text.
+func (j *jsonReader) text(value json.Token, to *text) {
+	if s, ok := value.(string); ok {
+		var part text
+		part.writeString(s, j.line)
+		part.appendTo(to)
+	} else if value == json.Delim('[') {
+		j.members(value, func(_ string, item json.Token) { j.text(item, to) })
 	}
-	switch {
-	case j.err != nil:
-		return j.err
-	case known:
-		return errNoReport
-	}
-	return other.conclude("JSON that is not CTRF", true)
+}
+
+// jsonName returns a string as one clean line, or "" for any other value.
+func jsonName(value json.Token) string {
+	s, _ := value.(string)
+	return cleanName(strings.Clone(s[:min(len(s), maxNameBytes)]))
+}
+
+// jsonNumber returns a count or a line number, or else 0.
+func jsonNumber(value json.Token) int {
+	number, _ := value.(json.Number)
+	n, _ := strconv.ParseUint(string(number), 10, 24)
+	return int(n)
 }

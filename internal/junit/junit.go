@@ -1,8 +1,10 @@
-// Package junit reads JUnit XML as test runners write it, in bounded memory.
+// Package junit reads test reports as their runners write them, in bounded
+// memory: JUnit, TRX, NUnit, xUnit.net, TestNG and CTRF.
 package junit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -34,7 +36,9 @@ func endedEarly(err error) error {
 
 // A Case is one failed attempt at a test.
 type Case struct {
-	Suite, Class, Name string // any may be empty
+	// Class and Name identify the test; Suite stands in where JUnit gives no
+	// class. Any may be empty.
+	Suite, Class, Name string
 	// ID is the same for all attempts at one test in one file. Only at the end
 	// of the file is it known whether one of them passed: see Summary.Flaked.
 	ID ID
@@ -67,25 +71,6 @@ func (c *Case) FileLine(n int) int {
 	return c.lines[n-1]
 }
 
-// Sniff reports whether a file that starts with head, which has been unpacked
-// as by scan.Open, is JUnit XML rather than a log.
-func Sniff(head []byte) bool {
-	if !bytes.HasPrefix(bytes.TrimLeft(head, padding), []byte("<")) {
-		return false
-	}
-	lex := newLexer(bytes.NewReader(head))
-	for range 2 { // a few runners put an element of their own around the suites
-		t, err := lex.nextTag()
-		if err != nil {
-			return false
-		}
-		if t.name == "testsuites" || t.name == "testsuite" || t.name == "testcase" {
-			return true
-		}
-	}
-	return false
-}
-
 // Read finds out what a file is, and calls visit with each failed attempt that
 // it lists, in file order. Unless r is a *scan.Input, it is first given to scan.Open.
 //
@@ -102,35 +87,19 @@ func Read(ctx context.Context, r io.Reader, visit func(*Case) error) (*Summary, 
 	} else {
 		lex := newLexer(content)
 		lex.crOnly = crOnly
-		err = readXML(lex, out)
+		err = readXML(lex, in.Head(), out)
 	}
 	if err := errors.Join(out.stopped, ctx.Err()); err != nil {
 		return nil, err
 	}
 	switch {
 	case errors.Is(err, errNoReport):
-		return &Summary{NoReport: true}, nil
+		out.summary.NoReport, err = out.summary.Total+out.summary.Unlisted == 0 && out.doubt == nil, nil
 	case errors.Is(err, errNoMarkup) && len(bytes.Trim(in.Head(), padding)) == 0:
 		err = errEmpty
 	}
-	out.summary.Cut = err
+	out.summary.Cut = cmp.Or(err, out.doubt)
 	return out.summary, nil
-}
-
-// readXML reads a file in the format that its root element stands for.
-func readXML(lex *lexer, out *results) error {
-	other := new(survey)
-	lex.sawAttribute = other.noteName
-	root, err := lex.nextTag()
-	switch {
-	case errors.Is(err, io.EOF) && root.name == "":
-		return errNoMarkup
-	case err != nil:
-		return endedEarly(err)
-	case root.name == "failsafe-summary":
-		return readFailsafeSummary(newDocument(lex, root), root, out)
-	}
-	return (&parser{lex: lex, results: out, other: other}).parse(root)
 }
 
 // decode applies the encoding that the XML declaration names. UTF-16 has been

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +38,9 @@ func describe(t testing.TB, xml string) string {
 	cases, s := read(t, xml)
 	var b strings.Builder
 	fmt.Fprintf(&b, "%d tests: %d failed, %d flaky, %d informing, %d skipped\n", s.Total, s.Failed, s.Flaky, s.Informing, s.Skipped)
+	if s.Unlisted > 0 {
+		fmt.Fprintln(&b, "unlisted:", s.Unlisted)
+	}
 	if s.Cut != nil {
 		fmt.Fprintln(&b, "cut:", s.Cut)
 	}
@@ -47,7 +51,7 @@ func describe(t testing.TB, xml string) string {
 		return ""
 	}
 	for _, c := range cases {
-		fmt.Fprintf(&b, "%q %q %q at %d%s%s%s\n", c.Suite, c.Class, c.Name, c.Line,
+		fmt.Fprintf(&b, "%q %q %q at %d%s%s%s%s\n", c.Suite, c.Class, c.Name, c.Line, mark(c.File != "", fmt.Sprintf(" in %s:%d", c.File, c.SourceLine)),
 			mark(s.Flaked(c.ID), " flaked"), mark(c.Informing, " informing"), mark(c.Cut, " cut"))
 		n := 0
 		for line := range strings.Lines(c.Output) {
@@ -68,7 +72,8 @@ func contents(t testing.TB, path string) string {
 }
 
 func fixtures(t testing.TB) []string {
-	paths, err := filepath.Glob("testdata/*.xml")
+	paths, err := filepath.Glob("testdata/*")
+	paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Ext(path) == ".want" || filepath.Ext(path) == "" })
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no fixtures", err)
 	}
@@ -80,9 +85,13 @@ func fixtures(t testing.TB) []string {
 func TestFixtures(t *testing.T) {
 	for _, path := range fixtures(t) {
 		xml := strings.ReplaceAll(contents(t, path), "\r\n", "\n")
-		want := strings.ReplaceAll(contents(t, strings.TrimSuffix(path, "xml")+"want"), "\r\n", "\n")
+		want := strings.ReplaceAll(contents(t, strings.TrimSuffix(path, filepath.Ext(path))+".want"), "\r\n", "\n")
 		encoded := func(e encoding.Encoding, name string) string {
-			text, err := encoding.HTMLEscapeUnsupported(e.NewEncoder()).String(`<?xml version="1.0" encoding='` + name + `'?>` + xml)
+			declaration := `<?xml version="1.0" encoding='` + name + `'?>`
+			if filepath.Ext(path) == ".json" {
+				declaration = ""
+			}
+			text, err := encoding.HTMLEscapeUnsupported(e.NewEncoder()).String(declaration + xml)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -116,9 +125,10 @@ func TestFixtures(t *testing.T) {
 }
 
 func TestSniffRejectsOtherFiles(t *testing.T) {
-	for _, head := range []string{"", "+ cat junit.xml\n<testsuite>", "<html><body><testsuite>", "<nil> was printed", "<!-- <testsuite> -->"} {
+	for _, head := range []string{"", "+ cat junit.xml\n<testsuite>", "<html><body><testsuite>", "<nil> was printed", "<!-- <testsuite> -->",
+		`{"Action": "run", "Test": "TestAdd"}`, `{"msg": "done", "results": [1]}`, "[INFO] <TestRun>", "<assembly><id>bin</id>"} {
 		if Sniff([]byte(head)) {
-			t.Errorf("%q is taken for JUnit", head)
+			t.Errorf("%q is taken for a report", head)
 		}
 	}
 }
@@ -157,15 +167,17 @@ func TestLongOutputKeepsBothEnds(t *testing.T) {
 }
 
 func TestReadStops(t *testing.T) {
-	xml := strings.Repeat(`<testcase><failure>x</failure></testcase>`, 2)
-	enough, visits := errors.New("enough"), 0
-	if _, err := Read(t.Context(), strings.NewReader(xml), func(*Case) error { visits++; return enough }); !errors.Is(err, enough) || visits != 1 {
-		t.Errorf("%d visits, error %v", visits, err)
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := Read(ctx, strings.NewReader(xml), nil); !errors.Is(err, context.Canceled) {
-		t.Errorf("after cancelling: %v", err)
+	for _, path := range fixtures(t) {
+		file := contents(t, path)
+		enough, visits := errors.New("enough"), 0
+		if _, err := Read(t.Context(), strings.NewReader(file), func(*Case) error { visits++; return enough }); !errors.Is(err, enough) || visits != 1 {
+			t.Errorf("%s: %d visits, error %v", path, visits, err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		if _, err := Read(ctx, strings.NewReader(file), nil); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s, after cancelling: %v", path, err)
+		}
 	}
 }
 
@@ -185,6 +197,11 @@ func TestRealReports(t *testing.T) {
 		broken := regexp.MustCompile(`(?i)corrupt|/malformed\.`).MatchString(path)
 		if !Sniff([]byte(xml[:min(len(xml), 4096)])) || (s.Cut != nil) != broken {
 			t.Errorf("%s: not recognised, or wrongly cut by %v", path, s.Cut)
+		}
+		// These count a failure that they do not list, such as a build error.
+		miscounts := regexp.MustCompile(`gotestsum/junitxml-report(-hide|-skip|\.)|report2-bad|flaky_with_classname`).MatchString(path)
+		if s.NoReport || (s.Unlisted > 0) != miscounts {
+			t.Errorf("%s: %+v", path, s)
 		}
 		results, _ := os.ReadFile(stem + ".results")
 		count := func(result string) int { return bytes.Count(results, []byte("result='"+result)) }
@@ -239,5 +256,49 @@ func TestPlaceInSource(t *testing.T) {
 		if cases, _ := read(t, xml); fmt.Sprintf("%s:%d", cases[0].File, cases[0].SourceLine) != want {
 			t.Errorf("%s: got %+v, want %s", xml, cases[0], want)
 		}
+	}
+}
+
+// Cut anywhere after its start, a report of any format says so, and is never ignored.
+func TestEveryCutIsNoticed(t *testing.T) {
+	for _, path := range fixtures(t) {
+		file := strings.TrimSpace(contents(t, path))
+		for n := range len(file) {
+			if _, s := read(t, file[:n]); s.Cut == nil || s.NoReport {
+				t.Fatalf("%s, cut after %q: %+v", path, file[max(0, n-40):n], s)
+			}
+		}
+	}
+}
+
+func TestRunsThatFailedAsAWhole(t *testing.T) {
+	const failedResult = `<Results><UnitTestResult testName="A.b" outcome="Failed"/></Results>`
+	for file, want := range map[string][2]int{ // failed and unlisted
+		`<TestRun><ResultSummary outcome="Failed"/></TestRun>`:                                                                      {1, 0},
+		`<TestRun>` + failedResult + `<ResultSummary outcome="Failed"/></TestRun>`:                                                  {1, 0},
+		`<TestRun>` + failedResult + `<ResultSummary outcome="Aborted"/></TestRun>`:                                                 {2, 0},
+		`<TestRun>` + failedResult + `<ResultSummary outcome="Failed"><Counters failed="2" timeout="1"/></ResultSummary></TestRun>`: {1, 2},
+		`<TestRun><ResultSummary outcome="Completed"><RunInfos><RunInfo outcome="Error"/></RunInfos></ResultSummary></TestRun>`:     {0, 0},
+		`<test-run result="Failed" total="0"/>`:                                                                                     {1, 0},
+		`<test-run result="Failed" failed="2"><test-suite result="Failed" failed="2"/></test-run>`:                                  {0, 2},
+		`<test-results errors="1" failures="1"><test-case success="False" executed="True"/></test-results>`:                         {1, 1},
+		`<assemblies><assembly total="2" failed="1" errors="1"/></assemblies>`:                                                      {0, 2},
+		`<assembly total="1"><class name="A"><failure><message>x</message></failure></class></assembly>`:                            {1, 0},
+		`<testng-results failed="1"><suite/></testng-results>`:                                                                      {0, 1},
+		`{"results": {"tests": [], "summary": {"failed": 1}}}`:                                                                      {0, 1},
+		`{"results": {"tests": [{"status": "passed", "flaky": true}], "summary": {"tests": 2, "failed": 1}}}`:                       {0, 1},
+	} {
+		if _, s := read(t, file); [2]int{s.Failed, s.Unlisted} != want || s.Cut != nil {
+			t.Errorf("%s: got %+v, want %v", file, s, want)
+		}
+	}
+}
+
+func TestTRXWithMoreFailuresThanAreHeld(t *testing.T) {
+	const n = 40
+	result := `<UnitTestResult testId="1" testName="Shop.Cart.Adds" outcome="Failed"><Output><StdOut>` + strings.Repeat("x", 2*maxHeldBytes/n) + `</StdOut></Output></UnitTestResult>`
+	cases, s := read(t, `<TestRun><Results>`+strings.Repeat(result, n)+`</Results></TestRun>`)
+	if len(cases) != n || s.Failed != n || cases[0].Class != "Shop.Cart" || cases[0].Name != "Adds" {
+		t.Errorf("%d cases, %+v", len(cases), s)
 	}
 }

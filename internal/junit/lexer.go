@@ -26,6 +26,8 @@ type lexer struct {
 	crOnly bool  // the file ends its lines with a bare \r
 	err    error // why there is no more input
 
+	ahead *tag // read by peek, and yet to be given out
+
 	value   text // of the last attribute
 	message text // the last tag's message attribute
 	// sawAttribute, unless it is nil, is told the name of every attribute.
@@ -44,7 +46,8 @@ type attribute struct{ name, value string }
 
 // keptAttributes are those that some format reads. Keeping no others bounds a tag's size.
 var keptAttributes = strings.Fields(`name classname file filepath line hostname status result lifecycle type value
-	tests failures errors skipped timeout`)
+	tests total failures failed errors error invalid skipped timeout aborted
+	id testId testName className outcome fullname label site success executed source-file source-line is-config retried`)
 
 func (t *tag) get(name string) string {
 	for _, a := range t.attributes {
@@ -146,7 +149,21 @@ func reference(b []byte) (r rune, size int) {
 
 // nextTag skips to the next tag, and reads it.
 func (l *lexer) nextTag() (tag, error) {
+	if t := l.ahead; t != nil {
+		l.ahead = nil
+		return *t, nil
+	}
 	return l.textAndTag(nil, func(string, bool) bool { return true })
+}
+
+// peek returns the name of the tag that nextTag, which must be called next, will give.
+func (l *lexer) peek() string {
+	t, err := l.nextTag()
+	if err != nil {
+		return ""
+	}
+	l.ahead = &t
+	return t.name
 }
 
 // textAndTag moves character data to a text, and reads the tag after it. A tag
@@ -230,6 +247,7 @@ func (l *lexer) attribute(t *tag, name []byte, quote string) {
 	for _, kept := range keptAttributes {
 		if kept == string(name) && len(to.bytes) > 0 && t.get(kept) == "" {
 			t.attributes = append(t.attributes, attribute{kept, string(to.bytes[:min(len(to.bytes), maxNameBytes)])})
+			return
 		}
 	}
 }

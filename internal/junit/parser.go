@@ -14,6 +14,8 @@ type parser struct {
 	*results
 	lex   *lexer
 	other *survey // what else the file may be; nil once a suite or case was seen
+	// namesakesDiffer says that cases of one name are different tests, not retries.
+	namesakesDiffer bool
 
 	open   []*element // outermost first
 	listed tally      // so far
@@ -22,7 +24,7 @@ type parser struct {
 	// Bazel and others give that afterwards, as the suite's output.
 	held *Case
 
-	failure, printed, scratch text
+	scratch text
 }
 
 // An element is an open one, with what it inherits from the suites around it.
@@ -61,7 +63,7 @@ func (p *parser) parse(root tag) error {
 	case !errors.Is(err, io.EOF):
 		return err
 	case p.other != nil:
-		return p.other.conclude("XML that begins with <"+cleanName(root.name)+">", len(p.open) == 1)
+		return p.other.conclude(describeXML(root), len(p.open) == 1)
 	case slices.ContainsFunc(p.open, func(e *element) bool { return strings.HasPrefix(e.name, "test") }):
 		return errTruncated
 	}
@@ -79,6 +81,9 @@ func (p *parser) start(t tag) error {
 		p.other, p.lex.sawAttribute = nil, nil
 	} else if p.other != nil && p.other.noteElement(p.open[1:], t.name) {
 		return errNoReport
+	}
+	if len(p.open) == 1 && p.other == nil && xmlFormat(t) != nil {
+		p.doubt = unknownFormat("JUnit followed by <" + t.name + ">")
 	}
 	switch t.name {
 	case "testsuite":

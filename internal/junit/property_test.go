@@ -104,6 +104,9 @@ func FuzzRead(f *testing.F) {
 		if min(s.Failed, s.Flaky, s.Informing, s.Skipped, s.Total-s.Failed-s.Flaky-s.Informing-s.Skipped) < 0 {
 			t.Errorf("impossible counts: %+v", s)
 		}
+		if s.Unlisted < 0 || s.NoReport && (s.Cut != nil || len(cases)+s.Total+s.Unlisted > 0) {
+			t.Errorf("an impossible summary: %+v", s)
+		}
 		lasting := slices.ContainsFunc(cases, func(c *Case) bool { return !c.Informing && !s.Flaked(c.ID) })
 		if lasting != (s.Failed > 0) {
 			t.Errorf("%d failed, but a lasting failure was visited: %t", s.Failed, lasting)

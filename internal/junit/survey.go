@@ -19,7 +19,7 @@ var otherXML = slices.Concat(
 	// The configuration of builds, loggers and test runners.
 	strings.Fields(`project/modelVersion project/parent project/groupId project/artifactId project/target project/component
 		Project/PropertyGroup Project/ItemGroup settings configuration Configuration beans ivy-module ivy-report
-		metadata/groupId manifest resources ruleset suppressions module/module FindBugsFilter phpunit RunSettings
+		metadata/groupId assembly/formats manifest resources ruleset suppressions module/module FindBugsFilter phpunit RunSettings
 		persistence web-app databaseChangeLog doc/assembly svg`),
 	// TestNG's lists of what to run: testng.xml and testng-failed.xml.
 	strings.Fields(`suite/test/classes suite/test/packages suite/test/groups suite/suite-files suite/listeners`),
@@ -62,9 +62,15 @@ func (s *survey) noteElement(parents []*element, name string) bool {
 func (s *survey) conclude(description string, whole bool) error {
 	switch {
 	case s.suspect:
-		return fmt.Errorf("the file may hold test results, but its format is not known: %s", description)
+		return unknownFormat(description)
 	case !whole:
 		return errTruncated
 	}
 	return errNoReport
 }
+
+func unknownFormat(description string) error {
+	return fmt.Errorf("the file may hold test results, but its format is not known: %s", description)
+}
+
+func describeXML(root tag) string { return "XML that begins with <" + cleanName(root.name) + ">" }

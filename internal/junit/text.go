@@ -3,6 +3,7 @@ package junit
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // Of a long text, this much is kept at the start, and as much or up to twice as
@@ -38,6 +39,11 @@ func (t *text) write(data []byte, fileLine int) {
 		t.bytes = append(t.bytes, line...)
 		t.shrink()
 	}
+}
+
+// writeString appends a decoded string, whose lines may end in \r\n.
+func (t *text) writeString(s string, fileLine int) {
+	t.write([]byte(strings.ReplaceAll(s, "\r\n", "\n")), fileLine)
 }
 
 func (t *text) endLine() {

@@ -13,20 +13,19 @@ func (p *parser) countCaseless(suite *element) {
 	if p.listed.cases > suite.listed.cases {
 		return
 	}
-	failed, skipped := suite.number("failures")+suite.number("errors"), suite.number("skipped")
-	total := max(suite.number("tests"), failed+skipped)
+	failures, skips := suite.number("failures")+suite.number("errors"), suite.number("skipped")
+	total := max(suite.number("tests"), failures+skips)
 	p.listed.cases += total
-	p.listed.failures += failed
+	p.listed.failures += failures
 	p.summary.Total += total
-	p.summary.Failed += failed
-	p.summary.Skipped += skipped
-	if failed > 0 {
+	p.summary.Failed += failures
+	p.summary.Skipped += skips
+	if failures > 0 {
 		p.emit(&Case{Suite: suite.suite, Name: suite.suite, File: cleanName(suite.file), ID: p.uniqueID(), Line: suite.line})
 	}
 }
 
-// checkTotals compares what a suite counts with what it lists. A failure that
-// several levels count is one failure.
+// checkTotals compares what a suite counts with what it lists.
 func (p *parser) checkTotals(suite *element) {
 	before, tests := suite.listed, suite.number("tests")
 	failures, errors := suite.number("failures"), suite.number("errors")
@@ -36,5 +35,5 @@ func (p *parser) checkTotals(suite *element) {
 	if tests > 0 && tests <= p.listed.cases-before.cases && (errors == failures || errors == p.listed.errors-before.errors) {
 		counted = max(failures, errors)
 	}
-	p.summary.Unlisted = max(p.summary.Unlisted, suite.unlisted+counted-(p.listed.failures-before.failures))
+	p.checkCount(counted, p.listed.failures-before.failures, suite.unlisted)
 }
