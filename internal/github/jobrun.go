@@ -13,6 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/citriage/ci-triage/internal/junit"
 	"github.com/citriage/ci-triage/internal/run"
 )
 
@@ -24,11 +25,18 @@ const (
 	artifactsDir = "artifacts/"
 )
 
-// reportGlobs say where JUnit files are looked for. They name artifacts, so
-// that a build's binaries are not downloaded for the purpose.
+const (
+	// reportArtifacts names the artifacts in which reports are looked for, so that
+	// a build's binaries are not downloaded for the purpose.
+	reportArtifacts = artifactsDir + "*{[Tt]est,TEST,[Uu]nit,UNIT,[Rr]esult,[Rr]eport,[Ss]urefire,[Ss]pec,e2e,[Ll]og,[Oo]utput,artifact,trx,TRX,ctrf,CTRF}*"
+	reportNames     = "{*.xml," + junit.OtherNames + "}"
+)
+
 var reportGlobs = []string{
-	artifactsDir + "*.xml",
-	artifactsDir + "*{[Tt]est,TEST,[Uu]nit,UNIT,[Rr]esult,[Rr]eport,[Ss]urefire,[Ss]pec,e2e,[Ll]og,[Oo]utput,artifact}*/**/*.xml",
+	artifactsDir + reportNames,
+	reportArtifacts + "/**/" + reportNames,
+	reportArtifacts + "/**/" + junit.CTRFFolder,
+	artifactsDir + "*{ctrf,CTRF}*/*.json", // an upload of that folder loses its name
 }
 
 // A JobRun is an Actions job as evidence. Its log and artifacts are fetched

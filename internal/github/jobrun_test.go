@@ -176,6 +176,19 @@ func TestEachJobGetsOnlyItsOwnReports(t *testing.T) {
 	}
 }
 
+func TestWhereReportsAreFound(t *testing.T) {
+	w := simpleWorld(t)
+	job := githubtest.Failed("unit", "")
+	for artifact, file := range map[string]string{
+		"trx-linux": "a/run.trx", "results": "e2e.ctrf.json", "test-output": "a/ctrf/e2e.json", "ctrf": "e2e.json",
+		"reports": "pods.json", "binaries": "run.trx",
+	} {
+		job = job.With(githubtest.Zip(artifact, file, artifact))
+	}
+	found := reports(t, w.open(t, w.pull.Run("CI", job), "unit"))
+	equal(t, "reports", slices.Sorted(slices.Values(found)), []string{"ctrf", "results", "test-output", "trx-linux"})
+}
+
 func TestEachAttemptGetsOnlyItsOwnReports(t *testing.T) {
 	w := simpleWorld(t)
 	failed := func(text string) githubtest.Job {

@@ -13,26 +13,31 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/citriage/ci-triage/internal/junit"
 	"github.com/citriage/ci-triage/internal/run"
 )
 
 const (
-	// reportNames matches what test runners call their JUnit files.
-	reportNames = "{*[jJxX][uU]nit*,TEST-*,test*,*[rR]esult*,*[rR]eport*}.xml{,.gz}"
-	anyXML      = "**/*.{xml,XML}{,.gz}"
+	// reportNames matches what test runners call their reports.
+	reportNames = "{{*[jJnNxX][uU]nit*,TEST-*,test*,*[rR]esult*,*[rR]eport*}.xml," + junit.OtherNames + "}{,.gz}"
 	// maxSteps is several times the steps of the longest ci-operator job.
 	maxSteps = 500
 )
 
-// reportsBelow returns the globs of the JUnit files at any depth in dir.
+// reportsBelow returns the globs of the reports at any depth in dir.
 func reportsBelow(dir string) []string {
 	dir = globQuoter.Replace(dir)
-	return []string{dir + "/**/" + reportNames, dir + "/**/junit/*.xml"}
+	return []string{dir + "/**/" + reportNames, dir + "/**/junit/*.xml", dir + "/**/" + junit.CTRFFolder}
+}
+
+// FolderReports returns the globs of the reports in a folder that is not laid out as Prow's.
+func FolderReports() []string {
+	return []string{"**/{*.xml,*.XML," + junit.OtherNames + "}{,.gz}", "**/" + junit.CTRFFolder}
 }
 
 var globQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
 
-// findArtifacts fills in the failed steps, their logs, and the JUnit globs.
+// findArtifacts fills in the failed steps, their logs, and the globs of reports.
 func (r *Run) findArtifacts(ctx context.Context, top []string) error {
 	r.Reports = append(reportsBelow("artifacts"), reportNames)
 	if r.Result == run.Passed {
@@ -70,7 +75,7 @@ func (r *Run) takeAsFolder(ctx context.Context, top []string) error {
 			r.Logs = append(r.Logs, run.Log{Name: name})
 		}
 	}
-	r.Reports = []string{anyXML}
+	r.Reports = FolderReports()
 	if len(r.Logs) > 0 {
 		return nil
 	}
@@ -80,7 +85,10 @@ func (r *Run) takeAsFolder(ctx context.Context, top []string) error {
 	}
 	// The reports in a folder of several runs must not be judged as one run's.
 	r.Empty = len(all) == 0 || slices.ContainsFunc(all, func(name string) bool { return path.Base(name) == buildLog })
-	if r.Empty || !slices.ContainsFunc(all, func(name string) bool { return doublestar.MatchUnvalidated(anyXML, name) }) {
+	isReport := func(name string) bool {
+		return slices.ContainsFunc(r.Reports, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+	}
+	if r.Empty || !slices.ContainsFunc(all, isReport) {
 		r.Logs = []run.Log{{Name: buildLog}}
 	}
 	return nil

@@ -103,12 +103,16 @@ func TestMetadata(t *testing.T) {
 			"refs": {"org": "acme", "repo": "shop", "base_ref": "main", "base_sha": "b1", "pulls": [{"number": 17, "author": "contributor", "sha": "h1"}]}},
 			"status": {"state": "failure", "description": "Job failed."}}`),
 		"artifacts/a/b/junit_01.xml": "", "artifacts/junit/go.xml": "", "artifacts/TEST-Cart.xml": "", "artifacts/coverage.xml": "",
+		"artifacts/a/run.trx": "", "artifacts/a/TestResult.xml": "", "artifacts/a/ctrf/e2e.json": "", "artifacts/e2e.ctrf.json.gz": "", "artifacts/a/pods.json": "",
 	}, func(t *testing.T, r *Run) {
 		equal(t, "metadata", r.Metadata, Metadata{"presubmit", "ci/unit", "/test unit", true, Refs{"acme/shop", "main", "b1", 17, "contributor", "h1"}})
 		equal(t, "ending", []any{r.Job, r.Result, r.Status, r.Finished.Sub(r.Started)}, []any{"unit", run.Failed, "Job failed.", 10 * time.Minute})
 		equal(t, "arrived", []bool{r.HasFinished, r.HasLog, r.Empty}, []bool{true, true, false})
 		equal(t, "logs", r.Logs, []run.Log{{Name: "test-build-log.txt"}, {Name: "db-build-log.txt"}})
-		equal(t, "reports", reports(t, r), []string{"artifacts/TEST-Cart.xml", "artifacts/a/b/junit_01.xml", "artifacts/junit/go.xml"})
+		equal(t, "reports", reports(t, r), []string{
+			"artifacts/TEST-Cart.xml", "artifacts/a/TestResult.xml", "artifacts/a/b/junit_01.xml", "artifacts/a/ctrf/e2e.json",
+			"artifacts/a/run.trx", "artifacts/e2e.ctrf.json.gz", "artifacts/junit/go.xml",
+		})
 		equal(t, "notices", r.Notices, nil)
 	})
 }
