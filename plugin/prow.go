@@ -214,7 +214,7 @@ func (b *bot) openProw(ctx context.Context, l prow.Location, said prow.Status) *
 		}
 	}
 	if said.Result != "" {
-		r.Result, r.Status = said.Result, said.Text
+		r.SetStatus(said)
 	}
 	return r
 }

@@ -154,6 +154,17 @@ func TestPodThatNeverStartedNeedsNoLog(t *testing.T) {
 	p.retested("pull-widgets-e2e")
 }
 
+func TestStatusThatLostItsMiddleIsReadFromTheProwJob(t *testing.T) {
+	s := start(t)
+	p := s.open(githubtest.PullSpec{})
+	r := p.prowRun("e2e", "")
+	r.Files = map[string]string{"prowjob.json": `{"status": {"state": "error", "description":
+		"Pod can not be created: create pod ci/widgets: Internal error occurred: failed calling webhook \"pods.ci.example\": context deadline exceeded"}}`}
+	shortened := "Pod can not be created: create pod ci/widg ... ci.example\": context deadline exceeded\u2001 BaseSHA:" + strings.Repeat("a", 40)
+	s.send(p.SetStatus(r.Context, "error", shortened, s.gcs.Upload(r)))
+	p.shows("failed calling webhook", "prow-cluster-busy")
+}
+
 func TestLateArtifactsAreAwaitedForABoundedTime(t *testing.T) {
 	s := start(t)
 	late, never := s.open(githubtest.PullSpec{}), s.open(githubtest.PullSpec{})

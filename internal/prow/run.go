@@ -26,7 +26,7 @@ const (
 const parallelReads = 8
 
 // A Run is a run with what only Prow knows of it. Result is empty if no file
-// gives one; a caller that has heard from Prow should set Result and Status.
+// gives one; a caller that has heard from Prow should call SetStatus.
 type Run struct {
 	*run.Run
 	Metadata
@@ -41,7 +41,7 @@ type Run struct {
 }
 
 // OpenDir reads a run that was copied to a directory. A directory that is not
-// laid out as Prow's is taken to hold logs and JUnit files.
+// laid out as Prow's is taken to hold logs and test reports.
 func OpenDir(ctx context.Context, dir fs.FS) (*Run, error) {
 	r, job, err := read(ctx, run.FS(dir))
 	if err != nil {

@@ -46,3 +46,26 @@ func ReadStatus(state, description string) Status {
 	}
 	return s
 }
+
+// elision is what Prow puts for the middle of a description that is too long for GitHub.
+const elision = " ... "
+
+// SetStatus takes Prow's word on how the run ended over that of its files. Where
+// the text has lost its middle, and prowjob.json has all of it, that is kept.
+func (r *Run) SetStatus(said Status) {
+	if r.Result = said.Result; !abridges(said.Text, r.Status) {
+		r.Status = said.Text
+	}
+}
+
+// abridges reports whether short is full without its middle. Prow cuts bytes, so
+// it may have broken a character on either side.
+func abridges(short, full string) bool {
+	for i := range len(short) {
+		if tail, ok := strings.CutPrefix(short[i:], elision); ok && len(full) > len(short) &&
+			strings.HasPrefix(full, strings.TrimRight(short[:i], "\uFFFD")) && strings.HasSuffix(full, strings.TrimLeft(tail, "\uFFFD")) {
+			return true
+		}
+	}
+	return false
+}

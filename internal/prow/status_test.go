@@ -78,3 +78,18 @@ func TestContradicts(t *testing.T) {
 		t.Error("another repository or pull request is not contradicted")
 	}
 }
+
+func TestSetStatusKeepsTheWholeText(t *testing.T) {
+	const whole = "Pod can not be created: wait ... «pods» is forbidden: exceeded quota: pods, limited: pods=100"
+	for description, want := range map[string]string{
+		"Pod can not be ... limited: pods=100\u2001 BaseSHA:abc": whole,
+		"Pod can not be created: wait ... \uFFFD ... pods=100":   whole,
+		"Pod can not be ... Required value":                      "Pod can not be ... Required value",
+		"Job failed.":                                            "Job failed.",
+	} {
+		r := &Run{Run: &run.Run{Result: run.Pending, Status: whole}}
+		if r.SetStatus(ReadStatus("error", description)); r.Status != want || r.Result != run.Failed {
+			t.Errorf("%q: %s, %q", description, r.Result, r.Status)
+		}
+	}
+}
