@@ -26,9 +26,10 @@ func (p Process) analyzeCommand() *cobra.Command {
 		Short: "Say why one run failed; posts nothing",
 		Long: `Say why one run failed. Nothing is posted.
 
-TARGET is a run's directory, a log or JUnit file (gzipped or not), - for standard
-input, a Prow run's URL (Deck, gcsweb, gs:// or s3://), or the URL of a GitHub
-Actions run or job. A run with no metadata is taken to have failed.
+TARGET is a run's directory, a log or test report (gzipped or not), - for standard
+input, a Prow run's URL (Deck, gcsweb, gs:// or s3://), the URL of a GitHub
+Actions run or job, or the zip of an Actions run's logs. A run with no metadata
+is taken to have failed.
 
 The exit status is 0 whatever the verdict, 2 for bad usage or input, and 3 if the
 run could not be fetched.`,
@@ -45,7 +46,7 @@ run could not be fetched.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return p.analyze(cmd.Context(), args[0], o) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.job, "job", "", "the job's `NAME`, which some rules depend on; of an Actions run, the job to judge")
+	flags.StringVar(&o.job, "job", "", "the job's `NAME`, which some rules depend on; of an Actions run or its logs, the job to judge")
 	flags.StringVar(&o.rules, "rules", "", "a rule `FILE` to layer over the built-in packs")
 	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the verdict: text, markdown or json")
 	flags.StringVar(&o.database, "database", "", "also record the run in the history at this `FILE` or postgres:// URL")

@@ -58,6 +58,9 @@ func localID(path string, j judgedTarget) string {
 	if info, err := os.Stat(path); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
 		absolute, _ := filepath.Abs(path)
 		fmt.Fprint(hash, absolute, cmp.Or(j.Started, j.Finished, info.ModTime()).UTC())
+		if j.inArchive {
+			fmt.Fprint(hash, j.Job)
+		}
 	} else { // a pipe is known only by what came through it
 		fmt.Fprint(hash, j.Job, j.verdict.Excerpt, j.verdict.Failures)
 	}

@@ -30,6 +30,22 @@ func (p Process) pastRuns(ctx context.Context, address string, o backtestOptions
 	for _, name := range runsIn(address) {
 		runs = append(runs, pastRun{name, func(ctx context.Context) (*target, error) { return p.openTarget(ctx, name, o.job) }})
 	}
+	if info, err := os.Stat(address); err != nil || len(runs) > 1 || !info.IsDir() && !info.Mode().IsRegular() {
+		return runs, nil //nolint:nilerr // a URL, or left for openTarget to complain of
+	}
+	// The logs of an Actions run may hold several jobs that failed.
+	targets, err := p.openTargets(ctx, runs[0].name, o.job, true)
+	if err != nil {
+		return nil, err
+	}
+	if !targets[0].inArchive {
+		targets[0].Close()
+		return runs, nil
+	}
+	runs = nil
+	for _, t := range targets {
+		runs = append(runs, pastRun{address + ": " + t.Job, func(context.Context) (*target, error) { return t, nil }})
+	}
 	return runs, nil
 }
 

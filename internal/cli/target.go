@@ -8,6 +8,7 @@ import (
 	"regexp"
 
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/logarchive"
 	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/run"
 )
@@ -18,6 +19,8 @@ type target struct {
 	id     string // the same as the server's for this run; empty if the run has no address
 	refs   prow.Refs
 	closer io.Closer // may be nil
+	// inArchive marks a job of an Actions run's logs, which shares its path with the others.
+	inArchive bool
 }
 
 // Close releases what reading the run has opened.
@@ -30,8 +33,8 @@ func (t *target) Close() {
 var urlScheme = regexp.MustCompile(`^\s*[A-Za-z][A-Za-z0-9]+://`)
 
 // openTarget opens a directory, a file, "-" for standard input, or the URL of a
-// Prow or Actions run. job names the job: of an Actions run it picks that one,
-// and of any other it replaces the name in the metadata.
+// Prow or Actions run. job names the job: of an Actions run or its logs it
+// picks that one, and of any other it replaces the name in the metadata.
 func (p Process) openTarget(ctx context.Context, address, job string) (*target, error) {
 	targets, err := p.openTargets(ctx, address, job, false)
 	if err != nil {
@@ -46,16 +49,27 @@ func (p Process) openTargets(ctx context.Context, address, job string, several b
 	if actions, ok := github.ParseTarget(address); ok {
 		return p.openActions(ctx, actions, job, several)
 	}
-	open := p.openLocal
 	if urlScheme.MatchString(address) {
-		open = p.openProw
+		t, err := p.openProw(ctx, address)
+		if err != nil {
+			return nil, err
+		}
+		t.Job = cmp.Or(job, t.Job)
+		return []*target{t}, nil
 	}
-	t, err := open(ctx, address)
-	if err != nil {
-		return nil, err
+	targets, err := p.openLocal(ctx, address, job)
+	if len(targets) > 1 && !several {
+		var jobs []*run.Run
+		for _, t := range targets {
+			jobs = append(jobs, t.Run)
+			t.Close()
+		}
+		return nil, badInput("%s holds several jobs to judge, %s: name one with --job, or give its log", address, logarchive.Names(jobs))
 	}
-	t.Job = cmp.Or(job, t.Job)
-	return []*target{t}, nil
+	for _, t := range targets {
+		t.Job = cmp.Or(job, t.Job)
+	}
+	return targets, err
 }
 
 func (p Process) openActions(ctx context.Context, at github.Target, job string, several bool) ([]*target, error) {
