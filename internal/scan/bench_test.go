@@ -69,6 +69,18 @@ func BenchmarkPatterns(b *testing.B) {
 	}
 }
 
+// Together these patterns have more states than any DFA could hold.
+func BenchmarkWithoutLiterals(b *testing.B) {
+	log := generatedLog("%s\n")[:1<<20]
+	for _, n := range []int{1, 10, 100, 1000} {
+		patterns := make([]string, n)
+		for i := range patterns {
+			patterns[i] = fmt.Sprintf(`[%c-z]\w+[^ %c]{%d}[^a-z]`, 'a'+i%13, 'A'+i%23, 20+i%29)
+		}
+		b.Run(fmt.Sprint(n), func(b *testing.B) { benchmarkScan(b, patterns, len(log), log) })
+	}
+}
+
 func BenchmarkForms(b *testing.B) {
 	plain := generatedLog("%s\n")
 	for _, c := range []struct{ name, input string }{

@@ -7,112 +7,164 @@ import (
 	"unicode/utf8"
 )
 
-// maxStateBytes bounds the states that all DFAs of one Matcher hold. Past it
-// they start afresh, so a pattern with endless states costs time, not memory.
-const maxStateBytes = 16 << 20
+const (
+	// maxStateBytes bounds the states that all DFAs of one Matcher hold.
+	maxStateBytes = 16 << 20
+	// A DFA has a share of that, so that endless states in one leave room for others.
+	shareBytes, shareBytesPerMember = 256 << 10, 32 << 10
+	// maxSimulatedBytes is how much text goes without a DFA before all start afresh,
+	// since their states may be those of an old log. Learning costs far less than this.
+	maxSimulatedBytes = 16 << 20
+)
 
-// A dfa matches lines with one table lookup for each rune. It builds its states
-// as lines need them, and all goroutines share them.
+// A dfa matches lines with one table lookup for each rune. It builds its states as
+// lines need them, and all goroutines share them. When there is no room for more, a
+// line that leaves the known states is finished by the NFA: slower, but still linear.
 type dfa struct {
-	program
-	memory *stateMemory
-	table  atomic.Pointer[table]
+	*program
+	columnOf [256]int32 // for each byte; see table
+	share    int
+	memory   *stateMemory
+	table    atomic.Pointer[table]
 
-	mu   sync.Mutex // guards seen, and the growth of tables
-	seen []bool
+	mu      sync.Mutex // guards scratch, and the growth of tables
+	scratch state
 }
 
 // A table holds transitions. Its slices do not change, but for the filling in
 // of what was unknown; a table that is full is replaced by a larger copy.
 type table struct {
-	// next has a row for each state and a column for each class. An entry is the
-	// start of a row; or, once the outcome is known, a state's index negated; or 0
-	// if it has yet to be worked out.
+	// next has a row for each state, a column for each class, and a last column, of
+	// zeros, for the bytes that are not ASCII. An entry is the start of a row; or, once
+	// the outcome is known, a state's index negated; or 0 if it has yet to be worked out.
 	next   []atomic.Int32
-	states []state // the first is unused, and the second is the start
+	states []knownState // the first is unused, and the second is the start
 	rows   map[string]int32
+	bytes  atomic.Int64
 }
+
+type knownState struct {
+	key     string // a state, packed
+	matched []int
+}
+
+// noMatch is the entry that ends a line with the start state's matches: none.
+const noMatch = -1
 
 // stateMemory accounts for the tables of a Matcher.
 type stateMemory struct {
+	bytes, simulated atomic.Int64
+
 	mu    sync.Mutex
-	bytes int
 	users []*dfa
 }
 
-// charge notes new memory, and drops every table if there is too much.
-func (m *stateMemory) charge(bytes int) {
+// noteSimulated counts text that a DFA had no states for, and in time drops every table.
+func (m *stateMemory) noteSimulated(bytes int) {
+	if m.simulated.Add(int64(bytes)) < maxSimulatedBytes {
+		return
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.bytes += bytes; m.bytes > maxStateBytes {
-		for _, user := range m.users {
-			user.table.Store(nil)
-		}
-		m.bytes = 0
+	for _, user := range m.users {
+		user.table.Store(nil)
 	}
+	m.bytes.Store(0)
+	m.simulated.Store(0)
 }
 
-func newDFA(p program, memory *stateMemory) *dfa {
-	p.classify()
-	d := &dfa{program: p, memory: memory, seen: make([]bool, len(p.insts))}
+func newDFA(members []alternative, memory *stateMemory) *dfa {
+	d := &dfa{program: newProgram(members), share: shareBytes + shareBytesPerMember*len(members), memory: memory}
+	d.scratch = d.newState()
+	for c := range d.columnOf {
+		if d.columnOf[c] = int32(d.columns() - 1); c < utf8.RuneSelf {
+			d.columnOf[c] = int32(d.class(rune(c)))
+		}
+	}
 	memory.mu.Lock()
 	defer memory.mu.Unlock()
 	memory.users = append(memory.users, d)
 	return d
 }
 
-func (d *dfa) columns() int { return d.endClass() + 1 }
+func (d *dfa) columns() int { return d.endClass() + 2 }
 
-// run returns the patterns that match a line.
-func (d *dfa) run(text []byte, cut cuts) patternSet {
-	t := d.table.Load()
-	if t == nil {
-		d.mu.Lock()
-		t = d.current()
-		d.mu.Unlock()
+func (d *dfa) newState() state { return state{threads: make(bitset, len(d.starts))} }
+
+// run returns the patterns that match a line. The caller must not change them.
+func (d *dfa) run(text []byte, cut cuts) []int {
+	t, row := d.table.Load(), int32(d.columns())
+	if t == nil || cut.start {
+		t, row, text = d.start(text, cut)
 	}
-	next, row := t.next, int32(d.columns())
-	if cut.start { // the first rune only tells whether a word goes on
-		r, size := utf8.DecodeRune(text)
-		d.mu.Lock()
-		t, row = d.intern(d.current(), state{last: d.standIn(r)})
-		d.mu.Unlock()
-		next, text = t.next, text[size:]
-	}
-	for i := 0; row > 0; i++ {
-		var class int
-		switch {
-		case i == len(text) && cut.end:
+	for {
+		// Nearly all of the time goes here, and most lines end here.
+		next, i := t.next, 0
+		for ; i < len(text); i++ {
+			to := next[row+d.columnOf[text[i]]].Load()
+			if to <= 0 {
+				if to < 0 {
+					return t.states[-to].matched
+				}
+				break
+			}
+			row = to
+		}
+
+		text = text[i:]
+		class, size := d.endClass(), 0
+		if len(text) > 0 {
+			var r rune
+			r, size = utf8.DecodeRune(text)
+			class = d.class(r)
+		} else if cut.end {
 			return t.states[int(row)/d.columns()].matched
-		case i == len(text):
-			class = d.endClass()
-		case text[i] < utf8.RuneSelf:
-			class = int(d.ascii[text[i]])
-		default:
-			r, size := utf8.DecodeRune(text[i:])
-			class, i = d.class(r), i+size-1
 		}
 		to := next[int(row)+class].Load()
 		if to == 0 {
-			t, to = d.learn(t, int(row), class)
-			next = t.next
+			from := t.states[int(row)/d.columns()]
+			if t.bytes.Load() > int64(d.share) || d.memory.bytes.Load() > maxStateBytes {
+				d.memory.noteSimulated(len(text))
+				s := d.newState()
+				s.unpack(from.key)
+				return d.simulate(&s, text, cut)
+			}
+			t, to = d.learn(from, class)
 		}
-		row = to
+		if to < 0 {
+			return t.states[-to].matched
+		}
+		row, text = to, text[size:]
 	}
-	return t.states[-row].matched
 }
 
-// learn works out a transition from a row of t. It returns the entry, and the
-// table to which that refers.
-func (d *dfa) learn(t *table, row, class int) (*table, int32) {
+// start returns the table and row for a line, and what is left of it to run.
+func (d *dfa) start(text []byte, cut cuts) (*table, int32, []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	from := t.states[row/d.columns()]
-	to := d.step(from, class, d.seen)
+	t := d.current()
+	if !cut.start {
+		return t, int32(d.columns()), text
+	}
+	r, size := utf8.DecodeRune(text) // it only tells whether a word goes on
+	t, row := d.intern(t, knownState{key: (&state{last: d.standIn(r)}).pack()})
+	return t, row, text[size:]
+}
+
+// learn works out a transition. It returns the entry, and the table to which that refers.
+func (d *dfa) learn(from knownState, class int) (*table, int32) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	t, fromRow := d.intern(d.current(), from)
-	t, entry := d.intern(t, to)
-	if class == d.endClass() || d.settled(to) {
-		entry /= -int32(d.columns())
+	s := &d.scratch
+	s.unpack(from.key)
+	d.step(s, class)
+	matched, entry := d.matched(s), int32(noMatch)
+	final := class == d.endClass() || d.settled(s)
+	if !final || len(matched) > 0 {
+		if t, entry = d.intern(t, knownState{s.pack(), matched}); final {
+			entry /= -int32(d.columns())
+		}
 	}
 	t.next[int(fromRow)+class].Store(entry)
 	return t, entry
@@ -122,39 +174,52 @@ func (d *dfa) learn(t *table, row, class int) (*table, int32) {
 func (d *dfa) current() *table {
 	t := d.table.Load()
 	if t == nil {
-		t, _ = d.intern(&table{rows: map[string]int32{}}, state{threads: d.starts, last: -1})
+		t, _ = d.intern(&table{rows: map[string]int32{}}, knownState{key: (&state{threads: d.starts, last: lineStart}).pack()})
 		d.table.Store(t)
 	}
 	return t
 }
 
 // intern returns the row of a state, and t or its larger copy.
-func (d *dfa) intern(t *table, s state) (*table, int32) {
-	key := binary.AppendUvarint([]byte{byte(s.last)}, uint64(s.matched))
-	for _, pc := range s.threads {
-		key = binary.AppendUvarint(key, uint64(pc))
-	}
-	if row, ok := t.rows[string(key)]; ok {
+func (d *dfa) intern(t *table, s knownState) (*table, int32) {
+	if row, ok := t.rows[s.key]; ok {
 		return t, row
 	}
-
-	const overhead = 64 // of a map entry, or of a state
-	n, bytes := len(t.rows)+1, overhead+len(key)+4*cap(s.threads)
+	const overhead = 40 // of a map entry, or of a state
+	n, bytes := len(t.rows)+1, overhead+len(s.key)+8*cap(s.matched)
 	old := t
 	if n >= len(t.states) {
-		size := max(8, 2*n)
-		larger := &table{next: make([]atomic.Int32, size*d.columns()), states: make([]state, size), rows: t.rows}
-		copy(larger.states, t.states)
-		for i := range t.next {
-			larger.next[i].Store(t.next[i].Load())
-		}
-		bytes += (size - len(t.states)) * (4*d.columns() + overhead)
-		t = larger
+		size := max(16, 2*n)
+		t = &table{next: make([]atomic.Int32, size*d.columns()), states: make([]knownState, size), rows: old.rows}
+		copy(t.states, old.states)
+		copy(t.next, old.next) // only the holder of mu writes
+		t.bytes.Store(old.bytes.Load())
+		bytes += (size - len(old.states)) * (4*d.columns() + overhead)
 	}
-	t.states[n], t.rows[string(key)] = s, int32(n*d.columns())
+	t.states[n], t.rows[s.key] = s, int32(n*d.columns())
 	if old != t {
 		d.table.CompareAndSwap(old, t) // unless it has been dropped meanwhile
 	}
-	d.memory.charge(bytes)
+	t.bytes.Add(int64(bytes))
+	d.memory.bytes.Add(int64(bytes))
 	return t, int32(n * d.columns())
+}
+
+// pack lists the words that have threads, each after its index.
+func (s *state) pack() string {
+	key := append(make([]byte, 0, 256), s.last)
+	for i, word := range s.threads {
+		if word != 0 {
+			key = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(key, uint32(i)), word)
+		}
+	}
+	return string(key)
+}
+
+func (s *state) unpack(key string) {
+	clear(s.threads)
+	s.last = key[0]
+	for rest := []byte(key[1:]); len(rest) > 0; rest = rest[12:] {
+		s.threads[binary.LittleEndian.Uint32(rest)] = binary.LittleEndian.Uint64(rest[4:])
+	}
 }

@@ -60,28 +60,28 @@ func referenceHits(patterns []*regexp.Regexp, input string) (hits []keptHit) {
 
 func checkAgainstRegexp(t testing.TB, sources []string, input string, size int) (hits int) {
 	t.Helper()
-	var valid []string
+	valid := slices.DeleteFunc(sources, func(source string) bool { _, err := regexp.Compile(source); return err != nil })
+	return checkMatcher(t, mustCompile(t, valid...), valid, input, size)
+}
+
+func checkMatcher(t testing.TB, m *Matcher, valid []string, input string, size int) (hits int) {
+	t.Helper()
 	var patterns []*regexp.Regexp
-	for _, source := range sources {
-		if re, err := regexp.Compile(source); err == nil {
-			valid, patterns = append(valid, source), append(patterns, re)
-		}
-	}
-	m, err := Compile(valid)
-	if err != nil {
-		t.Fatal(err)
+	for _, source := range valid {
+		patterns = append(patterns, regexp.MustCompile(source))
 	}
 	got := hitsOf(t, m, &splitter{r: iotest.HalfReader(strings.NewReader(input)), size: size})
 	want := referenceHits(patterns, input)
+	if slices.Equal(got, want) {
+		return len(want)
+	}
 	for _, h := range slices.Concat(got, want) {
 		if slices.Contains(got, h) != slices.Contains(want, h) {
 			t.Fatalf("%#q on %+v, chunks of %d: hit is %t, regexp disagrees", valid[h.Pattern], h, size, slices.Contains(got, h))
 		}
 	}
-	if !slices.Equal(got, want) {
-		t.Fatalf("hits are repeated or out of order:\n got %v\nwant %v", got, want)
-	}
-	return len(want)
+	t.Fatalf("hits are repeated or out of order:\n got %v\nwant %v", got, want)
+	return 0
 }
 
 // Patterns and inputs draw on the same few words, so that they often meet.
@@ -140,7 +140,7 @@ func TestHitsEqualRegexp(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			patterns := make([]string, 1+r.IntN(12))
 			for i := range patterns {
-				patterns[i] = pick(r, "", "", "(?i)", "^") + randomPattern(r, 2) + pick(r, "", "", "", "$", "|"+randomPattern(r, 1))
+				patterns[i] = pick(r, "", "", "(?i)", "^", "^", "^.*", ".*") + randomPattern(r, 2) + pick(r, "", "", "", "$", ".*", "(.*)$", "|"+randomPattern(r, 1))
 			}
 			hits += checkAgainstRegexp(t, patterns, randomLog(r), 1+r.IntN(1<<r.IntN(14)))
 		})
@@ -152,10 +152,20 @@ func TestHitsEqualRegexp(t *testing.T) {
 
 func TestMorePatternsThanOneDFAHolds(t *testing.T) {
 	var patterns []string
-	for n := range 2*maxGroup + 1 {
+	for n := range 2*maxFloatingGroup + 1 {
 		patterns = append(patterns, fmt.Sprintf(`[^a]{%d}`, n), fmt.Sprintf(`^\S{%d}\b`, n))
 	}
 	checkAgainstRegexp(t, patterns, strings.Repeat("b", 200)+"\nba b\n\n", 50)
+}
+
+func TestHitsEqualRegexpWithoutRoomForStates(t *testing.T) {
+	for seed := range uint64(100) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		patterns := []string{randomPattern(r, 2), "^" + randomPattern(r, 2), randomPattern(r, 1) + "$"}
+		m := mustCompile(t, patterns...)
+		m.memory.bytes.Store(maxStateBytes - r.Int64N(10_000))
+		checkMatcher(t, m, patterns, randomLog(r), 512)
+	}
 }
 
 func FuzzHitsEqualRegexp(f *testing.F) {

@@ -4,8 +4,9 @@
 // A splitter cuts the input into chunks of whole lines. Each is cleaned and
 // matched on a goroutine of its own, and they are visited in order. Matching has
 // two stages: filters find the literals that a pattern's every match contains,
-// and a DFA then confirms the pattern on those lines alone. The few patterns
-// without a usable literal share DFAs that read every line.
+// and a DFA then confirms the pattern on those lines alone. Patterns that the start
+// of a line rules out, and the few without a usable literal, share DFAs that try
+// every line.
 package scan
 
 import (
@@ -15,8 +16,9 @@ import (
 	"sync"
 )
 
-// maxGroup is how many alternatives share a DFA: as many as a patternSet holds.
-const maxGroup = 64
+// How many alternatives share a DFA. Anchored ones soon part ways, and add few states
+// to one another. Floating ones can multiply them.
+const maxAnchoredGroup, maxFloatingGroup = 512, 64
 
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
@@ -30,11 +32,9 @@ type Matcher struct {
 	searches sync.Pool
 }
 
-// A group is alternatives that share a DFA.
-type group struct {
-	patterns []int       // the one that each belongs to
-	dfa      func() *dfa // compiled when first needed, as most never are
-}
+// A group returns the DFA that some alternatives share. It is compiled when first
+// needed, as most never are.
+type group func() *dfa
 
 type alternative struct {
 	pattern int
@@ -78,25 +78,15 @@ func Compile(patterns []string) (*Matcher, error) {
 		}
 	}
 	m.filters = newFilters(needles)
-	for _, kind := range [][]alternative{anchored, floating} {
-		for members := range slices.Chunk(kind, maxGroup) {
-			m.groups = append(m.groups, m.newGroup(members...))
-		}
+	for members := range slices.Chunk(anchored, maxAnchoredGroup) {
+		m.groups = append(m.groups, m.newGroup(members...))
+	}
+	for members := range slices.Chunk(floating, maxFloatingGroup) {
+		m.groups = append(m.groups, m.newGroup(members...))
 	}
 	return m, nil
 }
 
-func (m *Matcher) newGroup(members ...alternative) (g group) {
-	for _, a := range members {
-		g.patterns = append(g.patterns, a.pattern)
-	}
-	g.dfa = sync.OnceValue(func() *dfa {
-		var p program
-		for _, a := range members {
-			prog, _ := syntax.Compile(a.re.Simplify()) // what parses, compiles
-			p.add(prog)
-		}
-		return newDFA(p, &m.memory)
-	})
-	return g
+func (m *Matcher) newGroup(members ...alternative) group {
+	return sync.OnceValue(func() *dfa { return newDFA(members, &m.memory) })
 }

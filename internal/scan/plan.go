@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"runtime"
+	"slices"
 	"sync"
 )
 
 // The likeliest that literals may be, and still beat reading every line in full,
-// or trying the start of every line.
+// the first words of every line, or its first few bytes.
 const (
 	maxChance         = 0.035
 	maxAnchoredChance = 0.005
+	maxEarlyChance    = 1e-5
 )
 
 // A plan says how one of a pattern's alternatives is found. Each has its own, so
@@ -51,9 +53,14 @@ func appendPlans(plans []plan, re *syntax.Regexp) []plan {
 		}
 		return plans
 	}
-	p := plan{re: re}
-	switch required := requiredLiterals(re); {
-	case decidedEarly(re) && (required == nil || required.shortest < minMedium || required.chance > maxAnchoredChance):
+	if bare := withoutPadding(re); bare != re {
+		return appendPlans(plans, bare)
+	}
+	p, required := plan{re: re}, requiredLiterals(re)
+	switch anchored, early := startsAnchored(re); {
+	case anchored && required == nil,
+		anchored && required.chance > maxAnchoredChance,
+		early && (required.shortest < minLong || required.chance > maxEarlyChance):
 		p.anchored = true
 	case required != nil && required.chance <= maxChance:
 		p.literals = required.literals
@@ -61,17 +68,77 @@ func appendPlans(plans []plan, re *syntax.Regexp) []plan {
 	return append(plans, p)
 }
 
-// decidedEarly reports whether re is tied to the start of a line, and does not
-// at once skip ahead with .* or the like.
-func decidedEarly(re *syntax.Regexp) bool {
-	switch re.Op {
-	case syntax.OpBeginText:
-		return true
-	case syntax.OpCapture:
-		return decidedEarly(re.Sub[0])
-	case syntax.OpConcat:
-		second := re.Sub[1]
-		return decidedEarly(re.Sub[0]) && (len(second.Sub) != 1 || second.Sub[0].Op != syntax.OpAnyCharNotNL)
+// withoutPadding drops .* from the ends of re, with any anchor beyond it, since that
+// changes no hit.
+func withoutPadding(re *syntax.Regexp) *syntax.Regexp {
+	if re.Op != syntax.OpConcat {
+		return re
 	}
-	return false
+	sub := re.Sub
+	if i := slices.IndexFunc(sub, isPadding); i == 0 || i == 1 && sub[0].Op == syntax.OpBeginText {
+		sub = sub[i+1:]
+	}
+	switch last := len(sub) - 1; {
+	case last > 0 && isPadding(sub[last]):
+		sub = sub[:last]
+	case last > 1 && isPadding(sub[last-1]) && sub[last].Op == syntax.OpEndText:
+		sub = sub[:last-1]
+	}
+	switch len(sub) {
+	case 0, len(re.Sub):
+		return re
+	case 1:
+		return sub[0]
+	}
+	return &syntax.Regexp{Op: syntax.OpConcat, Sub: sub}
+}
+
+func isPadding(re *syntax.Regexp) bool {
+	if re.Op == syntax.OpCapture {
+		return isPadding(re.Sub[0])
+	}
+	return re.Op == syntax.OpStar && re.Sub[0].Op == syntax.OpAnyCharNotNL
+}
+
+// startsAnchored reports whether re is tied to the start of a line, and whether it
+// then rules out most lines early, without reading through their first words.
+func startsAnchored(re *syntax.Regexp) (anchored, early bool) {
+	first := re
+	for first.Op == syntax.OpCapture || first.Op == syntax.OpConcat {
+		first = first.Sub[0]
+	}
+	anchored = first.Op == syntax.OpBeginText
+	_, skips := leadsWith(re)
+	return anchored, anchored && !skips
+}
+
+// leadsWith reports whether every match of re has fixed text other than spaces, and
+// whether it can skip over words before that.
+func leadsWith(re *syntax.Regexp) (text, skips bool) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return slices.ContainsFunc(re.Rune, func(r rune) bool { return r != ' ' }), false
+	case syntax.OpCapture, syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if text, skips = leadsWith(sub); text || skips {
+				break
+			}
+		}
+	case syntax.OpAlternate:
+		text = true
+		for _, sub := range re.Sub {
+			t, s := leadsWith(sub)
+			text, skips = text && t, skips || s
+		}
+	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
+		text, skips = leadsWith(re.Sub[0])
+		return text && (re.Op == syntax.OpPlus || re.Min > 0), skips || re.Op != syntax.OpQuest && takesLetters(re.Sub[0])
+	default:
+	}
+	return text, skips
+}
+
+func takesLetters(re *syntax.Regexp) bool {
+	return re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL ||
+		re.Op == syntax.OpCharClass && (&syntax.Inst{Rune: re.Rune}).MatchRune('t')
 }

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // maxPrefixBytes bounds a line's prefixes, which cleaning may repeat many times.
@@ -30,14 +31,37 @@ func SplitPrefix(line string) (stream, body string) {
 
 // prefixSize returns where the body of a line starts.
 func prefixSize(line []byte) (at int) {
-	for {
+	for mayHavePrefix(line[at:]) {
 		size, _ := firstPrefix(line[at:])
 		if size == 0 || at+size > maxPrefixBytes {
-			return at
+			break
 		}
 		at += size
 	}
+	return at
 }
+
+// mayHavePrefix rules out most lines by their first two bytes.
+func mayHavePrefix(line []byte) bool {
+	return len(line) >= 2 && prefixStarts[line[0]][0]&prefixStarts[line[1]][1] != 0
+}
+
+// prefixStarts says which kinds of prefix can have a byte first, and which second.
+var prefixStarts = func() (kinds [256][2]byte) {
+	const digits, lower = "0123456789", "abcdefghijklmnopqrstuvwxyz"
+	for kind, starts := range [][2]string{
+		{digits, digits + "."},
+		{"[#", digits},
+		{lower + "@.", lower + strings.ToUpper(lower) + digits + "-_@./: "},
+	} {
+		for place, bytes := range starts {
+			for _, c := range bytes {
+				kinds[c][place] |= 1 << kind
+			}
+		}
+	}
+	return kinds
+}()
 
 func body(line []byte) []byte { return line[prefixSize(line):] }
 
@@ -94,6 +118,9 @@ func timePrefix(line []byte) int {
 
 func timeSize(text []byte) (n int) {
 	const date, clock = "0000-00-00", "00:00:00"
+	if len(text) < len(clock) || text[2] != ':' && text[4] != '-' {
+		return 0
+	}
 	if hasForm(text, date) && (hasForm(text[len(date):], "T") || hasForm(text[len(date):], " ")) {
 		n = len(date) + 1
 	}

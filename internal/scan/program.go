@@ -1,76 +1,136 @@
 package scan
 
 import (
-	"maps"
+	"iter"
+	"math/bits"
 	"regexp/syntax"
 	"slices"
 	"unicode"
 	"unicode/utf8"
 )
 
-// A program is the NFA of one or more patterns, and the classes of runes that
-// it cannot tell apart.
+// A program is the NFA of one or more patterns. It follows all its threads at once,
+// with a bit for each instruction, so a step takes time in proportion to its size.
 type program struct {
-	insts    []syntax.Inst
-	owner    []patternSet // the pattern of each instruction
-	starts   []uint32     // of all patterns
-	floating []uint32     // of those that may start anywhere in a line
-	tests    syntax.EmptyOp
+	insts []syntax.Inst // each pattern's end with its match, whose Arg is the pattern
+	tests syntax.EmptyOp
 
-	bounds []rune // the lowest rune of each class
-	ascii  [utf8.RuneSelf]uint8
+	starts   bitset // of all patterns
+	floating bitset // the starts of those that may start anywhere in a line
+	pending  bitset // and their matches
+	matches  bitset
+	empty    bitset // the instructions that go on without a rune
+	straight bitset // those that go on to the next instruction
+
+	// Runes that the program cannot tell apart are one class. The end of a line is
+	// the last class.
+	bounds  []rune   // the lowest rune of each class
+	accepts []bitset // the instructions that take each class
 }
 
-// A patternSet has a bit for each pattern of a program, in the order added.
-type patternSet uint64
+type bitset []uint64
 
-// add appends a pattern.
-func (p *program) add(prog *syntax.Prog) {
-	pattern := patternSet(1) << len(p.starts)
+func (b bitset) add(i uint32)      { b[i/64] |= 1 << (i % 64) }
+func (b bitset) remove(i uint32)   { b[i/64] &^= 1 << (i % 64) }
+func (b bitset) has(i uint32) bool { return b[i/64]&(1<<(i%64)) != 0 }
+
+// appendBits appends the members of one word of a bitset.
+func appendBits(members []uint32, word int, set uint64) []uint32 {
+	for ; set != 0; set &= set - 1 {
+		members = append(members, uint32(word*64+bits.TrailingZeros64(set)))
+	}
+	return members
+}
+
+func newProgram(members []alternative) *program {
+	progs, size := make([]*syntax.Prog, len(members)), 0
+	for i, a := range members {
+		progs[i], _ = syntax.Compile(a.re.Simplify()) // what parses, compiles
+		size += len(progs[i].Inst)
+	}
+	p := &program{insts: make([]syntax.Inst, 0, size)}
+	for _, set := range []*bitset{&p.starts, &p.floating, &p.pending, &p.matches, &p.empty, &p.straight} {
+		*set = make(bitset, size/64+1)
+	}
+	for i, prog := range progs {
+		p.add(prog, members[i].pattern)
+	}
+	p.classify()
+	return p
+}
+
+func (p *program) add(prog *syntax.Prog, pattern int) {
 	base := uint32(len(p.insts))
+	floats := prog.StartCond()&syntax.EmptyBeginText == 0
+	if p.starts.add(base + uint32(prog.Start)); floats {
+		p.floating.add(base + uint32(prog.Start))
+	}
 	for _, inst := range prog.Inst {
-		inst.Out += base
+		pc := uint32(len(p.insts))
+		if inst.Out += base; inst.Out == pc+1 {
+			p.straight.add(pc)
+		}
 		switch inst.Op {
 		case syntax.InstAlt, syntax.InstAltMatch:
 			inst.Arg += base
+			p.empty.add(pc)
 		case syntax.InstEmptyWidth:
 			p.tests |= syntax.EmptyOp(inst.Arg)
+			p.empty.add(pc)
+		case syntax.InstCapture, syntax.InstNop:
+			p.empty.add(pc)
+		case syntax.InstMatch:
+			inst.Arg = uint32(pattern)
+			if p.matches.add(pc); floats {
+				p.pending.add(pc)
+			}
+		default:
 		}
-		p.insts, p.owner = append(p.insts, inst), append(p.owner, pattern)
-	}
-	start := base + uint32(prog.Start)
-	p.starts = append(p.starts, start)
-	if prog.StartCond()&syntax.EmptyBeginText == 0 {
-		p.floating = append(p.floating, start)
+		p.insts = append(p.insts, inst)
 	}
 }
 
-// classify works out the classes, once all patterns have been added.
+// runeRanges yields the first and last rune of each range that an instruction takes.
+func runeRanges(inst *syntax.Inst) iter.Seq2[rune, rune] {
+	return func(yield func(rune, rune) bool) {
+		if len(inst.Rune) != 1 {
+			for i := 0; i < len(inst.Rune) && yield(inst.Rune[i], inst.Rune[i+1]); i += 2 {
+			}
+			return
+		}
+		for r := inst.Rune[0]; yield(r, r) && syntax.Flags(inst.Arg)&syntax.FoldCase != 0; {
+			if r = unicode.SimpleFold(r); r == inst.Rune[0] {
+				return
+			}
+		}
+	}
+}
+
 func (p *program) classify() {
 	// No line holds a \n, so it must not stand for a class of runes that they do.
-	bounds := map[rune]bool{0: true, '\n': true, '\n' + 1: true}
-	addRanges := func(ranges ...rune) {
-		for i := 0; i < len(ranges); i += 2 {
-			bounds[ranges[i]], bounds[ranges[i+1]+1] = true, true
-		}
-	}
+	p.bounds = []rune{0, '\n', '\n' + 1}
 	if p.testsWords() {
-		addRanges('0', '9', 'A', 'Z', '_', '_', 'a', 'z')
+		p.bounds = append(p.bounds, '0', '9'+1, 'A', 'Z'+1, '_', '_'+1, 'a', 'z'+1)
 	}
-	for _, inst := range p.insts {
-		if len(inst.Rune) != 1 {
-			addRanges(inst.Rune...)
-			continue
-		}
-		r := inst.Rune[0]
-		addRanges(r, r)
-		for other := unicode.SimpleFold(r); other != r && syntax.Flags(inst.Arg)&syntax.FoldCase != 0; other = unicode.SimpleFold(other) {
-			addRanges(other, other)
+	cut := func(r rune) {
+		if i, found := slices.BinarySearch(p.bounds, r); !found {
+			p.bounds = slices.Insert(p.bounds, i, r)
 		}
 	}
-	p.bounds = slices.Sorted(maps.Keys(bounds))
-	for c := range p.ascii {
-		p.ascii[c] = uint8(p.class(rune(c)))
+	for i := range p.insts {
+		for low, high := range runeRanges(&p.insts[i]) {
+			cut(low)
+			cut(high + 1)
+		}
+	}
+	words := len(p.starts)
+	p.accepts = slices.Collect(slices.Chunk(make(bitset, words*(p.endClass()+1)), words))
+	for i := range p.insts {
+		for low, high := range runeRanges(&p.insts[i]) {
+			for class := p.class(low); p.bounds[class] <= high; class++ {
+				p.accepts[class].add(uint32(i))
+			}
+		}
 	}
 }
 
@@ -91,74 +151,112 @@ func (p *program) class(r rune) int {
 	return i
 }
 
-// endClass is the class of the end of a line.
 func (p *program) endClass() int { return len(p.bounds) }
 
-// A state is where the NFA may be between two runes.
-type state struct {
-	threads []uint32   // sorted instructions, before empty moves
-	last    rune       // stands for the rune before, as far as tests tell; -1 at the start
-	matched patternSet // so far; these are followed no further
-}
-
 // standIn returns one rune for all that no test tells apart from r.
-func (p *program) standIn(r rune) rune {
+func (p *program) standIn(r rune) byte {
 	if p.testsWords() && syntax.IsWordChar(r) {
 		return 'a'
 	}
 	return ' '
 }
 
-// step returns the state after a rune of a class. Seen is scratch space, with a
-// false for each instruction.
-func (p *program) step(from state, class int, seen []bool) state {
-	r := rune(-1)
+// lineStart stands in for the rune before a line.
+const lineStart = 0
+
+// A state is where the NFA may be between two runes.
+type state struct {
+	threads bitset // before empty moves; those that reach a match stay there
+	last    byte   // stands in for the rune before
+	stack   []uint32
+}
+
+// step moves a state over a rune of a class, and reports whether any thread took it.
+func (p *program) step(s *state, class int) bool {
+	last, r := rune(s.last), rune(-1)
+	if s.last == lineStart {
+		last = -1
+	}
 	if class != p.endClass() {
 		r = p.bounds[class]
 	}
-	to := state{last: p.standIn(r), matched: from.matched}
+	p.followEmpty(s, syntax.EmptyOpContext(last, r))
 
-	context := syntax.EmptyOpContext(from.last, r)
-	queue := make([]uint32, 0, 2*(len(from.threads)+len(p.floating)))
-	follow := func(pcs ...uint32) {
-		for _, pc := range pcs {
-			if !seen[pc] && p.owner[pc]&from.matched == 0 {
-				seen[pc], queue = true, append(queue, pc)
-			}
-		}
+	var carry, taken uint64
+	jumps := s.stack[:0]
+	for i, accepts := range p.accepts[class] {
+		took := s.threads[i] & accepts
+		straight := took & p.straight[i]
+		jumps = appendBits(jumps, i, took&^straight)
+		s.threads[i] = s.threads[i]&p.matches[i] | straight<<1 | carry
+		carry, taken = straight>>63, taken|took
 	}
-	follow(from.threads...)
-	follow(p.floating...)
-	for i := 0; i < len(queue); i++ {
-		switch inst := &p.insts[queue[i]]; inst.Op {
-		case syntax.InstFail:
-		case syntax.InstMatch:
-			to.matched |= p.owner[queue[i]]
-		case syntax.InstAlt, syntax.InstAltMatch:
-			follow(inst.Out, inst.Arg)
-		case syntax.InstCapture, syntax.InstNop:
+	for _, pc := range jumps {
+		s.threads.add(p.insts[pc].Out)
+	}
+	s.last, s.stack = p.standIn(r), jumps
+	return taken != 0
+}
+
+// followEmpty starts the floating patterns, and adds every thread that needs no rune.
+func (p *program) followEmpty(s *state, context syntax.EmptyOp) {
+	threads, stack := s.threads, s.stack[:0]
+	for i := range threads {
+		threads[i] |= p.floating[i]
+		stack = appendBits(stack, i, threads[i]&p.empty[i])
+	}
+	follow := func(pc uint32) {
+		if p.empty.has(pc) && !threads.has(pc) {
+			stack = append(stack, pc)
+		}
+		threads.add(pc)
+	}
+	for i := 0; i < len(stack); i++ {
+		inst := &p.insts[stack[i]]
+		if inst.Op == syntax.InstAlt || inst.Op == syntax.InstAltMatch {
+			follow(inst.Arg)
+		}
+		if inst.Op != syntax.InstEmptyWidth || syntax.EmptyOp(inst.Arg)&^context == 0 {
 			follow(inst.Out)
-		case syntax.InstEmptyWidth:
-			if syntax.EmptyOp(inst.Arg)&^context == 0 {
-				follow(inst.Out)
-			}
-		default:
-			if r >= 0 && inst.MatchRune(r) {
-				to.threads = append(to.threads, inst.Out)
+		}
+	}
+	s.stack = stack
+}
+
+// matched returns the patterns that have matched, and ends their other threads.
+func (p *program) matched(s *state) (patterns []int) {
+	for i := range s.threads {
+		s.stack = appendBits(s.stack[:0], i, s.threads[i]&p.matches[i])
+		for _, pc := range s.stack {
+			patterns = append(patterns, int(p.insts[pc].Arg))
+			for ; pc > 0 && !p.matches.has(pc-1); pc-- {
+				s.threads.remove(pc - 1)
 			}
 		}
 	}
-	for _, pc := range queue {
-		seen[pc] = false
-	}
-
-	to.threads = slices.DeleteFunc(to.threads, func(pc uint32) bool { return p.owner[pc]&to.matched != 0 })
-	slices.Sort(to.threads)
-	to.threads = slices.Compact(to.threads)
-	return to
+	return patterns
 }
 
 // settled reports whether no further pattern can match after a state.
-func (p *program) settled(s state) bool {
-	return len(s.threads) == 0 && !slices.ContainsFunc(p.floating, func(pc uint32) bool { return p.owner[pc]&s.matched == 0 })
+func (p *program) settled(s *state) bool {
+	for i, threads := range s.threads {
+		if threads&^p.matches[i] != 0 || p.pending[i]&^threads != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// simulate runs the rest of a line from a state, and returns the patterns that match.
+func (p *program) simulate(s *state, text []byte, cut cuts) []int {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if text = text[size:]; !p.step(s, p.class(r)) && p.settled(s) {
+			break
+		}
+	}
+	if !cut.end {
+		p.step(s, p.endClass())
+	}
+	return p.matched(s)
 }

@@ -178,9 +178,10 @@ func TestHitsHeldAreBounded(t *testing.T) {
 	}
 }
 
-// The pattern has more states than fit, so they are dropped while in use.
+// The pattern has more states than fit, and all are dropped once while in use.
 func TestConcurrentScansOutgrowTheirStates(t *testing.T) {
 	m := mustCompile(t, `a[ab]{18}c`)
+	m.memory.simulated.Store(maxSimulatedBytes - 30_000)
 	var scans sync.WaitGroup
 	for seed := range uint64(4) {
 		scans.Go(func() {
@@ -198,7 +199,7 @@ func TestConcurrentScansOutgrowTheirStates(t *testing.T) {
 		})
 	}
 	scans.Wait()
-	if table := slices.Concat(m.filtered, m.groups)[0].dfa().table.Load(); table != nil && len(table.rows) > 70_000 {
+	if table := slices.Concat(m.filtered, m.groups)[0]().table.Load(); table != nil && len(table.rows) > 7_000 {
 		t.Errorf("%d states are kept", len(table.rows))
 	}
 }

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"math/bits"
 	"slices"
 )
 
@@ -28,7 +27,6 @@ type search struct {
 	from, to   int // and its text
 	cursor     int // the segment of the last literal found
 	found      []match
-	prefixes   []int              // the size of each segment's
 	onNeedle   func(*needle, int) // s.needle, bound once
 
 	// The clock goes up with each segment of each batch, so that what was noted
@@ -80,10 +78,6 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 func (s *search) batch() {
 	s.found, s.cursor = s.found[:0], s.first
 	s.from, s.to = s.page.start(s.first), s.page.start(s.end)
-	s.prefixes = s.prefixes[:0]
-	for segment := s.first; segment < s.end; segment++ {
-		s.prefixes = append(s.prefixes, prefixSize(s.page.segment(segment)))
-	}
 	for _, f := range s.m.filters {
 		f.find(s.page.text, s.from, s.to, s.onNeedle)
 	}
@@ -96,10 +90,8 @@ func (s *search) batch() {
 			s.confirm(s.m.folding, at+n)
 		}
 	}
-	for i := range s.m.groups {
-		for segment := s.first; segment < s.end; segment++ {
-			s.try(&s.m.groups[i], segment)
-		}
+	for _, g := range s.m.groups {
+		s.try(g(), s.first, s.end)
 	}
 	s.clock += s.end - s.first
 	slices.Sort(s.found)
@@ -123,23 +115,32 @@ func (s *search) confirm(alternatives []int, offset int) {
 	for _, i := range alternatives {
 		if s.tried[i] != now {
 			s.tried[i] = now
-			s.try(&s.m.filtered[i], s.cursor)
+			s.try(s.m.filtered[i](), s.cursor, s.cursor+1)
 		}
 	}
 }
 
-// try records which of a group's patterns match a segment or its body.
-func (s *search) try(g *group, segment int) {
-	d, text := g.dfa(), s.page.segment(segment)
-	cut := cuts{s.page.cuts.start && segment == 0, s.page.cuts.end && segment == len(s.page.segments)-1}
-	whole := d.run(text, cut)
-	set := whole
-	if n := s.prefixes[segment-s.first]; n > 0 && d.seesStart() && !cut.start {
-		set |= d.run(text[n:], cut)
-	}
-	for ; set != 0; set &= set - 1 {
-		i := bits.TrailingZeros64(uint64(set))
-		s.record(g.patterns[i], segment, match(whole>>i&1))
+// try records which of a DFA's patterns match some segments, or their bodies.
+func (s *search) try(d *dfa, first, end int) {
+	p, start, seesStart := s.page, s.page.start(first), d.seesStart()
+	for i, segment := range p.segments[first:end] {
+		text := p.text[start:segment.end]
+		start = int(segment.end) + 1
+		var cut cuts
+		if p.cuts != cut {
+			cut = cuts{p.cuts.start && first+i == 0, p.cuts.end && first+i == len(p.segments)-1}
+		}
+		for _, pattern := range d.run(text, cut) {
+			s.record(pattern, first+i, 1)
+		}
+		if !seesStart || cut.start || !mayHavePrefix(text) {
+			continue
+		}
+		if n := prefixSize(text); n > 0 {
+			for _, pattern := range d.run(text[n:], cut) {
+				s.record(pattern, first+i, 0)
+			}
+		}
 	}
 }
 
