@@ -147,3 +147,6 @@ var byteChance = func() (table [256]float64) {
 	}
 	return table
 }()
+
+// totalByteChance is about the sum of byteChance over the bytes of ordinary text.
+const totalByteChance = 8

@@ -27,13 +27,33 @@ func Clean(text string) string {
 // clean replaces the page with the clean form of raw.
 func (p *page) clean(raw []byte) {
 	p.reset(len(raw))
+	var ends [256]int32
 	for len(raw) > 0 {
+		raw = p.addSimpleLines(raw, ends[:])
 		var ended bool
 		if raw, ended = p.cleanLine(raw, nil, 0); ended {
 			p.newlines++
 		}
 	}
 	p.text = append(p.text, margin...)
+}
+
+// addSimpleLines is a quick way to the result of cleanLine, for most lines. It returns
+// the rest of raw, which is never empty.
+func (p *page) addSimpleLines(raw []byte, ends []int32) []byte {
+	p.text = slices.Grow(p.text, len(raw))
+	start := len(p.text)
+	read, n := copyLines(p.text[start:start+len(raw)], raw, ends)
+	if n == 0 {
+		return raw
+	}
+	segments, lines := p.segments, p.lines
+	for i, end := range ends[:n] {
+		segments = append(segments, segment{int32(start) + end, int32(len(lines))})
+		lines = append(lines, line{int32(len(segments) - 1), int32(p.newlines + i + 1)})
+	}
+	p.text, p.segments, p.lines, p.newlines = p.text[:start+int(ends[n-1])+1], segments, lines, p.newlines+n
+	return raw[read:]
 }
 
 // cleanLine adds the first line of raw, which is inside so many JSON records.
@@ -66,11 +86,13 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 		case c == '\r' && len(raw) > 1 && raw[1] == '\n':
 			n, ended = 2, true
 		case c == '\r':
-			n = len(raw) - len(bytes.TrimLeft(raw, "\r\x00")) // output in UTF-16 has zeros between \r and \n
+			for n < len(raw) && (raw[n] == '\r' || raw[n] == 0) { // output in UTF-16 has zeros between \r and \n
+				n++
+			}
 			overwrite = n < len(raw) && raw[n] != '\n'
 			if overwrite && !isProgress(body(p.text[start:]), raw[n:]) {
 				for range min(bytes.Count(raw[:n], []byte("\r")), maxBlankPieces) {
-					prefix = p.restorePrefix(start, outer, prefix)
+					prefix, _ = p.restorePrefix(start, outer, prefix)
 					p.endSegment()
 					p.endLine()
 					start = len(p.text)
@@ -94,7 +116,8 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 		}
 		raw = raw[n:]
 		if overwrite {
-			if prefix = p.restorePrefix(start, outer, prefix); blank(body(p.text[start:])) {
+			var text []byte
+			if prefix, text = p.restorePrefix(start, outer, prefix); blank(text) {
 				p.text = p.text[:start]
 			} else {
 				p.endSegment()
@@ -123,15 +146,20 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 }
 
 // restorePrefix puts outer before the open segment, and after it the prefix of the
-// segment before, unless this one has its own. It returns which of those it has.
-func (p *page) restorePrefix(start int, outer, before []byte) (prefix []byte) {
-	if n := prefixSize(p.text[start:]); n > 0 {
+// segment before, unless this one has its own. It returns which of those it has, and its body.
+func (p *page) restorePrefix(start int, outer, before []byte) (prefix, body []byte) {
+	n := prefixSize(p.text[start:])
+	size := len(p.text) - start - n
+	switch {
+	case n > 0:
 		prefix = bytes.Clone(p.text[start : start+n])
-	} else {
+	case len(before) > 0:
 		prefix, p.text = before, slices.Insert(p.text, start, before...)
 	}
-	p.text = slices.Insert(p.text, start, outer...)
-	return prefix
+	if len(outer) > 0 {
+		p.text = slices.Insert(p.text, start, outer...)
+	}
+	return prefix, p.text[len(p.text)-size:]
 }
 
 // nonASCII handles the start of raw, and returns how much of it was used.

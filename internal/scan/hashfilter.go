@@ -2,7 +2,6 @@ package scan
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 )
 
@@ -24,51 +23,29 @@ type hashFilter struct {
 	width, stride int
 	// multipliers are for the halves of a word. The second is zero if width is 4.
 	multipliers [2]uint32
-	present     [1 << hashBits]byte  // says no more than first, but stays in the cache
-	first       [1 << hashBits]int32 // the first piece with each hash, or 0
-	pieces      []piece              // the first is unused
-}
-
-// A piece is width bytes of a needle.
-type piece struct {
-	head   head  // of the needle, which rules out most places
-	offset int32 // in the needle
-	next   int32 // with the same hash, or 0
-	needle *needle
+	present     [1 << hashBits]byte
+	first       []int32 // the first piece for each of a hash's low bits, or 0
+	pieces      []piece // the first is unused
 }
 
 func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 	f := &hashFilter{
 		width: width, stride: stride,
 		multipliers: [2]uint32{0x9e3779b1, 0x85ebca6b * uint32(width/8)},
+		first:       make([]int32, min(1<<hashBits, 4<<bits.Len(uint(len(needles)*stride)))),
 		pieces:      make([]piece, 1, 1+len(needles)*stride),
 	}
 	for _, n := range needles {
 		// Wherever the needle starts, one of these pieces meets a probe.
 		for residue := range stride {
-			offset := f.rarest(n.text, residue)
-			hash := f.hash(firstWord(n.text[offset:]))
-			f.pieces = append(f.pieces, piece{n.head, int32(offset), f.first[hash], n})
-			f.present[hash], f.first[hash] = 1, int32(len(f.pieces)-1)
+			p := newPiece(n, rarestPiece(n.text, width, residue, stride))
+			hash := f.hash(p.text)
+			first := &f.first[int(hash)&(len(f.first)-1)]
+			f.present[hash], p.next, *first = 1, *first, int32(len(f.pieces))
+			f.pieces = append(f.pieces, p)
 		}
 	}
 	return f
-}
-
-// rarest returns the offset of the least likely piece of text, among those at
-// residue plus a multiple of the stride.
-func (f *hashFilter) rarest(text string, residue int) (offset int) {
-	least := math.Inf(1)
-	for i := residue; i+f.width <= len(text); i += f.stride {
-		p := byteChance[text[i]|caseBit]
-		for j := i + 1; j < i+f.width; j++ {
-			p *= chanceAfter(text[j-1]|caseBit, text[j]|caseBit)
-		}
-		if p < least {
-			offset, least = i, p
-		}
-	}
-	return offset
 }
 
 func (f *hashFilter) hash(word uint64) uint16 {
@@ -96,10 +73,10 @@ func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 func (f *hashFilter) check(text []byte, from int, set uint64, found func(*needle, int)) {
 	for ; set != 0; set &= set - 1 {
 		at := from + bits.TrailingZeros64(set)*probeStride
-		for i := f.first[f.hash(binary.LittleEndian.Uint64(text[at:]))]; i != 0; i = f.pieces[i].next {
-			p := &f.pieces[i]
-			if start := at - int(p.offset); start >= 0 && p.head.at(text, start) && p.needle.restAt(text, start) {
-				found(p.needle, start)
+		word := binary.LittleEndian.Uint64(text[at:])
+		for i := f.first[int(f.hash(word))&(len(f.first)-1)]; i != 0; i = f.pieces[i].next {
+			if p := &f.pieces[i]; p.is(word) && p.needle.at(text, at-int(p.offset)) {
+				found(p.needle, at-int(p.offset))
 			}
 		}
 	}

@@ -1,20 +1,26 @@
 package scan
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
 
 // A needle is a literal, and the alternatives that need it.
 type needle struct {
 	literal
 	users []int // in Matcher.filtered
-	head  head
+	head  word
 }
 
-// A head has the first eight bytes of a literal's text and fold, and a mask of
-// those that exist.
-type head struct{ text, fold, mask uint64 }
+// A word has up to eight bytes of a literal's text and fold, and a mask of those
+// that exist.
+type word struct{ text, fold, mask uint64 }
 
-func newNeedle(l literal) *needle {
-	return &needle{literal: l, head: head{firstWord(l.text), firstWord(l.fold), 1<<(8*min(len(l.text), 8)) - 1}}
+func newNeedle(l literal) *needle { return &needle{literal: l, head: l.word(0)} }
+
+func (l literal) word(offset int) word {
+	return word{firstWord(l.text[offset:]), firstWord(l.fold[offset:]), 1<<(8*min(len(l.text)-offset, 8)) - 1}
 }
 
 func firstWord(s string) uint64 {
@@ -23,21 +29,50 @@ func firstWord(s string) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-func (h *head) at(text []byte, start int) bool {
-	return (binary.LittleEndian.Uint64(text[start:])|h.fold)&h.mask == h.text
-}
+func (w *word) is(text uint64) bool { return (text|w.fold)&w.mask == w.text }
 
-// restAt reports whether what follows the needle's head is there too.
-func (n *needle) restAt(text []byte, start int) bool {
-	if start+len(n.text) > len(text) {
+// at reports whether the needle starts at an offset, which may lie outside the text.
+func (n *needle) at(text []byte, start int) bool {
+	if start < 0 || start+len(n.text) > len(text) || !n.head.is(binary.LittleEndian.Uint64(text[start:])) {
 		return false
 	}
-	for i := 8; i < len(n.text); i++ {
+	for i := len(n.text) - 1; i >= 8; i-- {
 		if text[start+i]|n.fold[i] != n.text[i] {
 			return false
 		}
 	}
 	return true
+}
+
+// A piece is the part of a needle that a filter looks for.
+type piece struct {
+	word
+	needle *needle
+	offset int32 // in the needle
+	next   int32 // in a hashFilter, the next with the same hash, or 0
+}
+
+func newPiece(n *needle, offset int) piece {
+	return piece{word: n.word(offset), needle: n, offset: int32(offset)}
+}
+
+// rarestPiece returns the offset of the least likely width bytes of text, among those
+// at first plus a multiple of stride.
+func rarestPiece(text string, width, first, stride int) (offset int) {
+	least := math.Inf(1)
+	for i := first; i+width <= len(text); i += stride {
+		p := byteChance[text[i]]
+		for j := i + 1; j < i+width; j++ {
+			p *= chanceAfter(text[j-1], text[j])
+			if isLetter(text[j]) && !isLetter(text[j-1]) {
+				p /= 4 // the rest of a word follows from its start, but the next word does not
+			}
+		}
+		if p < least {
+			offset, least = i, p
+		}
+	}
+	return offset
 }
 
 // A filter finds where any of many needles occurs.
@@ -65,9 +100,15 @@ func newFilters(needles []*needle) (filters []filter) {
 		filters = append(filters, newHashFilter(long, 8, 4))
 	}
 	if len(medium) > 0 {
+		if f := newNibbleFilter(slices.Concat(medium, short)); f != nil {
+			return append(filters, f)
+		}
 		filters = append(filters, newHashFilter(medium, 4, 2))
 	}
-	return append(filters, newNibbleFilters(short)...)
+	if len(short) > 0 {
+		filters = append(filters, newNibbleFilters(short)...)
+	}
+	return filters
 }
 
 // The shortest needles that each hash filter can find: its width and stride, less one.

@@ -2,63 +2,117 @@ package scan
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
-	"strings"
 )
 
 const (
 	nibbleWidth   = minMedium - 1
 	nibbleBuckets = 8
-	// maxNibbleNeedles is how many one filter takes before its buckets let so much
-	// through that another pass is cheaper.
-	maxNibbleNeedles = 4 * nibbleBuckets
+	// maxNibbleChance is how much a filter may let through before another pass, or one
+	// of a hash filter, is cheaper. It never takes more than maxNibbleNeedles.
+	maxNibbleChance  = 5e-4
+	maxNibbleNeedles = 256
 )
 
-// A nibbleFilter finds needles too short to hash. It tests every place, which
-// vector instructions do 32 at a time. The method is known as Teddy.
+// A nibbleFilter finds a few needles, however short, by four bytes of each. It tests
+// every place, which vector instructions do 32 at a time. The method is known as Teddy.
 type nibbleFilter struct {
 	tables nibbleTables
 	// byByte joins the tables: its i-th lowest byte is for offset i.
 	byByte  [256]uint32
-	buckets [nibbleBuckets][]*needle
+	buckets [nibbleBuckets][]piece
+	chance  float64 // estimated, of marking any given place
 }
 
-// nibbleTables says, for each offset in a needle, which buckets allow each value
+// nibbleTables says, for each offset in a piece, which buckets allow each value
 // of the low and the high half of the byte there.
 type nibbleTables [nibbleWidth]struct{ low, high [16]byte }
 
-func newNibbleFilters(needles []*needle) (filters []filter) {
-	// Needles that are alike should share a bucket.
-	slices.SortFunc(needles, func(a, b *needle) int {
-		return cmp.Or(len(a.text)-len(b.text), strings.Compare(a.text, b.text))
-	})
-	for part := range slices.Chunk(needles, maxNibbleNeedles) {
-		f := new(nibbleFilter)
-		for i, n := range part {
-			f.add(n, i*nibbleBuckets/len(part))
-		}
-		for c := range f.byByte {
-			for i, t := range f.tables {
-				f.byByte[c] |= uint32(t.low[c&15]&t.high[c>>4]) << (8 * i)
-			}
-		}
-		filters = append(filters, f)
+// A nibbleSet is what one bucket allows: a bit for each value in nibbleTables.
+type nibbleSet [nibbleWidth]struct{ low, high uint16 }
+
+// newNibbleFilters halves the needles until each part suits a filter.
+func newNibbleFilters(needles []*needle) []filter {
+	if f := newNibbleFilter(needles); f != nil {
+		return []filter{f}
 	}
-	return filters
+	half := len(needles) / 2
+	return append(newNibbleFilters(needles[:half]), newNibbleFilters(needles[half:])...)
 }
 
-func (f *nibbleFilter) add(n *needle, bucket int) {
-	f.buckets[bucket] = append(f.buckets[bucket], n)
-	for i := range f.tables {
-		t := &f.tables[i]
-		for c := range 256 {
-			if i >= len(n.text) || byte(c)|n.fold[i] == n.text[i] {
-				t.low[c&15] |= 1 << bucket
-				t.high[c>>4] |= 1 << bucket
+// newNibbleFilter returns nil if the needles are too many for one filter.
+func newNibbleFilter(needles []*needle) *nibbleFilter {
+	if len(needles) > maxNibbleNeedles {
+		return nil
+	}
+	pieces := make([]piece, len(needles))
+	for i, n := range needles {
+		pieces[i] = newPiece(n, rarestPiece(n.text, nibbleWidth, 0, 1))
+	}
+	// The likeliest choose first, so that they share the least.
+	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(nibbleSet{}.with(b).chance(), nibbleSet{}.with(a).chance()) })
+
+	f := new(nibbleFilter)
+	var sets [nibbleBuckets]nibbleSet
+	for _, p := range pieces {
+		best, least := 0, math.Inf(1)
+		for i, set := range sets {
+			if added := set.with(p).chance() - set.chance(); added < least {
+				best, least = i, added
 			}
 		}
+		sets[best], f.buckets[best], f.chance = sets[best].with(p), append(f.buckets[best], p), f.chance+least
 	}
+	if f.chance > maxNibbleChance && len(needles) > 2*nibbleBuckets {
+		return nil
+	}
+	f.fill(&sets)
+	return f
+}
+
+func (f *nibbleFilter) fill(sets *[nibbleBuckets]nibbleSet) {
+	for i := range f.tables {
+		t := &f.tables[i]
+		for bucket, set := range sets {
+			for value := range 16 {
+				t.low[value] |= byte(set[i].low>>value&1) << bucket
+				t.high[value] |= byte(set[i].high>>value&1) << bucket
+			}
+		}
+		for c := range f.byByte {
+			f.byByte[c] |= uint32(t.low[c&15]&t.high[c>>4]) << (8 * i)
+		}
+	}
+}
+
+func (s nibbleSet) with(p piece) nibbleSet {
+	text, fold := p.needle.text[p.offset:], p.needle.fold[p.offset:]
+	for i := range s {
+		if i >= len(text) {
+			s[i].low, s[i].high = math.MaxUint16, math.MaxUint16
+			continue
+		}
+		s[i].low |= 1 << (text[i] & 15)
+		s[i].high |= 1<<(text[i]>>4) | 1<<(text[i]&^fold[i]>>4)
+	}
+	return s
+}
+
+func (s nibbleSet) chance() float64 {
+	chance := 1.0
+	for _, allowed := range s {
+		sum := 0.0
+		for high := allowed.high; high != 0; high &= high - 1 {
+			for low := allowed.low; low != 0; low &= low - 1 {
+				sum += byteChance[bits.TrailingZeros16(high)<<4|bits.TrailingZeros16(low)]
+			}
+		}
+		chance *= sum / totalByteChance
+	}
+	return chance
 }
 
 func (f *nibbleFilter) find(text []byte, from, to int, found func(*needle, int)) {
@@ -66,27 +120,37 @@ func (f *nibbleFilter) find(text []byte, from, to int, found func(*needle, int))
 	for ; from < to; from += spanBytes {
 		groups := (min(to-from, spanBytes) + groupBytes - 1) / groupBytes
 		f.mark(text[from:from+groups*groupBytes+nibbleWidth], marks[:groups])
-		for i, set := range marks[:groups] {
-			for ; set != 0; set &= set - 1 {
-				at := from + i*groupBytes + bits.TrailingZeros32(set)
-				for buckets := f.bucketsAt(text[at:]); buckets != 0; buckets &= buckets - 1 {
-					for _, n := range f.buckets[bits.TrailingZeros8(buckets)] {
-						if n.head.at(text, at) {
-							found(n, at)
-						}
-					}
+		clear(marks[groups:])
+		for i := 0; i < groups; i += 2 {
+			if set := uint64(marks[i]) | uint64(marks[i+1])<<32; set != 0 {
+				f.check(text, from+i*groupBytes, set, found)
+			}
+		}
+	}
+}
+
+// check looks for needles at the places that a set marks, counting from an offset.
+func (f *nibbleFilter) check(text []byte, from int, set uint64, found func(*needle, int)) {
+	for ; set != 0; set &= set - 1 {
+		at := from + bits.TrailingZeros64(set)
+		word := binary.LittleEndian.Uint64(text[at:])
+		for buckets := f.bucketsAt(text[at:]); buckets != 0; buckets &= buckets - 1 {
+			pieces := f.buckets[bits.TrailingZeros8(buckets)]
+			for i := range pieces {
+				if p := &pieces[i]; p.is(word) && p.needle.at(text, at-int(p.offset)) {
+					found(p.needle, at-int(p.offset))
 				}
 			}
 		}
 	}
 }
 
-// bucketsAt returns those whose needles may start text.
+// bucketsAt returns those whose pieces may start text.
 func (f *nibbleFilter) bucketsAt(text []byte) byte {
 	return byte(f.byByte[text[0]] & (f.byByte[text[1]] >> 8) & (f.byByte[text[2]] >> 16) & (f.byByte[text[3]] >> 24))
 }
 
-// markPortable sets a bit of marks for each place in text where a needle may start.
+// markPortable sets a bit of marks for each place in text where a piece may start.
 func (f *nibbleFilter) markPortable(text []byte, marks []uint32) {
 	clear(marks)
 	var alive uint32 // its i-th lowest byte has the buckets that allow the last i+1 bytes

@@ -15,9 +15,10 @@ type page struct {
 	text     []byte
 	segments []segment
 	lines    []line
-	newlines int  // line ends in the raw text
-	strange  bool // it may have strangeLetters
-	cuts     cuts // of its first segment's start, and its last one's end
+	newlines int   // line ends in the raw text
+	strange  bool  // it may have strangeLetters
+	cuts     cuts  // of its first segment's start, and its last one's end
+	spare    *page // if a Window has taken its memory, what it gave in exchange
 }
 
 type segment struct {
@@ -32,6 +33,9 @@ type line struct {
 
 // reset empties the page, and makes room for size bytes of text.
 func (p *page) reset(size int) {
+	if p.spare != nil {
+		*p = *p.spare
+	}
 	text := append(withRoom(p.text, size+2*len(margin)+1), margin...)
 	*p = page{text: text, segments: p.segments[:0], lines: p.lines[:0]}
 }
@@ -84,8 +88,14 @@ func (p *page) segment(i int) []byte {
 	return p.text[p.start(i):end:end]
 }
 
-// copyOf makes the page equal to another, reusing its memory.
-func (p *page) copyOf(src *page) {
+// keep makes the page equal to src, for longer than src's next reset. Where that is
+// worth it and no other has, it takes src's memory and leaves its own for that reset.
+func (p *page) keep(src *page) {
+	if src.spare == nil && len(src.text) > chunkBytes/4 {
+		spare := *p
+		*p, src.spare = *src, &spare
+		return
+	}
 	p.text = append(withRoom(p.text, len(src.text)), src.text...)
 	p.segments = append(p.segments[:0], src.segments...)
 	p.lines = append(p.lines[:0], src.lines...)

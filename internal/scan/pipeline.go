@@ -58,33 +58,43 @@ func (c *chunk) release() {
 	chunks.Put(c)
 }
 
+// produce queues the next chunk, or closes the queue. It leaves the chunk after that
+// to another goroutine, and processes its own while that is in this core's cache.
+func (m *Matcher) produce(ctx context.Context, s *splitter, own chan struct{}, queue chan<- *chunk) {
+	var slot chan struct{}
+	if !s.done() && ctx.Err() == nil {
+		select {
+		case own <- struct{}{}:
+			slot = own
+		case spareChunks <- struct{}{}:
+			slot = spareChunks
+		case <-ctx.Done():
+		}
+	}
+	if slot == nil {
+		close(queue)
+		return
+	}
+	c := chunks.Get().(*chunk)
+	c.slot = slot
+	c.ready.Add(1)
+	defer c.ready.Done()
+	c.guard(func() { c.read(s) })
+	if queue <- c; c.crash != nil {
+		close(queue)
+		return
+	}
+	go m.produce(ctx, s, own, queue)
+	c.guard(func() { m.process(c) })
+}
+
 // eachChunk calls use with every chunk, processed and in order. Reading and
 // processing run ahead on other goroutines, which end before it returns.
 func (m *Matcher) eachChunk(ctx context.Context, s *splitter, use func(*chunk) error) error {
 	own := make(chan struct{}, ownChunks)
 	queue := make(chan *chunk, ownChunks+cap(spareChunks))
 	ctx, stop := context.WithCancel(ctx)
-	go func() {
-		defer close(queue)
-		for !s.done() && ctx.Err() == nil {
-			slot := own
-			select {
-			case own <- struct{}{}:
-			case spareChunks <- struct{}{}:
-				slot = spareChunks
-			case <-ctx.Done():
-				return
-			}
-			c := chunks.Get().(*chunk)
-			c.slot = slot
-			if c.guard(func() { c.read(s) }); c.crash != nil {
-				queue <- c
-				return
-			}
-			c.ready.Go(func() { c.guard(func() { m.process(c) }) })
-			queue <- c
-		}
-	}()
+	go m.produce(ctx, s, own, queue)
 
 	var c *chunk
 	defer func() {

@@ -263,7 +263,7 @@ const (
 
 var nameBytes = func() (kinds [256]byte) {
 	for c := range kinds {
-		if isDigit(byte(c)) || isLower(byte(c)|caseBit) {
+		if isDigit(byte(c)) || isLetter(byte(c)) {
 			kinds[c] = wordByte
 		}
 	}
@@ -299,5 +299,6 @@ func digits(text []byte) (n int) {
 	return n
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-func isLower(c byte) bool { return c-'a' < 26 }
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return isLower(c | caseBit) }
+func isLower(c byte) bool  { return c-'a' < 26 }

@@ -1,6 +1,11 @@
 package scan
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
 
 // maxBlankPieces bounds the lines that a run of carriage returns stands for.
 const maxBlankPieces = 3
@@ -18,8 +23,7 @@ func wipes(raw []byte) bool {
 		n, _ := escape(code)
 		return n > 0 && code[n-1] == 'K'
 	}
-	rest := bytes.TrimLeft(raw, " ")
-	return len(raw)-len(rest) >= minWipe && bytes.HasPrefix(rest, []byte("\r"))
+	return len(raw) > minWipe && raw[0] == ' ' && raw[minWipe-1] == ' ' && bytes.HasPrefix(bytes.TrimLeft(raw, " "), []byte("\r"))
 }
 
 // minWipe tells spaces that erase a line from a blank line's indentation.
@@ -32,19 +36,28 @@ func hasPercentage(text []byte) bool {
 
 // countsOn reports whether text has a number, and next starts with the same letters.
 func countsOn(text, next []byte) bool {
-	isLetter := func(c byte) bool { return 'a' <= c|caseBit && c|caseBit <= 'z' }
-	number := false
-	for _, c := range text {
-		if number = number || '0' <= c && c <= '9'; !isLetter(c) {
-			continue
+	if !slices.ContainsFunc(text, isDigit) {
+		return false
+	}
+	for i, j := 0, 0; ; i, j = i+1, j+1 {
+		for i+8 <= len(text) && j+8 <= len(next) { // they differ in few places
+			differ := binary.LittleEndian.Uint64(text[i:]) ^ binary.LittleEndian.Uint64(next[j:])
+			same := bits.TrailingZeros64(differ) / 8
+			if i, j = i+same, j+same; differ != 0 {
+				break
+			}
 		}
-		for len(next) > 0 && next[0] >= ' ' && !isLetter(next[0]) {
-			next = next[1:]
+		for i < len(text) && !isLetter(text[i]) {
+			i++
 		}
-		if len(next) == 0 || next[0] != c {
+		if i == len(text) {
+			return true
+		}
+		for j < len(next) && next[j] >= ' ' && !isLetter(next[j]) {
+			j++
+		}
+		if j == len(next) || next[j] != text[i] {
 			return false
 		}
-		next = next[1:]
 	}
-	return number
 }

@@ -53,6 +53,116 @@ tail:
 	INCQ CX
 	JMP  tail
 
+#define BROADCASTY(byte, x, y) MOVL $byte, AX; VMOVD AX, x; VPBROADCASTB x, y
+
+// func copyLinesVectors(dst, src []byte, ends []int32, stamp *[2][32]byte) (read, lines int)
+TEXT ·copyLinesVectors(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), DI
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), R8
+	LEAQ -64(SI)(R8*1), R8 // no line or group starts past here
+	MOVQ ends_base+48(FP), R9
+	MOVQ ends_len+56(FP), R10
+	MOVQ stamp+72(FP), AX
+	VMOVDQU (AX), Y4
+	VMOVDQU 32(AX), Y5
+	BROADCASTY(1, X0, Y0)
+	BROADCASTY(33, X1, Y1)
+	BROADCASTY(94, X2, Y2) // ^
+	XORL DX, DX // bytes written
+	XORL R11, R11 // lines
+
+line:
+	MOVQ SI, R12 // where the line starts in src
+	MOVQ DX, R13 // and in dst
+	CMPQ R11, R10
+	JEQ  done
+	CMPQ SI, R8
+	JHI  done
+	CMPB 10(SI), $'T'
+	JNE  group
+	VPAND (SI), Y4, Y3
+	VPXOR Y5, Y3, Y3
+	VPTEST Y3, Y3
+	JNZ  done
+	ADDQ $29, SI
+
+group:
+	VMOVDQU (SI), Y3
+	VMOVDQU Y3, (DI)(DX*1)
+	VPCMPEQB Y2, Y3, Y6
+	VPADDB Y0, Y3, Y3
+	VPCMPGTB Y3, Y1, Y3
+	VPOR Y6, Y3, Y3
+	VPMOVMSKB Y3, AX
+	TESTL AX, AX
+	JNZ  found
+	ADDQ $32, SI
+	ADDQ $32, DX
+
+more:
+	CMPQ SI, R8
+	JLS  group
+	JMP  done
+
+found:
+	BSFL AX, AX
+	ADDQ AX, SI
+	ADDQ AX, DX
+	XORL AX, AX
+	CMPB (SI), $13
+	SETEQ AX
+	CMPB (SI)(AX*1), $10
+	JNE  other
+	CMPQ DX, R13
+	JEQ  end
+	CMPB -1(DI)(DX*1), $'}' // perhaps a JSON record
+	JEQ  done
+
+end:
+	MOVB $10, (DI)(DX*1)
+	MOVL DX, (R9)(R11*4)
+	LEAQ 1(SI)(AX*1), SI
+	INCQ DX
+	INCQ R11
+	JMP  line
+
+other:
+	CMPB (SI), $9
+	JEQ  tab
+	CMPW (SI), $0x5b1b // ESC [
+	JNE  done
+	INCQ SI
+
+parameter:
+	INCQ SI
+	CMPQ SI, R8
+	JHI  done
+	MOVBLZX (SI), AX
+	LEAL -'0'(AX), BX
+	CMPL BX, $16
+	JCS  parameter
+	CMPB AX, $'m'
+	JEQ  skip
+	CMPB AX, $'K'
+	JNE  done
+	JMP  skip
+
+tab:
+	INCQ DX
+
+skip:
+	INCQ SI
+	CMPB 10(SI), $'T' // perhaps a timestamp
+	JNE  more
+
+done:
+	VZEROUPPER
+	SUBQ src_base+24(FP), R12
+	MOVQ R12, read+80(FP)
+	MOVQ R11, lines+88(FP)
+	RET
+
 // ALLOWED keeps in Y9 the buckets that allow the bytes at an offset.
 #define ALLOWED(offset, low, high) \
 	VMOVDQU offset(SI), Y10; VPSRLW $4, Y10, Y11; \

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,30 @@ func TestCopyPlain(t *testing.T) {
 					t.Fatalf("%q: copied %d bytes, and left %q", b, n, dst)
 				}
 			}
+		}
+	}
+}
+
+func TestSimpleLinesEqualCleanLine(t *testing.T) {
+	const stamp = "2031-04-05T06:07:08.1234567Z "
+	for seed := range uint64(300) {
+		r := rand.New(rand.NewPCG(seed, 6))
+		var raw []byte
+		for range r.IntN(600) {
+			raw = append(raw, pick(r, "", "", stamp, stamp+stamp, stamp[:28], "2031-04-05T06:07:08.123456789Z ", "0123456789T")...)
+			raw = append(raw, strings.Repeat("~", r.IntN(2)*r.IntN(90))...)
+			raw = append(raw, pick(r, "", "", "", "", "^[[0m", "\t", "\x1b[1;3mb", "\x1b[K"+stamp, "\x1b[1G", `{"msg":"a"}`+"\x1b[m", `{"msg":"a"}`, "\r", "\x7f", "é", "a\tb\t"+stamp)+pick(r, "\n", "\r\n", "")...)
+		}
+		var got, want page
+		got.clean(raw)
+		want.reset(0)
+		for ended := false; len(raw) > 0; {
+			if raw, ended = want.cleanLine(raw, nil, 0); ended {
+				want.newlines++
+			}
+		}
+		if want.text = append(want.text, margin...); !reflect.DeepEqual(got, want) {
+			t.Fatalf("seed %d: got\n%s\nwant\n%s", seed, got.text, want.text)
 		}
 	}
 }

@@ -18,7 +18,7 @@ type keptPage struct {
 	before position
 }
 
-// Add must be called with each block in turn. It costs a copy of the text.
+// Add must be called with each block in turn.
 func (w *Window) Add(b *Block) {
 	if n := len(w.pages); n > 0 && w.pages[n-1].before == b.before {
 		return // the blocks of one page come one after another
@@ -30,7 +30,7 @@ func (w *Window) Add(b *Block) {
 		w.size -= kept.size()
 		w.pages = slices.Delete(w.pages, 0, 1)
 	}
-	kept.copyOf(b.page)
+	kept.keep(b.page)
 	kept.before = b.before
 	w.pages = append(w.pages, kept)
 }
