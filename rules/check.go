@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/citriage/ci-triage/internal/strictyaml"
 )
@@ -157,17 +158,17 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 	kinds := slices.DeleteFunc(slices.Clone(conditionKinds), func(kind string) bool { return !m.Has(kind) })
 	if len(kinds) == 0 {
 		if !m.Failed {
-			m.Errorf("the condition has nothing to look for; add one of %s", strictyaml.List(conditionKinds, "or"))
+			m.Errorf("the condition has nothing to look for; add one of %s", english.WordSeries(conditionKinds, "or"))
 		}
 		return
 	}
 	if len(kinds) > 1 {
-		m.Errorf(`one condition has %s; make each an item of its own under "all" or "any"`, strictyaml.List(kinds, "and"))
+		m.Errorf(`one condition has %s; make each an item of its own under "all" or "any"`, english.WordSeries(kinds, "and"))
 		return
 	}
 	for _, mod := range modifiers {
 		if m.Has(mod.key) && !slices.Contains(mod.kinds, kinds[0]) {
-			m.Key(mod.key).Errorf("%q does not go with %q; move it to a condition with %s", mod.key, kinds[0], strictyaml.List(mod.kinds, "or"))
+			m.Key(mod.key).Errorf("%q does not go with %q; move it to a condition with %s", mod.key, kinds[0], english.WordSeries(mod.kinds, "or"))
 		}
 	}
 	literals := kinds[0] != "contains" || checkContains(c, m.At("contains"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -127,7 +128,7 @@ func (d *decoder) decodePairs(v Value, out reflect.Value, f *field) {
 func (d *decoder) decodeStruct(v Value, out reflect.Value, parent *field, check func(reflect.Value, Mapping)) {
 	s := d.form.shapeOf(out.Type())
 	if v.node.Kind != yaml.MappingNode && !isNull(v.node) {
-		remedy := cmp.Or(d.form.types[out.Type()].usage, "its keys are "+List(s.keys, "and"))
+		remedy := cmp.Or(d.form.types[out.Type()].usage, "its keys are "+english.WordSeries(s.keys, "and"))
 		v.Errorf(`%s takes "key: value" lines, not %s; %s`, parent.subject(), v.describe(), remedy)
 		return
 	}
@@ -187,7 +188,7 @@ func (d *decoder) unknownKey(e entry, s *shape, parent *field) string {
 	case e.value.node.Anchor != "":
 		e.key.Errorf("unknown key %s %s; set the anchor where its value is first used", Quote(e.name), where)
 	default:
-		e.key.Errorf("unknown key %s %s; check its indentation, or use %s", Quote(e.name), where, List(s.keys, "or"))
+		e.key.Errorf("unknown key %s %s; check its indentation, or use %s", Quote(e.name), where, english.WordSeries(s.keys, "or"))
 	}
 	return meant
 }

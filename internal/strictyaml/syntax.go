@@ -10,7 +10,10 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-const secondDocument = `a second document starts here, and a file holds one; delete this "---" and join the two`
+const (
+	secondDocument = `a second document starts here, and a file holds one; delete this "---" and join the two`
+	unclosedQuote  = "this quote is never closed; close it"
+)
 
 // maxDiagnosedLine is the length past which a line is not taken to be typed by hand.
 const maxDiagnosedLine = 16 << 10
@@ -24,6 +27,10 @@ type fault struct {
 	mended string
 }
 
+func faultAt(m yaml.Mark, message string) fault {
+	return fault{line: m.Line, column: m.Column, message: message}
+}
+
 // keyAndValue splits a line of a block mapping or list before its value.
 var keyAndValue = regexp.MustCompile(`^( *(?:- +)*\w+: +| *(?:- +)+)(\S.*?)\s*$`)
 
@@ -33,79 +40,58 @@ var (
 	gluedKey   = regexp.MustCompile(`^[ -]*\w+:[^ /]`)
 )
 
-// diagnose turns the parser's error into a cause and a remedy.
+// diagnose turns the parser's error into a cause and a remedy. It goes by the
+// error's stage and by what the file has at its two marks, since the parser's
+// wording may change with any release.
 func diagnose(text string, err error) fault {
-	var e *yaml.LoadError
-	if !errors.As(err, &e) {
+	e, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
 		return fault{message: "not valid YAML: " + err.Error()}
 	}
-	f := fault{line: e.Mark.Line, column: e.Mark.Column, message: e.Message}
-	switch {
-	case e.Message == secondDocument, e.Message == errLongFlow.Error():
-		return f
-	case strings.Contains(e.Message, errNesting.Error()):
-		f.message = errNesting.Error()
-		return f
-	}
-
+	// The parser stopped at Mark, in something that opened at ContextMark.
 	at, opened := lineAt(text, e.Mark.Line), lineAt(text, e.ContextMark.Line)
-	if strings.Contains(e.Message, "escape") || strings.Contains(e.Message, "decimal number") {
-		f.message = `in double quotes YAML takes a backslash as its own escape; put the value in single quotes, as in '\d+', or double each backslash`
+	met, opener := at.char(e.Mark.Column), opened.char(e.ContextMark.Column)
+	scanning := e.Stage == yaml.ScannerStage
+	switch tab := at.indentingTab(); {
+	case e.Message == secondDocument, e.Message == errLongFlow.Error(), e.Message == errNesting.Error():
+		return faultAt(e.Mark, e.Message)
+	case scanning && opener == '"' && met != 0 && strings.Contains(at.text, `\`):
+		f := faultAt(e.Mark, `in double quotes YAML takes a backslash as its own escape; put the value in single quotes, as in '\d+', or double each backslash`)
 		if len(at.text) <= maxDiagnosedLine {
 			f.mended = at.replace(loneBackslash.ReplaceAllStringFunc(at.text, doubleBackslash))
 		}
 		return f
-	}
-	for _, l := range []line{at, lineAt(text, e.Mark.Line+1)} {
-		indent := l.text[:len(l.text)-len(strings.TrimLeft(l.text, " \t-"))]
-		if tab := strings.IndexByte(indent, '\t'); tab >= 0 && (l.number == at.number || strings.Contains(e.Message, "tab")) {
-			return fault{l.number, tab + 1, "a tab in the indentation, where YAML allows only spaces; replace it with spaces", ""}
-		}
-	}
-	if strings.HasPrefix(at.text, "<<<<<<<") || strings.HasPrefix(opened.text, "<<<<<<<") {
-		f.message = "the file has merge conflict markers; resolve the conflict"
-		return f
-	}
-	if strings.HasPrefix(at.text, "```") {
-		f.message = "a Markdown code fence was pasted with the text; delete this line"
-		return f
+	case tab > 0:
+		return fault{line: at.number, column: tab, message: "a tab in the indentation, where YAML allows only spaces; replace it with spaces"}
+	case strings.HasPrefix(at.text, "<<<<<<<"), strings.HasPrefix(opened.text, "<<<<<<<"):
+		return faultAt(e.Mark, "the file has merge conflict markers; resolve the conflict")
+	case strings.HasPrefix(at.text, "```"):
+		return faultAt(e.Mark, "a Markdown code fence was pasted with the text; delete this line")
 	}
 	for _, l := range []line{opened, at} {
-		if quoted, ok := needsQuotes(l); ok {
-			return quoted
+		if f, ok := needsQuotes(l); ok {
+			return f
 		}
 	}
 
 	// Without its space a key is plain text, which the parser trips over a line later.
 	glued := opened
-	if strings.Contains(e.Message, "mapping values") {
-		glued = lineAt(text, e.Mark.Line-1)
+	if scanning && met == ':' && opened.number == 0 {
+		glued = lineAt(text, at.number-1)
 	}
-	if key := gluedKey.FindString(glued.text); key != "" {
-		return fault{glued.number, strings.IndexByte(key, ':') + 2, "a key needs a plain space after its colon; type one here", ""}
+	switch key := gluedKey.FindString(glued.text); {
+	case key != "":
+		return fault{line: glued.number, column: strings.IndexByte(key, ':') + 2, message: "a key needs a plain space after its colon; type one here"}
+	case scanning && (opener == '"' || opener == '\'') && strings.Count(opened.text, string(opener))%2 == 1:
+		return faultAt(e.ContextMark, unclosedQuote)
+	case e.Stage == yaml.ComposerStage && met == '*':
+		return faultAt(e.Mark, "this alias has no anchor above it; mark the value with &name first, or quote text that starts with *")
+	case !scanning && (opener == '[' || opener == '{' || e.ContextMark == e.Mark): // the marks meet where an item is missing
+		return faultAt(e.ContextMark, "not valid YAML: "+e.Message+"; close this bracket, and put single quotes around any text inside it that has , : [ ] { or }")
+	case scanning && opened.number > 0 && opened.number < at.number:
+		return faultAt(e.ContextMark, `not valid YAML: expected "key: value"; add the colon and a space, or indent the line if it continues a text`)
 	}
-	return restate(e)
-}
-
-// restate adds a remedy to the parser's own message.
-func restate(e *yaml.LoadError) fault {
-	f := fault{line: e.Mark.Line, column: e.Mark.Column}
-	switch {
-	case strings.Contains(e.ContextMsg, "quoted scalar"):
-		f.line, f.column = e.ContextMark.Line, e.ContextMark.Column
-		f.message = "this quote is never closed; close it"
-	case strings.Contains(e.Message, "unknown anchor"):
-		f.message = "this alias has no anchor above it; mark the value with &name first, or quote text that starts with *"
-	case strings.Contains(e.ContextMsg, "flow") && e.ContextMark.Line > 0:
-		f.line, f.column = e.ContextMark.Line, e.ContextMark.Column
-		f.message = fmt.Sprintf("not valid YAML: %s; close this bracket, and put single quotes around any text inside it that has , : [ ] { or }", e.Message)
-	case strings.Contains(e.ContextMsg, "simple key"):
-		f.line, f.column = e.ContextMark.Line, e.ContextMark.Column
-		f.message = `not valid YAML: expected "key: value"; add the colon and a space, or indent the line if it continues a text`
-	default:
-		f.message = fmt.Sprintf("not valid YAML: %s; check that this line is indented like its neighbours, and that each key ends in a colon and a space", e.Message)
-	}
-	return f
+	return faultAt(e.Mark, "not valid YAML: "+e.Message+"; check that this line is indented like its neighbours, and that each key ends in a colon and a space")
 }
 
 var loneBackslash = regexp.MustCompile(`\\.`)
@@ -148,7 +134,7 @@ func needsQuotes(l line) (fault, bool) {
 		f.message = "a double quote inside double quotes ends the value; put the value in single quotes"
 	case first == '\'' || first == '"':
 		if strings.Count(value, string(first)) < 2 {
-			f.message = "this quote is never closed; close it"
+			f.message = unclosedQuote
 			return f, true
 		}
 		f.message = "the value goes on after its closing quote; put all of it in single quotes"
@@ -184,6 +170,22 @@ func lineAt(file string, number int) line {
 		start += len(text)
 	}
 	return line{number: number}
+}
+
+// char returns the character in a column, or 0 if there is none.
+func (l line) char(column int) rune {
+	for _, c := range l.text {
+		if column--; column == 0 {
+			return c
+		}
+	}
+	return 0
+}
+
+// indentingTab returns the column of the first tab in the indentation, or 0.
+func (l line) indentingTab() int {
+	indent := strings.TrimSuffix(l.text, strings.TrimLeft(l.text, " \t-"))
+	return strings.IndexByte(indent, '\t') + 1
 }
 
 func (l line) replace(text string) string { return l.before + text + l.after }

@@ -39,7 +39,9 @@ func withoutDirective(text string) string {
 }
 
 // wideEncoding knows UTF-16 and UTF-32 by a byte-order mark, or by the zeros
-// beside a first character that is ASCII.
+// beside a first character that is ASCII, as section 5.2 of YAML 1.2 lays down.
+// The parser and unicode.BOMOverride know only UTF-16 with a mark, and rule
+// files in the other forms must go on loading.
 func wideEncoding(head string) encoding.Encoding {
 	switch {
 	case len(head) < 2:

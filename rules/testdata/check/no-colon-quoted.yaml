@@ -1,0 +1,3 @@
+labels: true
+'comment'
+packs: []

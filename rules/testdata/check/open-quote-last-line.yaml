@@ -1,0 +1,2 @@
+labels: true
+ignore_jobs: ["lint\\d
