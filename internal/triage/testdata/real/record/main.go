@@ -62,7 +62,7 @@ func (r recorder) record(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	dir := filepath.Join(scratch, "shop")
 	if err := r.prepare(ctx, dir, c); err != nil {
 		return fmt.Errorf("preparing the project: %w", err)
