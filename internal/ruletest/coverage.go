@@ -112,17 +112,9 @@ func (s subject) probeID(use int) string { return s.ID + " " + strconv.Itoa(use)
 func (s subject) exercised(ctx context.Context, judge *triage.Judge) (map[alternative]bool, error) {
 	exercised := map[alternative]bool{}
 	for _, example := range s.Examples {
-		run, err := exampleRun(ctx, example)
+		hit, err := rulesHit(ctx, judge, example)
 		if err != nil {
 			return nil, err
-		}
-		verdict, err := judge.Analyze(ctx, run)
-		if err != nil {
-			return nil, err
-		}
-		hit := map[string]bool{}
-		for _, finding := range verdict.Findings {
-			hit[finding.Rule] = true
 		}
 		for i, u := range s.uses {
 			if u.negated != example.Matches && hit[s.probeID(i)] {
@@ -130,7 +122,24 @@ func (s subject) exercised(ctx context.Context, judge *triage.Judge) (map[altern
 			}
 		}
 	}
-	return exercised, ctx.Err()
+	return exercised, nil
+}
+
+// rulesHit returns the ids of the rules that hold in an example.
+func rulesHit(ctx context.Context, judge *triage.Judge, example rules.Example) (map[string]bool, error) {
+	run, err := exampleRun(ctx, example)
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := judge.Analyze(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	hit := map[string]bool{}
+	for _, finding := range verdict.Findings {
+		hit[finding.Rule] = true
+	}
+	return hit, ctx.Err()
 }
 
 func (s subject) problem(u use) rules.Problem {

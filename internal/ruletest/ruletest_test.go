@@ -10,23 +10,6 @@ import (
 	"github.com/citriage/ci-triage/rules"
 )
 
-func TestBuiltInExamples(t *testing.T) {
-	set, err := rules.Load()
-	if err != nil {
-		t.Fatal(err)
-	}
-	report, err := runExamples(t.Context(), set, set.Rules)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, f := range report.Failures {
-		t.Errorf("rules/%v", f.Problem)
-	}
-	if report.Examples < 2*len(set.Rules) {
-		t.Errorf("ran %d examples for %d rules", report.Examples, len(set.Rules))
-	}
-}
-
 var (
 	base     = rules.Source{Name: "operator.yaml", Text: []byte("rules: {id: theirs, title: T, class: code, match: {contains: disk is full}, examples: {log: other}}")}
 	proposed = rules.Source{Name: "proposed.yaml", Text: []byte("rules: {id: ours, title: T, class: code, match: {contains: out of inodes}, examples: {log: out of inodes}}")}

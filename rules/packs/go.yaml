@@ -10,12 +10,97 @@ rules:
     match:
       # The compiler's own wordings, since a failed download prints file:line:column too.
       all:
-        - regex: '\.go:\d+:\d+: (?:undefined: |syntax error: |cannot (?:use|convert|assign|infer|range|index|refer) |missing return|too many (?:arguments|return values)|not enough (?:arguments|return values)|assignment mismatch|invalid operation: |unknown field |duplicate (?:case|field|key) |no new variables on left|declared (?:and|but) not used|imported and not used|use of internal package|cannot find package |package \S+ is not in (?:std|GOROOT)|.* does not implement \S+ \((?:missing|wrong type for)|import \S+ is a program|expected .*, found |invalid (?:receiver|recursive|use of|composite)|multiple-value |mismatched types |label \S+ (?:defined|declared) and not used|missing (?:function body|.,. before)|pattern \S+: no matching files|non-boolean condition|invalid argument: |\S+ (?:declared (?:and|but) not used|imported (?:as \S+ )?and not used|redeclared in this block|undefined \(type |is not a type)|method \S+ already declared)|\.go:\d+: (?:undefined: |imported and not used|cannot use .* \(type |\S+ undefined \(type |\S+ declared and not used)|^\s*(?:imports \S+: )?import cycle not allowed$'
+        - any:
+            - regex: '\.go:\d+:\d+: '
+              followed_by:
+                - 'undefined: '
+                - 'syntax error: '
+                - 'cannot (?:use|convert|assign|infer|range|index|refer) '
+                - 'missing return'
+                - 'too many (?:arguments|return values)'
+                - 'not enough (?:arguments|return values)'
+                - 'assignment mismatch'
+                - 'invalid operation: '
+                - 'unknown field '
+                - 'duplicate (?:case|field|key) '
+                - 'no new variables on left'
+                - 'declared (?:and|but) not used'
+                - 'imported and not used'
+                - 'use of internal package'
+                - 'cannot find package '
+                - 'package \S+ is not in (?:std|GOROOT)'
+                - '.* does not implement \S+ \((?:missing|wrong type for)'
+                - 'import \S+ is a program'
+                - 'expected .*, found '
+                - 'invalid (?:receiver|recursive|use of|composite)'
+                - 'multiple-value '
+                - 'mismatched types '
+                - 'label \S+ (?:defined|declared) and not used'
+                - 'missing (?:function body|.,. before)'
+                - 'pattern \S+: no matching files'
+                - 'non-boolean condition'
+                - 'invalid argument: '
+                - '\S+ declared (?:and|but) not used'
+                - '\S+ imported (?:as \S+ )?and not used'
+                - '\S+ redeclared in this block'
+                - '\S+ undefined \(type '
+                - '\S+ is not a type'
+                - 'method \S+ already declared'
+            - regex:
+                - '\.go:\d+: undefined: '
+                - '\.go:\d+: imported and not used'
+                - '\.go:\d+: cannot use .* \(type '
+                - '\.go:\d+: \S+ undefined \(type '
+                - '\.go:\d+: \S+ declared and not used'
+                - '^\s*(?:imports \S+: )?import cycle not allowed$'
         - not: &import-lost {output: '(?:connection reset by peer|i/o timeout|TLS handshake timeout|received from peer|unexpected EOF)\)+ \(typecheck\)'}
     examples:
       - log: 'store/open.go:41:9: undefined: openFile'
       - log: './main.go:7:2: "os" imported and not used'
+      - log: 'cart/total.go:12:9: syntax error: unexpected newline in argument list; possibly missing comma or )'
+      - log: 'cart/total.go:12:9: cannot use price (variable of type string) as int value in return statement'
+      - log: 'cart/total.go:14:1: missing return'
+      - log: 'cart/total.go:12:16: too many arguments in call to sum'
+      - log: 'cart/total.go:12:9: not enough return values'
+      - log: 'cart/total.go:12:7: assignment mismatch: 1 variable but parse returns 2 values'
+      - log: 'cart/total.go:12:9: invalid operation: price + name (mismatched types int and string)'
+      - log: 'cart/total.go:12:14: unknown field Prise in struct literal of type Item'
+      - log: 'cart/total.go:15:7: duplicate case 1 in expression switch'
+      - log: 'cart/total.go:12:6: no new variables on left side of :='
+      - log: 'cart/total.go:12:2: declared and not used: tax'
+      - log: 'cart/total.go:4:2: imported and not used: "os"'
+      - log: 'cart/total.go:4:2: use of internal package mod.example/kv/internal/disk not allowed'
+      - log: 'cart/total.go:4:2: cannot find package "mod.example/kv" in any of:'
+      - log: 'cart/total.go:4:2: package cart/tax is not in std (/usr/local/go/src/cart/tax)'
+      - log: 'cart/total.go:12:15: *Cart does not implement Pricer (missing method Price)'
+      - log: 'cart/total.go:4:2: import "mod.example/cart/cmd/shop" is a program, not an importable package'
+      - log: "cart/total.go:1:1: expected 'package', found 'EOF'"
+      - log: 'cart/item.go:7:6: invalid recursive type Item'
+      - log: 'cart/total.go:12:9: multiple-value parse(text) (value of type (int, error)) in single-value context'
+      - log: 'cart/total.go:12:9: mismatched types int and string'
+      - log: 'cart/total.go:12:1: label outer defined and not used'
+      - log: 'cart/total.go:12:6: missing function body'
+      - log: 'cart/page.go:9:12: pattern static/*: no matching files found'
+      - log: 'cart/total.go:12:5: non-boolean condition in if statement'
+      - log: 'cart/total.go:12:13: invalid argument: price (variable of type int) for built-in len'
+      - log: 'cart/total.go:12:2: tax declared and not used'
+      - log: 'cart/total.go:20:6: Total redeclared in this block'
+      - log: 'cart/total.go:12:11: c.Totl undefined (type *Cart has no field or method Totl)'
+      - log: 'cart/total.go:12:8: price is not a type'
+      - log: 'cart/total.go:20:16: method Cart.Total already declared at cart/total.go:11:16'
+      - log: 'cart/total.go:12: undefined: totl'
+      - log: 'cart/total.go:4: imported and not used: "os"'
+      - log: 'cart/total.go:12: cannot use price (type string) as type int in return argument'
+      - log: 'cart/total.go:12: c.Totl undefined (type *Cart has no field or method Totl)'
+      - log: 'cart/total.go:12: tax declared and not used'
+      - log: |
+          package mod.example/cart
+              imports mod.example/cart: import cycle not allowed
       - {matches: false, log: &proxy-reset 'store/open.go:9:2: mod.example/kv@v1.2.0: read "https://proxy.example/kv/@v/v1.2.0.zip": connection reset by peer'}
+      - matches: false
+        log: |
+          store/open.go:9:2: could not import mod.example/kv (read: connection reset by peer) (typecheck)
+          store/open.go:41:9: undefined: kv (typecheck)
 
   - id: go-module-download
     title: A Go module could not be downloaded
@@ -25,13 +110,55 @@ rules:
     match:
       # A linter wraps the message over several lines.
       all:
-        - regex: '/@v/|/@latest|/sumdb/|verifying (?:module|go\.mod): |\?go-get=1|\.go:\d+:\d+: \S+@v\d|\bgo: \S+@v\d|verifying \S+@v\d'
-        - regex: 'connection reset by peer|i/o timeout|TLS handshake timeout|stream error: |unexpected EOF|": EOF|http2: (?:server sent GOAWAY|client connection (?:lost|force closed))|: (?:429|50[0234]) [A-Z]|server misbehaving|[Tt]emporary failure in name|:443: connect: (?:connection refused|cannot assign requested address|no route to host)|Client\.Timeout exceeded|connection timed out|network is unreachable|forcibly closed|connection attempt failed|timeout awaiting response headers|dial tcp: lookup (?:proxy|sum)\.\w+\.org\b'
+        - regex:
+            - '/@v/'
+            - '/@latest'
+            - '/sumdb/'
+            - 'verifying (?:module|go\.mod): '
+            - '\?go-get=1'
+            - '\.go:\d+:\d+: \S+@v\d'
+            - '\bgo: \S+@v\d'
+            - 'verifying \S+@v\d'
+        - regex:
+            - 'connection reset by peer'
+            - 'i/o timeout'
+            - 'TLS handshake timeout'
+            - 'stream error: '
+            - 'unexpected EOF'
+            - '": EOF'
+            - 'http2: (?:server sent GOAWAY|client connection (?:lost|force closed))'
+            - ': (?:429|50[0234]) [A-Z]'
+            - 'server misbehaving'
+            - '[Tt]emporary failure in name'
+            - ':443: connect: (?:connection refused|cannot assign requested address|no route to host)'
+            - 'Client\.Timeout exceeded'
+            - 'connection timed out'
+            - 'network is unreachable'
+            - 'forcibly closed'
+            - 'connection attempt failed'
+            - 'timeout awaiting response headers'
+            - 'dial tcp: lookup (?:proxy|sum)\.\w+\.org\b'
         - not: {output: 'https?://(?:localhost|127\.0\.0\.1)\S*/@v/'}
       within: 1
     examples:
       - log: *proxy-reset
       - log: 'go: mod.example/kv@v1.2.0: verifying module: reading https://sum.example/lookup/kv@v1.2.0: 502 Bad Gateway'
+      - log: 'go: module mod.example/kv: Get "https://proxy.example/mod.example/kv/@latest": dial tcp 192.0.2.7:443: i/o timeout'
+      - log: 'go: Get "https://proxy.example/sumdb/sum.example/supported": net/http: TLS handshake timeout'
+      - log: 'go: unrecognized import path "mod.example/kv": https fetch: Get "https://mod.example/kv?go-get=1": EOF'
+      - log: 'verifying mod.example/kv@v1.2.0: reading https://sum.example/tile/8/0/001: stream error: stream ID 7; INTERNAL_ERROR; received from peer'
+      - log: 'go: mod.example/kv@v1.2.0: read "https://proxy.example/mod.example/kv/@v/v1.2.0.zip": unexpected EOF'
+      - log: 'go: mod.example/kv@v1.2.0: http2: server sent GOAWAY and closed the connection; LastStreamID=7, ErrCode=NO_ERROR'
+      - log: 'go: mod.example/kv@v1.2.0: dial tcp: lookup proxy.example on 127.0.0.53:53: server misbehaving'
+      - log: 'go: mod.example/kv@v1.2.0: dial tcp: lookup proxy.example: Temporary failure in name resolution'
+      - log: 'go: mod.example/kv@v1.2.0: dial tcp 192.0.2.7:443: connect: connection refused'
+      - log: 'go: mod.example/kv@v1.2.0: net/http: request canceled (Client.Timeout exceeded while awaiting headers)'
+      - log: 'go: mod.example/kv@v1.2.0: read tcp 10.0.0.4:41000->192.0.2.7:443: read: connection timed out'
+      - log: 'go: mod.example/kv@v1.2.0: dial tcp [2001:db8::7]:443: connect: network is unreachable'
+      - log: 'go: mod.example/kv@v1.2.0: wsarecv: An existing connection was forcibly closed by the remote host.'
+      - log: 'go: mod.example/kv@v1.2.0: connectex: A connection attempt failed because the connected party did not properly respond after a period of time'
+      - log: 'go: mod.example/kv@v1.2.0: net/http: timeout awaiting response headers'
+      - log: 'go: mod.example/kv@v1.2.0: dial tcp: lookup proxy.example.org: no such host'
       - {matches: false, log: &no-version 'go: mod.example/kv@v1.9.0: reading https://proxy.example/kv/@v/v1.9.0.mod: 404 Not Found'}
       - {matches: false, log: 'go: mod.example/kv@v1.2.0: Get "http://localhost:3000/mod.example/kv/@v/v1.2.0.mod": EOF'}
 
@@ -42,9 +169,22 @@ rules:
     tags: [compile]
     advice: Run go mod tidy (and go mod vendor, if the project vendors), and push the result.
     match:
-      regex: 'missing go\.sum entry|go: updates to go\.(?:mod|sum) needed|go: inconsistent vendoring|Your vendored results are different|\.go:\d+:\d+: (?:no required module provides package|cannot find module providing package \S+ import lookup disabled)|go: errors parsing go\.mod'
+      regex:
+        - 'missing go\.sum entry'
+        - 'go: updates to go\.(?:mod|sum) needed'
+        - 'go: inconsistent vendoring'
+        - 'Your vendored results are different'
+        - '\.go:\d+:\d+: no required module provides package'
+        - '\.go:\d+:\d+: cannot find module providing package \S+ import lookup disabled'
+        - 'go: errors parsing go\.mod'
     examples:
       - log: 'main.go:5:2: missing go.sum entry for module providing package mod.example/kv'
+      - log: 'go: updates to go.mod needed; to update it:'
+      - log: 'go: inconsistent vendoring in /src/cart:'
+      - log: 'Your vendored results are different:'
+      - log: 'main.go:5:2: no required module provides package mod.example/kv; to add it:'
+      - log: 'main.go:5:2: cannot find module providing package mod.example/kv: import lookup disabled by -mod=vendor'
+      - log: 'go: errors parsing go.mod:'
       - {matches: false, log: *proxy-reset}
 
   - id: go-module-unusable
@@ -53,11 +193,24 @@ rules:
     general: true
     fallback: true
     advice: Correct the version in go.mod, or the Go version that the job uses.
-    match: {regex: 'invalid version: unknown revision|/@v/\S+ (?:404 Not Found|410 Gone)|requires go >= [\d.]+ \(running go|, but does not contain package |module declares its path as: |verifying \S+ checksum mismatch'}
+    match:
+      regex:
+        - 'invalid version: unknown revision'
+        - '/@v/\S+ (?:404 Not Found|410 Gone)'
+        - 'requires go >= [\d.]+ \(running go'
+        - ', but does not contain package '
+        - 'module declares its path as: '
+        - 'verifying \S+ checksum mismatch'
     examples:
       - log: *no-version
-      - {matches: false, log: *proxy-reset}
       - log: 'module mod.example/kv@latest found (v1.2.0), but does not contain package mod.example/kv/disk'
+      - log: 'go: mod.example/kv@v1.9.0: invalid version: unknown revision v1.9.0'
+      - log: 'go: go.mod requires go >= 1.25.0 (running go 1.24.4; GOTOOLCHAIN=local)'
+      - log: |
+          go: mod.example/kv@v1.2.0: parsing go.mod:
+              module declares its path as: mod.example/store
+      - log: 'verifying mod.example/kv@v1.2.0: checksum mismatch'
+      - {matches: false, log: *proxy-reset}
 
   - id: go-lint
     title: A Go linter found problems
@@ -69,14 +222,53 @@ rules:
       any:
         # golangci-lint ends a line with the linter's name. typecheck also reports failed downloads.
         - all:
-            - regex: '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|gofmt|gofumpt|goimports|gci|lll|dupl|funlen|whitespace|godot)\)\s*$|^(?:##\[error\]|Error: )?\S+\.go:\d+:\d+: .* \((?:[a-z][a-z\d_]{2,24}|(?:SA|ST|S|U)\d{4})\)\s*$'
+            - regex:
+                - '\.go:\d+(?::\d+)?:? .* \((?:errcheck|govet|staticcheck|unused|gofmt|gofumpt|goimports|gci|lll|dupl|funlen|whitespace|godot)\)\s*$'
+                - '^(?:##\[error\]|Error: )?\S+\.go:\d+:\d+: .* \((?:[a-z][a-z\d_]{2,24}|(?:SA|ST|S|U)\d{4})\)\s*$'
             - not: {output: 'could not import .*\(typecheck\)'}
-        - all: [{regex: '^(?:##\[error\]|Error: )issues found$'}, {not: *import-lost}]
-        - regex: '\.go:\d+:\d+: exported \w+ \S+ should have comment|^vet: \S+\.go:\d+:\d+: |\.go:\d+:\d+: .*(?:call has arguments but no formatting directives|format %\S+ has arg .* of wrong type|format %\S+ reads arg|from a non-test goroutine|the cancel function (?:returned by|is not used)|struct field tag .* not compatible|unreachable code$|self-assignment of |passes lock by value|copies lock value|non-constant format string in call|composite literal uses unkeyed fields)'
+        - all:
+            - regex: '^(?:##\[error\]|Error: )issues found$'
+            - not: *import-lost
+        - regex:
+            - '\.go:\d+:\d+: exported \w+ \S+ should have comment'
+            - '^vet: \S+\.go:\d+:\d+: '
+        - regex: '\.go:\d+:\d+: .*'
+          followed_by:
+            - 'call has arguments but no formatting directives'
+            - 'format %\S+ has arg .* of wrong type'
+            - 'format %\S+ reads arg'
+            - 'from a non-test goroutine'
+            - 'the cancel function (?:returned by|is not used)'
+            - 'struct field tag .* not compatible'
+            - 'unreachable code$'
+            - 'self-assignment of '
+            - 'passes lock by value'
+            - 'copies lock value'
+            - 'non-constant format string in call'
+            - 'composite literal uses unkeyed fields'
     examples:
       - log: 'store/open.go:20:12: Error return value of `f.Sync` is not checked (errcheck)'
-      - {matches: false, log: 'store/open.go:9:2: could not import mod.example/kv (connection reset by peer) (typecheck)'}
       - log: 'store/open.go:8:2: if-return: redundant if ...; err != nil check (revive)'
+      - log: '##[error]issues found'
+      - log: 'cart/total.go:11:1: exported function Total should have comment or be unexported'
+      - log: 'vet: cart/total_test.go:12:9: undefined: totl'
+      - log: 'cart/total.go:12:2: fmt.Printf call has arguments but no formatting directives'
+      - log: 'cart/total.go:12:2: fmt.Printf format %d has arg name of wrong type string'
+      - log: 'cart/total.go:12:2: fmt.Printf format %s reads arg #2, but call has 1 arg'
+      - log: 'cart/total_test.go:14:3: call to (*testing.T).Fatal from a non-test goroutine'
+      - log: 'cart/fetch.go:12:7: the cancel function returned by context.WithTimeout should be called, not discarded, to avoid a context leak'
+      - log: 'cart/item.go:8:2: struct field tag `json:price` not compatible with reflect.StructTag.Get: bad syntax for struct tag value'
+      - log: 'cart/total.go:13:2: unreachable code'
+      - log: 'cart/total.go:12:2: self-assignment of total to total'
+      - log: 'cart/total.go:11:14: Total passes lock by value: cart.Cart contains sync.Mutex'
+      - log: 'cart/total.go:12:7: assignment copies lock value to c: cart.Cart contains sync.Mutex'
+      - log: 'cart/total.go:12:20: non-constant format string in call to fmt.Errorf'
+      - log: 'cart/total.go:12:9: mod.example/kv.Pair composite literal uses unkeyed fields'
+      - {matches: false, log: 'store/open.go:9:2: could not import mod.example/kv (connection reset by peer) (typecheck)'}
+      - matches: false
+        log: |
+          store/open.go:9:2: could not import mod.example/kv (dial tcp 192.0.2.7:443: i/o timeout) (typecheck)
+          ##[error]issues found
 
   - id: go-data-race
     title: The race detector found a data race
@@ -84,9 +276,15 @@ rules:
     general: true
     tags: [test]
     advice: The two stacks show the unguarded accesses. A pass on another run would not mean that it is gone.
-    match: {regex: 'WARNING: DATA RACE|race detected during execution of test|fatal error: concurrent map '}
+    match:
+      regex:
+        - 'WARNING: DATA RACE'
+        - 'race detected during execution of test'
+        - 'fatal error: concurrent map '
     examples:
       - log: 'WARNING: DATA RACE'
+      - log: '    testing.go:1490: race detected during execution of test'
+      - log: 'fatal error: concurrent map writes'
       - {matches: false, log: 'go test -race ./...'}
 
   - id: go-panic
@@ -96,9 +294,37 @@ rules:
     tags: [test]
     fallback: true
     advice: Start at the first frame of the stack that is in this repository.
-    match: {regex: '\bpanic: (?:runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) closed channel|sync: |reflect[:.]|duplicate metrics collector|.* flag redefined: |regexp: Compile|close of nil channel|Log in goroutine after)|fatal error: (?:all goroutines are asleep|stack overflow|sync: )|\[PANICKED\]|\[signal SIGSEGV: segmentation violation'}
+    match:
+      regex:
+        - '\bpanic: runtime error: '
+        - '\bpanic: interface conversion: '
+        - '\bpanic: assignment to entry in nil map'
+        - '\bpanic: (?:send on|close of) closed channel'
+        - '\bpanic: sync: '
+        - '\bpanic: reflect[:.]'
+        - '\bpanic: duplicate metrics collector'
+        - '\bpanic: .* flag redefined: '
+        - '\bpanic: regexp: Compile'
+        - '\bpanic: close of nil channel'
+        - '\bpanic: Log in goroutine after'
+        - 'fatal error: (?:all goroutines are asleep|stack overflow|sync: )'
+        - '\[PANICKED\]'
+        - '\[signal SIGSEGV: segmentation violation'
     examples:
       - log: 'panic: runtime error: index out of range [3] with length 3'
+      - log: 'panic: interface conversion: interface {} is string, not int'
+      - log: 'panic: assignment to entry in nil map'
+      - log: 'panic: send on closed channel'
+      - log: 'panic: sync: negative WaitGroup counter'
+      - log: 'panic: reflect: call of reflect.Value.Type on zero Value'
+      - log: 'panic: duplicate metrics collector registration attempted'
+      - log: 'panic: /tmp/go-build1/b001/cart.test flag redefined: kubeconfig'
+      - log: 'panic: regexp: Compile(`(a`): error parsing regexp: missing closing ): `(a`'
+      - log: 'panic: close of nil channel'
+      - log: 'panic: Log in goroutine after TestTotal has completed: done'
+      - log: 'fatal error: all goroutines are asleep - deadlock!'
+      - log: '  [PANICKED] Test Panicked'
+      - log: '[signal SIGSEGV: segmentation violation code=0x1 addr=0x0 pc=0x4f2a1c]'
       - {matches: false, log: 'panic: test timed out after 10m0s'}
 
   - id: go-test-failed
@@ -110,12 +336,21 @@ rules:
     advice: Run it with go test -run. If it fails without the change too, report it as a flake.
     match:
       any:
-        - regex: '--- FAIL: (?:Test|Example|Fuzz|Benchmark)|\bError Trace:\s|found unexpected goroutines:|\bError:\s+(?:Not equal:|Should (?:be|not) |An error is expected)|_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
+        - regex:
+            - '--- FAIL: (?:Test|Example|Fuzz|Benchmark)'
+            - '\bError Trace:\s'
+            - 'found unexpected goroutines:'
+            - '\bError:\s+(?:Not equal:|Should (?:be|not) |An error is expected)'
+            - '_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
         - test: '(?:^|[ ./])Test[A-Z_\d]\w*(?:/|$)'
     examples:
       - log: |
           --- FAIL: TestTotal (0.00s)
               cart_test.go:12: got 3, want 4
+      - log: |2
+                  Error Trace:    /src/cart/total_test.go:12
+                  Error:          Not equal:
+      - log: '    leaks.go:78: found unexpected goroutines:'
       - {matches: false, log: '--- PASS: TestTotal (0.00s)'}
 
   - id: gomega-assertion
@@ -127,20 +362,58 @@ rules:
     advice: Run the spec with ginkgo --focus. If it fails without the change too, report it as a flake.
     match:
       all:
-        - output: '^\s*(?:not )?to (?:equal|be (?:true|false|nil|empty|equivalent to|identical to|[<>=]=?)|have (?:length|key|prefix|suffix)|contain (?:substring|elements?)|consist of|match \w+(?: \w+)?)\s*$'
-        - not: {output: 'Timed out after \d|timed out waiting for the condition'}
+        - output:
+            - '^\s*(?:not )?to equal\s*$'
+            - '^\s*(?:not )?to be (?:true|false|nil|empty|equivalent to|identical to|[<>=]=?)\s*$'
+            - '^\s*(?:not )?to have (?:length|key|prefix|suffix)\s*$'
+            - '^\s*(?:not )?to contain (?:substring|elements?)\s*$'
+            - '^\s*(?:not )?to consist of\s*$'
+            - '^\s*(?:not )?to match \w+(?: \w+)?\s*$'
+        - not:
+            output:
+              - 'Timed out after \d'
+              - 'timed out waiting for the condition'
     examples:
       - log: |
           [FAILED] Expected
               <int>: 3
           to equal
               <int>: 4
+      - log: |
+          [FAILED] Expected
+              <bool>: false
+          to be true
+      - log: |
+          [FAILED] Expected
+              <[]string | len:0, cap:0>: []
+          to have length
+              <int>: 1
+      - log: |
+          [FAILED] Expected
+              <string>: empty cart
+          to contain substring
+              <string>: total
+      - log: |
+          [FAILED] Expected
+              <[]int | len:1, cap:1>: [3]
+          to consist of
+              <[]int | len:1, cap:1>: [4]
+      - log: |
+          [FAILED] Expected
+              <string>: empty cart
+          to match regular expression
+              <string>: ^total
       - matches: false
         log: |
           [FAILED] Timed out after 60.001s.
           Expected
               <bool>: false
           to be true
+      - matches: false
+        log: |
+          [FAILED] Expected
+              <*errors.errorString>: timed out waiting for the condition
+          to be nil
 
   - id: go-build-failed
     title: A Go package's tests did not build
@@ -151,7 +424,23 @@ rules:
     match:
       all:
         - regex: '^FAIL\s+\S+ \[build failed\]'
-        - not: {output: 'signal: killed|no space left on device|cannot allocate memory'}
+        - not:
+            output:
+              - 'signal: killed'
+              - 'no space left on device'
+              - 'cannot allocate memory'
     examples:
       - log: 'FAIL mod.example/cart [build failed]'
       - {matches: false, log: 'FAIL mod.example/cart [setup failed]'}
+      - matches: false
+        log: |
+          mod.example/cart: /usr/local/go/pkg/tool/linux_amd64/compile: signal: killed
+          FAIL mod.example/cart [build failed]
+      - matches: false
+        log: |
+          compile: writing output: write /tmp/go-build1/b9/_pkg_.a: no space left on device
+          FAIL mod.example/cart [build failed]
+      - matches: false
+        log: |
+          fork/exec /usr/local/go/pkg/tool/linux_amd64/link: cannot allocate memory
+          FAIL mod.example/cart [build failed]

@@ -10,10 +10,35 @@ rules:
     advice: A fresh machine has the same disk. Free space earlier in the job, or use a larger one.
     match:
       any:
-        - status: &full '(?:IOException: |Errno 28\] |ENOSPC: |(?:write|mkdir|open|copy_file_range|symlink) \S*/\S*: |[Ww]rite error: |[Cc]annot (?:write|create|mkdir|open)[^:]*: |error writing [^:]*: |final link failed: |output stream: |failed to (?:write|copy|register layer|extract).*)[Nn]o space left on device|No space left on device \(os error 28\)|There is not enough space on the disk|You don.t have enough free space in /'
+        - status: &full
+            - 'IOException: [Nn]o space left on device'
+            - 'Errno 28\] [Nn]o space left on device'
+            - 'ENOSPC: [Nn]o space left on device'
+            - '(?:write|mkdir|open|copy_file_range|symlink) \S*/\S*: [Nn]o space left on device'
+            - '[Ww]rite error: [Nn]o space left on device'
+            - '[Cc]annot (?:write|create|mkdir|open)[^:]*: [Nn]o space left on device'
+            - 'error writing [^:]*: [Nn]o space left on device'
+            - 'final link failed: [Nn]o space left on device'
+            - 'output stream: [Nn]o space left on device'
+            - 'failed to (?:write|copy|register layer|extract).*[Nn]o space left on device'
+            - 'No space left on device \(os error 28\)'
+            - 'There is not enough space on the disk'
+            - 'You don.t have enough free space in /'
         - regex: *full
     examples:
       - log: 'compile: writing output: write /tmp/go-build1/b9/_pkg_.a: no space left on device'
+      - status: 'System.IO.IOException: No space left on device : ''/home/runner/runners/_diag/Worker_1.log'''
+      - log: 'ERROR: Could not install packages due to an OSError: [Errno 28] No space left on device'
+      - log: 'Error: ENOSPC: no space left on device, write'
+      - log: 'fatal: write error: No space left on device'
+      - log: 'tar: dist/cart: Cannot write: No space left on device'
+      - log: "cp: error writing 'dist/cart.img': No space left on device"
+      - log: '/usr/bin/ld: final link failed: No space left on device'
+      - log: 'LLVM ERROR: IO failure on output stream: No space left on device'
+      - log: 'failed to register layer: write /usr/lib/libcart.so: no space left on device'
+      - log: 'error: failed to build archive: No space left on device (os error 28)'
+      - log: 'System.IO.IOException: There is not enough space on the disk.'
+      - log: "E: You don't have enough free space in /var/cache/apt/archives/."
       - {matches: false, log: 'update map: no space left on device'}
 
   - id: host-docker-down
@@ -22,9 +47,13 @@ rules:
     general: true
     retest: false
     advice: Check that the job asks for Docker. If it does, run it again.
-    match: {regex: 'Cannot connect to the Docker daemon at|error during connect: .*docker_engine'}
+    match:
+      regex:
+        - 'Cannot connect to the Docker daemon at'
+        - 'error during connect: .*docker_engine'
     examples:
       - log: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?
+      - log: 'error during connect: Get "http://%2F%2F.%2Fpipe%2Fdocker_engine/v1.24/version": open //./pipe/docker_engine: The system cannot find the file specified.'
       - {matches: false, log: 'Waiting for docker to be ready, sleeping for 1 seconds.'}
 
   - id: host-file-busy
@@ -32,9 +61,19 @@ rules:
     class: flake
     general: true
     advice: This is a race with a fork or a system scanner. Have the command retry.
-    match: {regex: 'fork/exec \S+ text file busy|Text file busy \(os error 26\)|kind: ExecutableFileBusy|spawn ETXTBSY|hdiutil: (?:create failed|couldn.t (?:eject|unmount) \S+) - Resource busy'}
+    match:
+      regex:
+        - 'fork/exec \S+ text file busy'
+        - 'Text file busy \(os error 26\)'
+        - 'kind: ExecutableFileBusy'
+        - 'spawn ETXTBSY'
+        - 'hdiutil: (?:create failed|couldn.t (?:eject|unmount) \S+) - Resource busy'
     examples:
       - log: 'fork/exec /tmp/build1/helper: text file busy'
+      - log: 'error: could not execute process `target/debug/build/cart-1a2b/build-script-build`: Text file busy (os error 26)'
+      - log: 'Error: Os { code: 26, kind: ExecutableFileBusy, message: "Text file busy" }'
+      - log: 'Error: spawn ETXTBSY'
+      - log: 'hdiutil: create failed - Resource busy'
       - {matches: false, log: 'fork/exec /tmp/build1/helper: exec format error'}
 
   - id: host-port-taken
@@ -60,7 +99,17 @@ rules:
     whole_job: true
     symptoms: [actions-runner-lost]
     advice: A fresh machine has the same memory. Build fewer things at once, or use a larger one.
-    match: {regex: 'fatal error: Killed signal terminated program|internal compiler error: Killed|ld terminated with signal 9|/(?:compile|link): signal: killed|rustc .*\(signal: 9, SIGKILL'}
+    match:
+      regex:
+        - 'fatal error: Killed signal terminated program'
+        - 'internal compiler error: Killed'
+        - 'ld terminated with signal 9'
+        - '/(?:compile|link): signal: killed'
+        - 'rustc .*\(signal: 9, SIGKILL'
     examples:
       - log: 'g++: fatal error: Killed signal terminated program cc1plus'
+      - log: 'g++: internal compiler error: Killed (program cc1plus)'
+      - log: 'collect2: fatal error: ld terminated with signal 9 [Killed]'
+      - log: 'mod.example/cart: /usr/local/go/pkg/tool/linux_amd64/compile: signal: killed'
+      - log: "  process didn't exit successfully: `rustc --crate-name cart src/lib.rs` (signal: 9, SIGKILL: kill)"
       - {matches: false, log: 'signal: killed'}

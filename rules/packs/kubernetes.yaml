@@ -10,14 +10,63 @@ rules:
     match:
       all:
         # As the error of a test or a command, not as a line of some component's log.
-        - output: '(?:_?test\.go:\d+: |Error from server|[Uu]nexpected error|fail \[|\[FAILED\]|FAIL: |\bError: |^\W*(?:error|[Ff]ailed to|[Uu]nable to|[Cc]ould not)\b|Message: |^\s*rpc error: ).*etcdserver: (?:leader changed|request timed out|no leader)|^\s*etcdserver: (?:leader changed|request timed out|no leader)'
+        - any:
+            - output:
+                - '_?test\.go:\d+: .*'
+                - 'Error from server.*'
+                - '[Uu]nexpected error.*'
+                - 'fail \[.*'
+                - '\[FAILED\].*'
+                - 'FAIL: .*'
+                - '\bError: .*'
+                - '^\W*(?:error|[Ff]ailed to|[Uu]nable to|[Cc]ould not)\b.*'
+                - 'Message: .*'
+                - '^\s*rpc error: .*'
+              followed_by: 'etcdserver: (?:leader changed|request timed out|no leader)'
+            - output: '^\s*etcdserver: (?:leader changed|request timed out|no leader)'
         # In etcd's own tests or an assertion it is what is tested; in a stalled cluster, a symptom.
-        - not: {output: 'go\.etcd\.io/etcd/tests|etcd/tests/|failed to initialize the cluster|Cluster did not complete|[Nn]ot equal|does not contain|\b(?:[Ee]xpected|want)\b.*etcdserver: .*\b(?:got|but)\b|\b(?:[Ee]xpected|want)\b.*\bgot\b.*etcdserver: |_test\.go:\d+: .*\bwant(?:ed)?\b|\bgot\b.*etcdserver: .*\bwant'}
+        - not:
+            output:
+              - 'go\.etcd\.io/etcd/tests'
+              - 'etcd/tests/'
+              - 'failed to initialize the cluster'
+              - 'Cluster did not complete'
+              - '[Nn]ot equal'
+              - 'does not contain'
+              - '\b(?:[Ee]xpected|want)\b.*etcdserver: .*\b(?:got|but)\b'
+              - '\b(?:[Ee]xpected|want)\b.*\bgot\b.*etcdserver: '
+              - '_test\.go:\d+: .*\bwant(?:ed)?\b'
+              - '\bgot\b.*etcdserver: .*\bwant'
     examples:
       - log: 'Error from server: error when creating "app.yaml": etcdserver: leader changed'
+      - log: '    cart_test.go:41: creating the namespace: etcdserver: request timed out'
+      - log: 'Unexpected error: etcdserver: leader changed'
+      - log: 'fail [cart.go:41]: etcdserver: request timed out'
+      - log: '[FAILED] creating the namespace: etcdserver: leader changed'
+      - log: 'Jan  2 10:00:00.123: FAIL: creating the pod: etcdserver: request timed out'
+      - log: 'Error: INSTALLATION FAILED: etcdserver: leader changed'
+      - log: 'failed to create the namespace: etcdserver: no leader'
+      - log: '    Message: "etcdserver: request timed out",'
+      - log: 'rpc error: code = Unavailable desc = etcdserver: leader changed'
+      - log: '    etcdserver: request timed out'
       - {matches: false, log: 'Error from server: error when creating "app.yaml": etcdserver: request is too large'}
       - {matches: false, log: 'E0102 10:00:00.1 1 leaderelection.go:330] error retrieving resource lock: etcdserver: leader changed'}
       - {matches: false, log: 'retry_test.go:20: Retriable("etcdserver: leader changed") = false, want true'}
+      - matches: false
+        log: |
+          Error: etcdserver: leader changed
+          FAIL go.etcd.io/etcd/tests/v3/integration 41.2s
+      - {matches: false, log: '/src/etcd/tests/e2e/cluster.go:41: Error: etcdserver: no leader'}
+      - matches: false
+        log: |
+          Error: etcdserver: request timed out
+          level=fatal msg=failed to initialize the cluster
+      - {matches: false, log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: etcdserver: request timed out'}
+      - {matches: false, log: 'Error: Not equal: "etcdserver: no leader"'}
+      - {matches: false, log: 'Error: "context canceled" does not contain "etcdserver: no leader"'}
+      - {matches: false, log: 'Error: expected etcdserver: no leader, but the call succeeded'}
+      - {matches: false, log: 'Error: expected no error, got etcdserver: no leader'}
+      - {matches: false, log: 'Error: got etcdserver: no leader, want nil'}
 
   - id: kubernetes-etcd-slow-disk
     title: The test cluster's etcd had a slow disk
@@ -25,9 +74,13 @@ rules:
     general: true
     observe: true
     advice: Timeouts near these lines may be symptoms. If it recurs, give the control plane faster disks.
-    match: {regex: 'wal: sync duration of (?:\d+m)?[\d.]+s, expected less than|"msg":"slow fdatasync"'}
+    match:
+      regex:
+        - 'wal: sync duration of (?:\d+m)?[\d.]+s, expected less than'
+        - '"msg":"slow fdatasync"'
     examples:
       - log: 'W | wal: sync duration of 4.2s, expected less than 1s'
+      - log: '{"level":"warn","caller":"wal/wal.go:805","msg":"slow fdatasync","took":"4.2s","expected-duration":"1s"}'
       - {matches: false, log: 'I | wal: segmented wal file 0001.wal is created'}
 
   - id: kubernetes-webhook-not-ready
@@ -45,9 +98,20 @@ rules:
     class: infra
     general: true
     advice: Kubernetes had not begun to run, so the host is the likely cause. Run the job again.
-    match: {regex: 'failed to create cluster: .*(?:could not find a log line that matches|did not start in \d|port is already allocated|address already in use|failed to get api server port)'}
+    match:
+      regex: 'failed to create cluster: .*'
+      followed_by:
+        - 'could not find a log line that matches'
+        - 'did not start in \d'
+        - 'port is already allocated'
+        - 'address already in use'
+        - 'failed to get api server port'
     examples:
       - log: 'ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"'
+      - log: 'Error: failed to create cluster: node ci-worker-2 did not start in 40s: node state is not Running'
+      - log: 'ERROR: failed to create cluster: docker run error: Bind for 127.0.0.1:41873 failed: port is already allocated'
+      - log: 'ERROR: failed to create cluster: docker run error: listen tcp4 127.0.0.1:41873: bind: address already in use'
+      - log: 'ERROR: failed to create cluster: failed to get api server port: command "docker inspect kind-control-plane" failed with error: exit status 1'
       - {matches: false, log: 'ERROR: failed to create cluster: unknown apiVersion: kind.example/v9'}
 
   - id: kubernetes-manifest-invalid
@@ -56,7 +120,15 @@ rules:
     general: true
     fallback: true
     advice: Correct the field that the error names.
-    match: {regex: 'error validating data: .*ValidationError|Error from server \(BadRequest\): .*strict decoding error|error: error parsing \S+ error converting YAML to JSON|Error: (?:INSTALLATION FAILED: |UPGRADE FAILED: )?(?:YAML parse error|parse error at|template: )'}
+    match:
+      regex:
+        - 'error validating data: .*ValidationError'
+        - 'Error from server \(BadRequest\): .*strict decoding error'
+        - 'error: error parsing \S+ error converting YAML to JSON'
+        - 'Error: (?:INSTALLATION FAILED: |UPGRADE FAILED: )?(?:YAML parse error|parse error at|template: )'
     examples:
       - log: 'Error from server (BadRequest): error when creating "app.yaml": strict decoding error: unknown field "spec.replica"'
+      - log: 'error: error validating "app.yaml": error validating data: ValidationError(Deployment.spec): unknown field "replica"'
+      - log: 'error: error parsing app.yaml: error converting YAML to JSON: yaml: line 12: did not find expected key'
+      - log: 'Error: INSTALLATION FAILED: YAML parse error on cart/templates/app.yaml: error converting YAML to JSON'
       - {matches: false, log: 'error: error validating "app.yaml": error validating data: failed to download openapi: connection refused'}

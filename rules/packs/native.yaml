@@ -9,12 +9,39 @@ rules:
     advice: Fix the error and push. If it builds for you, compare compiler versions.
     match:
       all:
-        - regex: '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: |: (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): |❌  /\S+\.(?:swift|mm?):\d+:\d+: |: undefined reference to |^Undefined symbols for architecture|error: undefined symbol: '
+        - regex:
+            - '\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: '
+            - ': (?:fatal )?error (?:C\d{4}|LNK20(?:01|05|19)): '
+            - '❌  /\S+\.(?:swift|mm?):\d+:\d+: '
+            - ': undefined reference to '
+            - '^Undefined symbols for architecture'
+            - 'error: undefined symbol: '
         # Configure scripts and optional extensions fail to compile as a matter of course.
-        - not: {output: 'conftest\.c|CMakeTmp|Building wheel for|gyp ERR!|No space left on device'}
+        - not:
+            output:
+              - 'conftest\.c'
+              - 'CMakeTmp'
+              - 'Building wheel for'
+              - 'gyp ERR!'
+              - 'No space left on device'
     examples:
       - log: "src/cart.c:12:5: error: 'totl' undeclared (first use in this function)"
+      - log: 'src\cart.cpp(12,5): error C2065: ''totl'': undeclared identifier'
+      - log: "❌  /src/Cart/Total.swift:12:9: cannot find 'totl' in scope"
+      - log: "cart.c:(.text+0x1c): undefined reference to `totl'"
+      - log: 'Undefined symbols for architecture arm64:'
+      - log: 'ld.lld: error: undefined symbol: totl'
       - {matches: false, log: "conftest.c:11:10: fatal error: ac_nonexistent.h: No such file or directory"}
+      - {matches: false, log: '/src/build/CMakeFiles/CMakeTmp/src.c:2:10: fatal error: sys/event.h: No such file or directory'}
+      - matches: false
+        log: |
+          Building wheel for left (setup.py): started
+            speedups.c:4:10: fatal error: Python.h: No such file or directory
+      - matches: false
+        log: |
+          ../src/watch.cc:12:5: error: 'Handle' has not been declared
+          gyp ERR! build error
+      - {matches: false, log: 'src/cart.c:90:1: fatal error: error writing to /tmp/cc1a2b.s: No space left on device'}
 
   - id: native-sanitizer
     title: A sanitizer found a memory or threading fault
@@ -34,9 +61,23 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally. If it fails without the change too, report it as a flake.
-    match: {regex: '\[  FAILED  \] \w|\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$|: Assertion .* failed\.$|^\s*✗ \w+, (?:expected|failed)|Executed \d+ tests?, with [1-9]\d* failures?|XCTAssert\w* failed|\) equal to \(.*\) failed: '}
+    match:
+      regex:
+        - '\[  FAILED  \] \w'
+        - '\.(?:cc|cpp):\d+: (?:Failure|FAILED:)$'
+        - ': Assertion .* failed\.$'
+        - '^\s*✗ \w+, (?:expected|failed)'
+        - 'Executed \d+ tests?, with [1-9]\d* failures?'
+        - 'XCTAssert\w* failed'
+        - '\) equal to \(.*\) failed: '
     examples:
       - log: '[  FAILED  ] Cart.Total (2 ms)'
+      - log: '/src/cart_test.cc:12: Failure'
+      - log: "cart_test: src/cart.c:12: total: Assertion `n > 0' failed."
+      - log: '    ✗ testTotal, failed - the cart is empty'
+      - log: '     Executed 12 tests, with 1 failure (0 unexpected) in 0.120 (0.124) seconds'
+      - log: '/src/CartTests.swift:12: error: -[CartTests testTotal] : XCTAssertEqual failed: ("3") is not equal to ("4")'
+      - log: '/src/CartTests.m:12: error: -[CartTests testTotal] : ((total) equal to (4)) failed: ("3") is not equal to ("4")'
       - {matches: false, log: '[  PASSED  ] 12 tests.'}
 
   - id: dotnet-compile
@@ -57,9 +98,17 @@ rules:
     tags: [test]
     fallback: true
     advice: Run it with dotnet test --filter. If it fails without the change too, report it as a flake.
-    match: {regex: 'Assert\.\w+(?:\(\) Failure| failed\.)|^\s+But was: |^Failed! +- Failed: +[1-9]'}
+    match:
+      regex:
+        - 'Assert\.\w+(?:\(\) Failure| failed\.)'
+        - '^\s+But was: '
+        - '^Failed! +- Failed: +[1-9]'
     examples:
       - log: 'Assert.Equal() Failure: Values differ'
+      - log: |2
+            Expected: 4
+            But was:  3
+      - log: 'Failed!  - Failed:     1, Passed:    11, Skipped:     0, Total:    12'
       - {matches: false, log: 'Passed!  - Failed: 0, Passed: 12'}
 
   - id: swift-lint

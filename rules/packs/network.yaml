@@ -10,18 +10,44 @@ rules:
     match:
       all:
         - any:
-            - regex: 'getaddrinfo EAI_AGAIN [\w-]+\.[\w.-]+|^(?:#\d+ [\d.]+)?\s*Temporary failure resolving .[\w-]+\.|dns error: failed to lookup address information: (?:Try again|Temporary failure)|lookup [\w-]+\.[\w.-]+(?: on \S+)?: (?:read udp \S+ (?:i/o timeout|read: connection refused)|server misbehaving|i/o timeout|[Tt]emporary failure in name resolution)'
+            - regex:
+                - 'getaddrinfo EAI_AGAIN [\w-]+\.[\w.-]+'
+                - '^(?:#\d+ [\d.]+)?\s*Temporary failure resolving .[\w-]+\.'
+                - 'dns error: failed to lookup address information: (?:Try again|Temporary failure)'
+                - 'lookup [\w-]+\.[\w.-]+(?: on \S+)?: read udp \S+ (?:i/o timeout|read: connection refused)'
+                - 'lookup [\w-]+\.[\w.-]+(?: on \S+)?: server misbehaving'
+                - 'lookup [\w-]+\.[\w.-]+(?: on \S+)?: i/o timeout'
+                - 'lookup [\w-]+\.[\w.-]+(?: on \S+)?: [Tt]emporary failure in name resolution'
             - regex: '(?:[\w-]+\.(?:com|org|io|net|dev)\b|urlopen error).*Temporary failure in name resolution'
-            - regex: 'Could not resolve(?: host)?:? [\w-]+\.[\w.-]+\W+(?:Temporary failure in name|Could not contact DNS servers|Timeout while contacting DNS)|Resolving [\w-]+\.\S+ .*failed: Temporary failure in name'
-        - not: {output: '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b|lookup api(?:-int)?\.ci-op-|lookup \S+\.apps\.|Degraded is True|Available is False'}
+            - regex:
+                - 'Could not resolve(?: host)?:? [\w-]+\.[\w.-]+\W+(?:Temporary failure in name|Could not contact DNS servers|Timeout while contacting DNS)'
+                - 'Resolving [\w-]+\.\S+ .*failed: Temporary failure in name'
+        - not:
+            output:
+              - '(?:lookup|EAI_AGAIN|resolve host:?) \S+\.(?:local|svc|test|invalid|internal|localhost)\b'
+              - 'lookup api(?:-int)?\.ci-op-'
+              - 'lookup \S+\.apps\.'
+              - 'Degraded is True'
+              - 'Available is False'
     examples:
       - log: 'Error: getaddrinfo EAI_AGAIN downloads.example.org'
+      - log: 'curl: (6) Could not resolve host: tools.example (Timeout while contacting DNS servers)'
+      - log: "  Temporary failure resolving 'mirror.example'"
+      - log: 'error: dns error: failed to lookup address information: Temporary failure in name resolution'
+      - log: 'Error: dial tcp: lookup tools.example on 10.0.0.2:53: read udp 10.0.0.4:41000->10.0.0.2:53: i/o timeout'
+      - log: 'Error: dial tcp: lookup tools.example on 127.0.0.53:53: server misbehaving'
+      - log: 'Error: dial tcp: lookup tools.example: i/o timeout'
+      - log: 'Error: dial tcp: lookup tools.example: Temporary failure in name resolution'
+      - log: 'urllib.error.URLError: <urlopen error [Errno -3] Temporary failure in name resolution>'
+      - log: 'Resolving tools.example (tools.example)... failed: Temporary failure in name resolution.'
       - {matches: false, log: 'Error: getaddrinfo EAI_AGAIN postgres'}
       - {matches: false, log: 'dial tcp: lookup web.shop.svc on 10.96.0.10:53: server misbehaving'}
       - {matches: false, log: 'W: Failed to fetch http://mirror.example/InRelease  Temporary failure resolving ''mirror.example'''}
-      - log: 'curl: (6) Could not resolve host: tools.example (Timeout while contacting DNS servers)'
       - {matches: false, log: 'curl: (6) Could not resolve host: tools.example'}
       - {matches: false, log: 'Cluster operator insights Degraded is True with UploadFailed: lookup upload.example.org on 172.30.0.10:53: server misbehaving'}
+      - {matches: false, log: 'dial tcp: lookup api.ci-op-abc.ci.example on 172.30.0.10:53: server misbehaving'}
+      - {matches: false, log: 'dial tcp: lookup console.apps.ci.example on 172.30.0.10:53: server misbehaving'}
+      - {matches: false, log: 'Cluster operator authentication Available is False with RouteDown: lookup oauth.example.org on 172.30.0.10:53: server misbehaving'}
 
   - id: dns-known-host
     title: DNS did not find {{host}}, which does exist
@@ -29,9 +55,48 @@ rules:
     general: true
     advice: The resolver failed. Run the job again.
     match:
-      regex: '(?:(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?|ENOTFOUND |UnknownHostException: |dial tcp: lookup |(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \()(?P<host>(?:api\.|codeload\.)?github\.com|[\w.-]+\.githubusercontent\.com|gitlab\.com|(?:storage|www|oauth2|compute)\.googleapis\.com|\w+\.googlesource\.com|(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com|management\.azure\.com|login\.microsoftonline\.com|productionresults\w+\.blob\.core\.windows\.net|get\.helm\.sh|go\.dev|nodejs\.org|sh\.rustup\.rs|releases\.hashicorp\.com|dl\.k8s\.io|dl\.google\.com|mirror\.openshift\.com)(?:[^\w.-]|$)'
+      regex:
+        - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
+        - 'ENOTFOUND '
+        - 'UnknownHostException: '
+        - 'dial tcp: lookup '
+        - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \('
+      followed_by:
+        - '(?P<host>(?:api\.|codeload\.)?github\.com)(?:[^\w.-]|$)'
+        - '(?P<host>[\w.-]+\.githubusercontent\.com)(?:[^\w.-]|$)'
+        - '(?P<host>gitlab\.com)(?:[^\w.-]|$)'
+        - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
+        - '(?P<host>\w+\.googlesource\.com)(?:[^\w.-]|$)'
+        - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
+        - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
+        - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
+        - '(?P<host>productionresults\w+\.blob\.core\.windows\.net)(?:[^\w.-]|$)'
+        - '(?P<host>get\.helm\.sh)(?:[^\w.-]|$)'
+        - '(?P<host>go\.dev)(?:[^\w.-]|$)'
+        - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
+        - '(?P<host>sh\.rustup\.rs)(?:[^\w.-]|$)'
+        - '(?P<host>releases\.hashicorp\.com)(?:[^\w.-]|$)'
+        - '(?P<host>dl\.k8s\.io)(?:[^\w.-]|$)'
+        - '(?P<host>dl\.google\.com)(?:[^\w.-]|$)'
+        - '(?P<host>mirror\.openshift\.com)(?:[^\w.-]|$)'
     examples:
       - log: "fatal: unable to access 'https://github.com/shop/cart/': Could not resolve host: github.com"
+      - log: 'Error: getaddrinfo ENOTFOUND raw.githubusercontent.com'
+      - log: 'java.net.UnknownHostException: gitlab.com'
+      - log: 'Error: dial tcp: lookup storage.googleapis.com: no such host'
+      - log: '##[error]Name or service not known (productionresultssa1.blob.core.windows.net:443)'
+      - log: 'fatal: Could not resolve host: go.googlesource.com'
+      - log: 'Error: dial tcp: lookup ec2.us-east-1.amazonaws.com: no such host'
+      - log: 'Error: dial tcp: lookup management.azure.com: no such host'
+      - log: 'Error: dial tcp: lookup login.microsoftonline.com: no such host'
+      - log: 'curl: (6) Could not resolve host: get.helm.sh'
+      - log: 'wget: unable to resolve host address ‘go.dev’'
+      - log: 'Error: getaddrinfo ENOTFOUND nodejs.org'
+      - log: 'curl: (6) Could not resolve host: sh.rustup.rs'
+      - log: 'curl: (6) Could not resolve host: releases.hashicorp.com'
+      - log: 'curl: (6) Could not resolve host: dl.k8s.io'
+      - log: 'curl: (6) Could not resolve host: dl.google.com'
+      - log: 'curl: (6) Could not resolve host: mirror.openshift.com'
       - {matches: false, log: 'curl: (6) Could not resolve host: gihtub.example'}
 
   - id: download-failed
@@ -42,26 +107,155 @@ rules:
     match:
       all:
         - any:
-            - regex: 'curl: \((?:18|92|16)\) |curl: \(22\) The requested URL returned error: (?:429|5\d\d)|curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443|curl: \(28\) (?:SSL connection timeout|Resolving timed out)|curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds with [1-9]\d* out of)|curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)|curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
-            - regex: ' ERROR (?:429|50[0234]): [A-Z]|Unable to establish SSL connection|urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])|urllib\.error\.ContentTooShortError|urlopen error \[Errno 110\]'
-            - regex: '(?:[Ee]rror (?:downloading|fetching https)|[Ff]ailed to download|(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not) (?:fetch|retrieve|load) (?:\w+ from )?\W?https://|Download from|[Uu]nable to download|[Cc]ould not download|download failed|Error while installing \S+ v|There was an error running the uploader|failed to fetch Terraform Variables).*(?:\b50[234] - [BSG]|\b50[0234] (?:Internal|Bad|Service|Gateway)|bad response [A-Za-z -]+ (?:429|50[0234])\b|GET returned (?:429|50[0234])|(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b|429 Too Many|[Cc]onnection (?:reset|timed out)|(?:Read|[Cc]onnect|[Oo]peration) timed out|i/o timeout|unexpected EOF|Premature EOF|TLS handshake timeout|Client\.Timeout exceeded|Net::(?:Open|Read)Timeout|Timeout was reached|ECONNRESET|ETIMEDOUT|socket hang up)'
-            - sequence: [{regex: 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)|Read error .*\(Connection (?:reset|timed out)'}, {regex: '^Giving up\.|exit code:? 4\b'}]
+            - regex:
+                - 'curl: \((?:18|92|16)\) '
+                - 'curl: \(22\) The requested URL returned error: (?:429|5\d\d)'
+                - 'curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443'
+                - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out)'
+                - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds with [1-9]\d* out of)'
+                - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
+                - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
+            - regex:
+                - ' ERROR (?:429|50[0234]): [A-Z]'
+                - 'Unable to establish SSL connection'
+                - 'urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])'
+                - 'urllib\.error\.ContentTooShortError'
+                - 'urlopen error \[Errno 110\]'
+            - regex:
+                - '[Ee]rror (?:downloading|fetching https).*'
+                - '[Ff]ailed to download.*'
+                - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not) (?:fetch|retrieve|load) (?:\w+ from )?\W?https://.*'
+                - 'Download from.*'
+                - '[Uu]nable to download.*'
+                - '[Cc]ould not download.*'
+                - 'download failed.*'
+                - 'Error while installing \S+ v.*'
+                - 'There was an error running the uploader.*'
+                - 'failed to fetch Terraform Variables.*'
+              followed_by:
+                - '\b50[234] - [BSG]'
+                - '\b50[0234] (?:Internal|Bad|Service|Gateway)'
+                - 'bad response [A-Za-z -]+ (?:429|50[0234])\b'
+                - 'GET returned (?:429|50[0234])'
+                - '(?:status|code|HTTP)\W{1,3}(?:429|50[0234])\b'
+                - '429 Too Many'
+                - '[Cc]onnection (?:reset|timed out)'
+                - '(?:Read|[Cc]onnect|[Oo]peration) timed out'
+                - 'i/o timeout'
+                - 'unexpected EOF'
+                - 'Premature EOF'
+                - 'TLS handshake timeout'
+                - 'Client\.Timeout exceeded'
+                - 'Net::(?:Open|Read)Timeout'
+                - 'Timeout was reached'
+                - 'ECONNRESET'
+                - 'ETIMEDOUT'
+                - 'socket hang up'
+            - sequence:
+                - regex:
+                    - 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)'
+                    - 'Read error .*\(Connection (?:reset|timed out)'
+                - regex:
+                    - '^Giving up\.'
+                    - 'exit code:? 4\b'
               within: 4
             - all:
-                - regex: 'The Cypress App could not be downloaded|Failed to (?:install browsers|set up [Cc]hrom)|Failed to download (?:Chrom|Firefox|Webkit)'
+                - regex:
+                    - 'The Cypress App could not be downloaded'
+                    - 'Failed to (?:install browsers|set up [Cc]hrom)'
+                    - 'Failed to download (?:Chrom|Firefox|Webkit)'
                 - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d)'
               within: 15
-            - sequence: [{regex: 'error: downloading \S+ failed'}, {regex: 'status_code: (?:7|18|28|35|52|56|92)$|returned error: (?:429|50[0234])'}]
+            - sequence:
+                - regex: 'error: downloading \S+ failed'
+                - regex:
+                    - 'status_code: (?:7|18|28|35|52|56|92)$'
+                    - 'returned error: (?:429|50[0234])'
               within: 30
             - regex: 'Invoke-(?:WebRequest|RestMethod) ?: .*(?:success: (?:429|50[234])|forcibly closed)'
-            - sequence: [{regex: 'curl: \((?:28|52|56)\) '}, {regex: 'gzip: stdin: unexpected end of file|tar: Unexpected EOF|tar: Child returned status'}]
+            - sequence:
+                - regex: 'curl: \((?:28|52|56)\) '
+                - regex:
+                    - 'gzip: stdin: unexpected end of file'
+                    - 'tar: Unexpected EOF'
+                    - 'tar: Child returned status'
               within: 4
-        - not: {output: '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])|://localhost[:/]|://127\.0\.0\.1[:/]|\.svc[:/]|\.svc\.cluster|W: Failed to fetch'}
-        - not: {step: 'localhost|127\.0\.0\.1|(?i:health|smoke)'}
+        - not:
+            output:
+              - '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])'
+              - '://localhost[:/]'
+              - '://127\.0\.0\.1[:/]'
+              - '\.svc[:/]'
+              - '\.svc\.cluster'
+              - 'W: Failed to fetch'
+        - not:
+            step:
+              - 'localhost'
+              - '127\.0\.0\.1'
+              - '(?i:health|smoke)'
         # The script went on, and nothing ties the file to the download.
-        - not: {sequence: [{contains: 'curl: ('}, {regex: '^(?:cp|mv|ln|ls|rm|mkdir): cannot (?:stat|create|access|remove|move) '}]}
+        - not:
+            sequence:
+              - contains: 'curl: ('
+              - regex: '^(?:cp|mv|ln|ls|rm|mkdir): cannot (?:stat|create|access|remove|move) '
     examples:
       - log: 'curl: (22) The requested URL returned error: 503'
+      - log: 'Could not fetch specs from https://packages.example/ due to underlying error <Net::OpenTimeout: execution expired>'
+      - log: 'Could not fetch specs from https://packages.example/ due to underlying error <bad response Bad Gateway 502>'
+      - log: 'curl: (18) transfer closed with 4096 bytes remaining to read'
+      - log: 'curl: (28) Failed to connect to tools.example port 443 after 130000 ms: Connection timed out'
+      - log: 'curl: (28) SSL connection timeout'
+      - log: 'curl: (28) Operation timed out after 60000 milliseconds with 4096 out of 81920 bytes received'
+      - log: 'curl: (35) Recv failure: Connection reset by peer'
+      - log: 'curl: (56) OpenSSL SSL_read: Connection reset by peer, errno 104'
+      - log: '2024-01-02 10:00:00 ERROR 503: Service Unavailable.'
+      - log: 'Unable to establish SSL connection.'
+      - log: 'urllib.error.HTTPError: HTTP Error 502: Bad Gateway'
+      - log: 'urllib.error.ContentTooShortError: <urlopen error retrieval incomplete: got only 4096 out of 81920 bytes>'
+      - log: 'urllib.error.URLError: <urlopen error [Errno 110] Connection timed out>'
+      - log: 'ERROR: Error downloading [https://tools.example/left.tar.gz] to /tmp/left.tar.gz: GET returned 502 Bad Gateway'
+      - log: 'Error: Failed to download https://tools.example/left.tar.gz: 503 - Service Unavailable'
+      - log: 'ERROR: Download from https://tools.example/left.tar.gz failed: class java.io.IOException Premature EOF'
+      - log: 'Error: Unable to download https://tools.example/left.tar.gz: status 504'
+      - log: 'error: could not download https://tools.example/left.tar.gz: 429 Too Many Requests'
+      - log: 'error: download failed: Connection reset by peer'
+      - log: 'Error while installing shop/cart v1.2.0: unexpected EOF'
+      - log: "['error'] There was an error running the uploader: Error uploading to https://coverage.example: Error: read ECONNRESET"
+      - log: 'level=fatal msg=failed to fetch Terraform Variables: failed to get the image: dial tcp 192.0.2.7:443: i/o timeout'
+      - log: 'ERROR: Error downloading [https://tools.example/left.tar.gz] to /tmp/left.tar.gz: Read timed out'
+      - log: 'Error: failed to download "https://charts.example/left-1.0.0.tgz": net/http: TLS handshake timeout'
+      - log: 'Error while installing shop/cart v1.2.0: net/http: request canceled (Client.Timeout exceeded while awaiting headers)'
+      - log: "error: unable to download 'https://tools.example/left.tar.gz': Timeout was reached (28)"
+      - log: 'Error: Failed to download https://tools.example/left.zip: connect ETIMEDOUT 192.0.2.7:443'
+      - log: 'Error: Failed to download https://tools.example/left.zip: socket hang up'
+      - log: |
+          Connecting to tools.example (tools.example)|192.0.2.7|:443... failed: Connection timed out.
+          Giving up.
+      - log: |
+          Read error at byte 4096/81920 (Connection reset by peer).
+          ##[error]Process completed with exit code 4.
+      - log: |
+          The Cypress App could not be downloaded.
+          Error: read ECONNRESET
+      - log: |
+          Failed to install browsers
+          Error: Failed to download Chromium 120.0 (playwright build v1091), caused by
+          Error: Download failed: server returned code 503
+      - log: |
+          CMake Error at left-download.cmake:9 (message):
+            error: downloading 'https://tools.example/left.tar.gz' failed
+            status_code: 28
+      - log: |
+          error: downloading 'https://tools.example/left.tar.gz' failed
+            The requested URL returned error: 503
+      - log: 'Invoke-WebRequest: Response status code does not indicate success: 503 (Service Unavailable).'
+      - log: |
+          curl: (56) Recv failure: Connection reset by peer
+          gzip: stdin: unexpected end of file
+          tar: Unexpected EOF in archive
+      - log: |
+          curl: (52) Empty reply from server
+          tar: Child returned status 1
       - {matches: false, log: 'curl: (22) The requested URL returned error: 404'}
       - matches: false
         log: |
@@ -70,12 +264,21 @@ rules:
           curl: (22) The requested URL returned error: 503
           ##[error]Process completed with exit code 22.
       - {matches: false, log: 'curl: (7) Failed to connect to localhost port 8080: Connection refused'}
-      - log: 'Could not fetch specs from https://packages.example/ due to underlying error <Net::OpenTimeout: execution expired>'
       - matches: false
         log: |
           curl: (22) The requested URL returned error: 502
           cp: cannot stat 'dist/cart': No such file or directory
-      - log: 'Could not fetch specs from https://packages.example/ due to underlying error <bad response Bad Gateway 502>'
+      - matches: false
+        log: |
+          + curl -f http://web:8080/cart
+          curl: (22) The requested URL returned error: 503
+      - {matches: false, log: 'Error: Failed to download http://localhost:8080/cart.zip: 503 Service Unavailable'}
+      - {matches: false, log: 'Error: Failed to download http://127.0.0.1:8080/cart.zip: 503 Service Unavailable'}
+      - {matches: false, log: 'Error: Failed to download http://web.shop.svc:8080/cart.zip: 503 Service Unavailable'}
+      - {matches: false, log: 'Error: Failed to download http://web.shop.svc.cluster.local/cart.zip: 503 Service Unavailable'}
+      - {matches: false, log: 'W: Failed to fetch https://mirror.example/InRelease  Connection timed out'}
+      - {matches: false, step: 'Wait for 127.0.0.1:8080', log: 'curl: (22) The requested URL returned error: 503'}
+      - {matches: false, step: 'Smoke test', log: 'curl: (22) The requested URL returned error: 503'}
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -86,17 +289,67 @@ rules:
       # A public name on the standard port, which rules out the servers under test.
       all:
         - any:
-            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* (?:net/http: TLS handshake timeout|net/http: timeout awaiting response headers|(?:context deadline exceeded|net/http: request canceled[\w ]*) \(Client\.Timeout|stream error: .*INTERNAL_ERROR|http2: (?:server sent GOAWAY|client connection lost)|dial tcp: i/o timeout|(?:dial|read) tcp \S+:443: (?:i/o timeout|read: connection (?:reset by peer|timed out)|connect: connection timed out)|(?:unexpected )?EOF)'
-            - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): (?:Read timed out|Max retries exceeded .*(?:ConnectTimeoutError|Network is unreachable|Connection timed out|ReadTimeoutError|too many 50\d|Connection reset by peer))'
+            - regex: '(?:Get|Head|Post|Put) \\?"?https://(?P<host>[\w.-]+\.[a-z]+)[/"\\]\S* '
+              followed_by:
+                - 'net/http: TLS handshake timeout'
+                - 'net/http: timeout awaiting response headers'
+                - '(?:context deadline exceeded|net/http: request canceled[\w ]*) \(Client\.Timeout'
+                - 'stream error: .*INTERNAL_ERROR'
+                - 'http2: (?:server sent GOAWAY|client connection lost)'
+                - 'dial tcp: i/o timeout'
+                - '(?:dial|read) tcp \S+:443: i/o timeout'
+                - '(?:dial|read) tcp \S+:443: read: connection (?:reset by peer|timed out)'
+                - '(?:dial|read) tcp \S+:443: connect: connection timed out'
+                - '(?:unexpected )?EOF'
+            - regex: 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): '
+              followed_by:
+                - 'Read timed out'
+                - 'Max retries exceeded .*ConnectTimeoutError'
+                - 'Max retries exceeded .*Network is unreachable'
+                - 'Max retries exceeded .*Connection timed out'
+                - 'Max retries exceeded .*ReadTimeoutError'
+                - 'Max retries exceeded .*too many 50\d'
+                - 'Max retries exceeded .*Connection reset by peer'
             - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
         - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
-        - not: {output: '/(?:healthz?|readyz|livez)\\?"|//api\.ci-op-|DID NOT RAISE|Degraded is True|Available is False'}
+        - not:
+            output:
+              - '/(?:healthz?|readyz|livez)\\?"'
+              - '//api\.ci-op-'
+              - 'DID NOT RAISE'
+              - 'Degraded is True'
+              - 'Available is False'
     examples:
       - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: TLS handshake timeout'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": net/http: timeout awaiting response headers'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": context deadline exceeded (Client.Timeout exceeded while awaiting headers)'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": stream error: stream ID 1; INTERNAL_ERROR; received from peer'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": http2: client connection lost'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": dial tcp: i/o timeout'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": dial tcp 192.0.2.7:443: i/o timeout'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": read tcp 10.0.0.4:41000->192.0.2.7:443: read: connection reset by peer'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": dial tcp 192.0.2.7:443: connect: connection timed out'
+      - log: 'Error: Get "https://charts.example.org/index.yaml": unexpected EOF'
+      - log: "ReadTimeout: HTTPSConnectionPool(host='data.example.org', port=443): Read timed out. (read timeout=10)"
+      - log: "ConnectTimeout: HTTPSConnectionPool(host='data.example.org', port=443): Max retries exceeded with url: /a (Caused by ConnectTimeoutError())"
+      - log: "ConnectionError: HTTPSConnectionPool(host='data.example.org', port=443): Max retries exceeded with url: /a (Caused by NewConnectionError('[Errno 101] Network is unreachable'))"
+      - log: "ConnectionError: HTTPSConnectionPool(host='data.example.org', port=443): Max retries exceeded with url: /a (Caused by NewConnectionError('[Errno 110] Connection timed out'))"
+      - log: "ConnectionError: HTTPSConnectionPool(host='data.example.org', port=443): Max retries exceeded with url: /a (Caused by ReadTimeoutError())"
+      - log: "RetryError: HTTPSConnectionPool(host='data.example.org', port=443): Max retries exceeded with url: /a (Caused by ResponseError('too many 503 error responses'))"
+      - log: "ConnectionError: HTTPSConnectionPool(host='data.example.org', port=443): Max retries exceeded with url: /a (Caused by ConnectionResetError(104, 'Connection reset by peer'))"
+      - log: 'requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/a'
+      - log: 'Error: failed to fetch https://charts.example.org/index.yaml : 502 Bad Gateway'
       - {matches: false, log: 'Error: Get "https://127.0.0.1:6443/version": net/http: TLS handshake timeout'}
       - {matches: false, log: 'Get "https://shop.example.org/healthz": EOF'}
       - {matches: false, log: 'Cluster operator insights Degraded is True with UploadFailed: Post "https://upload.example.org/v1": net/http: TLS handshake timeout'}
+      - {matches: false, log: 'Error: Get "https://console.apps.ci.example.org/": net/http: TLS handshake timeout'}
+      - {matches: false, log: 'Error: Get "https://api.ci-op-abc.ci.example.org/version": net/http: TLS handshake timeout'}
+      - matches: false
+        log: |
+          Get "https://data.example.org/a": EOF
+          E   Failed: DID NOT RAISE <class 'ConnectionError'>
+      - {matches: false, log: 'Cluster operator authentication Available is False with RouteDown: Get "https://oauth.example.org/": EOF'}
 
   - id: tls-certificate-expired
     title: A server's certificate has expired
@@ -104,9 +357,20 @@ rules:
     general: true
     retest: false
     advice: Nothing changes until it is renewed. Tell the server's owners, or update the job's CA bundle.
-    match: {regex: '(?:curl: \(60\)|unable to access|Error response from daemon|npm (?:ERR!|error)).*(?:certificate has expired|CERT_HAS_EXPIRED)'}
+    match:
+      regex:
+        - 'curl: \(60\).*'
+        - 'unable to access.*'
+        - 'Error response from daemon.*'
+        - 'npm (?:ERR!|error).*'
+      followed_by:
+        - 'certificate has expired'
+        - 'CERT_HAS_EXPIRED'
     examples:
       - log: 'curl: (60) SSL certificate problem: certificate has expired'
+      - log: "fatal: unable to access 'https://git.example/shop/cart/': SSL certificate problem: certificate has expired"
+      - log: 'Error response from daemon: Get "https://registry.example/v2/": x509: certificate has expired or is not yet valid'
+      - log: 'npm error code CERT_HAS_EXPIRED'
       - {matches: false, log: 'curl: (35) OpenSSL SSL_connect: Connection reset by peer'}
 
   - id: github-api-limited
@@ -114,8 +378,29 @@ rules:
     class: infra
     general: true
     advice: It clears by itself. Requests that carry a token get a higher limit.
-    match: {regex: 'API rate limit (?:already )?exceeded for|exceeded a secondary rate limit|HTTP Error 403: rate limit exceeded|403 Client Error: rate limit exceeded|api\.github\.com/\S+ 50[0234] |HTTP 50[0234]: .*\(https://api\.github\.com|We couldn.t respond to your request in time|^gh: .*\(HTTP 50[0234]\)|^gh: HTTP 50[0234]|HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$|No server is currently available to service your request'}
+    match:
+      regex:
+        - 'API rate limit (?:already )?exceeded for'
+        - 'exceeded a secondary rate limit'
+        - 'HTTP Error 403: rate limit exceeded'
+        - '403 Client Error: rate limit exceeded'
+        - 'api\.github\.com/\S+ 50[0234] '
+        - 'HTTP 50[0234]: .*\(https://api\.github\.com'
+        - 'We couldn.t respond to your request in time'
+        - '^gh: .*\(HTTP 50[0234]\)'
+        - '^gh: HTTP 50[0234]'
+        - 'HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$'
+        - 'No server is currently available to service your request'
     examples:
       - log: 'Error: API rate limit exceeded for 192.0.2.7.'
-      - {matches: false, log: 'Error: Resource not accessible by integration'}
       - log: 'gh: Bad Gateway (HTTP 502)'
+      - log: 'Error: You have exceeded a secondary rate limit. Please wait a few minutes before you try again.'
+      - log: 'urllib.error.HTTPError: HTTP Error 403: rate limit exceeded'
+      - log: 'requests.exceptions.HTTPError: 403 Client Error: rate limit exceeded for url: https://api.github.com/repos/shop/cart'
+      - log: 'Error: GET https://api.github.com/repos/shop/cart/releases/latest: 502 Server Error []'
+      - log: 'HTTP 502: Server Error (https://api.github.com/graphql)'
+      - log: "Error: We couldn't respond to your request in time. Sorry about that."
+      - log: 'gh: HTTP 502'
+      - log: '##[error]Unhandled error: HttpError: Server Error'
+      - log: 'Error: No server is currently available to service your request.'
+      - {matches: false, log: 'Error: Resource not accessible by integration'}

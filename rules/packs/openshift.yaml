@@ -14,9 +14,14 @@ rules:
     when: {versions: ">=4.2 <4.5", until: 2020-07-31}
     match: &slow-etcd
       all:
-        - regex: 'failed to initialize the cluster|failed to wait for bootstrapping to complete|Bootstrap failed to complete'
+        - regex:
+            - 'failed to initialize the cluster'
+            - 'failed to wait for bootstrapping to complete'
+            - 'Bootstrap failed to complete'
         # Healthy members report delays of milliseconds too, so only seconds count.
-        - regex: 'took too long \((?:\d+m)?[\d.]+s\)|took too long","took":"(?:\d+m)?[\d.]+s"'
+        - regex:
+            - 'took too long \((?:\d+m)?[\d.]+s\)'
+            - 'took too long","took":"(?:\d+m)?[\d.]+s"'
           files: ["artifacts/*/pods/openshift-etcd_etcd-*.log", "artifacts/*/gather-extra/artifacts/pods/openshift-etcd_etcd-*_etcd.log"]
           min_count: 5
     examples:
@@ -30,6 +35,17 @@ rules:
             W | etcdserver: request "c" took too long (3.9s) to execute
             W | etcdserver: request "d" took too long (1.2s) to execute
             W | etcdserver: request "e" took too long (5.0s) to execute
+      - job: e2e-gcp-4.4
+        started: 2020-03-02T10:00:00Z
+        log: *stalled
+        files: &slow-json-log
+          artifacts/e2e/gather-extra/artifacts/pods/openshift-etcd_etcd-m0_etcd.log: |
+            {"level":"warn","msg":"apply request took too long","took":"2.1s"}
+            {"level":"warn","msg":"apply request took too long","took":"1.4s"}
+            {"level":"warn","msg":"apply request took too long","took":"3.9s"}
+            {"level":"warn","msg":"apply request took too long","took":"1.2s"}
+            {"level":"warn","msg":"apply request took too long","took":"1m5.0s"}
+      - {job: e2e-gcp-4.3, started: 2019-12-02, files: *slow-log, log: 'level=fatal msg="Bootstrap failed to complete: failed to wait for bootstrapping to complete: timed out waiting for the condition"'}
       - {matches: false, job: e2e-gcp-4.3, started: 2024-03-01T10:00:00Z, log: *stalled, files: *slow-log}
 
   - id: openshift-slow-etcd
@@ -40,6 +56,8 @@ rules:
     match: *slow-etcd
     examples:
       - {started: 2024-03-01T10:00:00Z, log: *stalled, files: *slow-log}
+      - {log: *stalled, files: *slow-json-log}
+      - {files: *slow-log, log: 'level=error msg=Bootstrap failed to complete: failed to wait for bootstrapping to complete: timed out waiting for the condition'}
       - matches: false
         log: *stalled
         files:
@@ -93,9 +111,16 @@ rules:
     fallback: true
     advice: Open the installer's log bundle, and start with bootkube.log.
     match:
-      regex: 'Bootstrap failed to complete|[Ff]ailed to wait for bootstrapping to complete|[Ff]ailed waiting for Kubernetes API|level=fatal msg="?waiting for (?:Kubernetes API|bootstrap-complete)'
+      regex:
+        - 'Bootstrap failed to complete'
+        - '[Ff]ailed to wait for bootstrapping to complete'
+        - '[Ff]ailed waiting for Kubernetes API'
+        - 'level=fatal msg="?waiting for (?:Kubernetes API|bootstrap-complete)'
     examples:
       - log: 'level=error msg=Bootstrap failed to complete: timed out waiting for the condition'
+      - log: 'level=error msg=Failed to wait for bootstrapping to complete. This error usually happens when there is a problem with control plane hosts.'
+      - log: 'level=error msg=Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host.'
+      - log: 'level=fatal msg="waiting for Kubernetes API: context deadline exceeded"'
       - {matches: false, log: 'level=info msg=Waiting up to 30m0s for bootstrapping to complete...'}
 
   - id: openshift-install-failed
@@ -104,9 +129,17 @@ rules:
     general: true
     fallback: true
     advice: Read the operators' conditions, printed just above, for the first one that is degraded.
-    match: {regex: 'failed to initialize the cluster|Cluster initialization failed because one or more operators|failed to provision control-plane machines|Error checking cluster operator Progressing status'}
+    match:
+      regex:
+        - 'failed to initialize the cluster'
+        - 'Cluster initialization failed because one or more operators'
+        - 'failed to provision control-plane machines'
+        - 'Error checking cluster operator Progressing status'
     examples:
       - log: *stalled
+      - log: 'level=error msg=Cluster initialization failed because one or more operators are not functioning properly.'
+      - log: 'level=error msg=failed to fetch Cluster: failed to create cluster: failed to provision control-plane machines within 15m0s'
+      - log: 'level=error msg=Error checking cluster operator Progressing status: "context deadline exceeded"'
       - {matches: false, log: 'level=info msg="Waiting up to 40m0s for the cluster to initialize..."'}
 
   # Upgrade, on either leg. The rollback tag shows only in a rollback run.
@@ -174,12 +207,27 @@ rules:
         # The time limit is named only while that operator is degraded.
         - all:
             - regex: 'complete\), waiting up to \d+ minutes on (?P<operator>[\w-]+)'
-            - not: {regex: 'Completed (?:aborted )?upgrade to |cluster upgrade is '}
+            - not:
+                regex:
+                  - 'Completed (?:aborted )?upgrade to '
+                  - 'cluster upgrade is '
         - regex: 'Unable to apply \d\S+ (?:the cluster operator|wait has exceeded \d+ minutes for these operators:) (?P<operator>[\w-]+)'
     examples:
       - log: 'Cluster did not complete upgrade: timed out waiting for the condition: Cluster operator network is degraded'
-      - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done, waiting on network'}
       - log: 'Working towards 4.14.2: 700 of 859 done (81% complete), waiting up to 40 minutes on dns'
+      - log: 'Failed to upgrade dns, operator was degraded (DNSDegraded): DNS default is degraded'
+      - log: 'INFO: cluster upgrade is Failing: Cluster operator ingress is degraded'
+      - log: 'Unable to apply 4.14.2: wait has exceeded 40 minutes for these operators: network'
+      - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done, waiting on network'}
+      - matches: false
+        log: |
+          INFO: cluster upgrade is Failing: Cluster operator ingress is degraded
+          INFO: Completed upgrade to registry.example/release:4.14.2
+      - matches: false
+        log: |
+          Working towards 4.14.2: 700 of 859 done (81% complete), waiting up to 40 minutes on dns
+          INFO: Completed upgrade to registry.example/release:4.14.2
+      - {matches: false, log: 'INFO: cluster upgrade is Progressing: Working towards 4.14.2: 700 of 859 done (81% complete), waiting up to 40 minutes on dns'}
 
   - id: openshift-upgrade-pools
     title: Nodes did not take their new machine configuration
@@ -188,9 +236,23 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read machineconfigpools.json for the degraded node, then its machine-config-daemon log.
-    match: {regex: 'Pools did not complete upgrade|pool should be updated before the CVO reports|error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready|failed to drain node.* after |during syncRequiredMachineConfigPools|Marking Degraded due to: |unexpected on-disk state validating against|Node \S+ is reporting: '}
+    match:
+      regex:
+        - 'Pools did not complete upgrade'
+        - 'pool should be updated before the CVO reports'
+        - 'error (?:required )?(?:MachineConfigPool|pool) \w+ is not ready'
+        - 'failed to drain node.* after '
+        - 'during syncRequiredMachineConfigPools'
+        - 'Marking Degraded due to: '
+        - 'unexpected on-disk state validating against'
+        - 'Node \S+ is reporting: '
     examples:
       - log: 'Pools did not complete upgrade: timed out waiting for the condition'
+      - log: 'the "master" pool should be updated before the CVO reports available at the new version'
+      - log: 'error during syncRequiredMachineConfigPools: [context deadline exceeded, error required MachineConfigPool master is not ready, retrying.]'
+      - log: 'failed to drain node: w1 after 1 hour. Please see machine-config-controller logs for more information'
+      - log: 'E0102 10:00:00.1 2211 writer.go:200] Marking Degraded due to: unexpected on-disk state validating against rendered-worker-1a2b'
+      - log: 'Node w1 is reporting: "error running rpm-ostree rebase"'
       - {matches: false, log: 'INFO: Waiting on pools to be upgraded'}
 
   - id: openshift-upgrade-failed
@@ -201,9 +263,30 @@ rules:
     tags: [rollback]
     advice: Read the Failing condition in clusterversion.json.
     match:
-      regex: 'Cluster did not complete (?:aborted )?upgrade|Timed out waiting for cluster to acknowledge upgrade|Precondition \S+ClusterVersion\w+\S* failed because|Preconditions failed for payload|Cluster did not acknowledge request to upgrade|upgrade to \S+ took too long|cluster is reporting a (?:degraded|failing) condition|Unable to apply \d+\.\d+\.\d\S*: |error running apply for \w+ .* \(\d+ of \d+\)|^(?:\W*|Message: )Could not update \w+ "\S+" \(\d+ of \d+\)|Error while reconciling \d+\.\d+\.\d'
+      regex:
+        - 'Cluster did not complete (?:aborted )?upgrade'
+        - 'Timed out waiting for cluster to acknowledge upgrade'
+        - 'Precondition \S+ClusterVersion\w+\S* failed because'
+        - 'Preconditions failed for payload'
+        - 'Cluster did not acknowledge request to upgrade'
+        - 'upgrade to \S+ took too long'
+        - 'cluster is reporting a (?:degraded|failing) condition'
+        - 'Unable to apply \d+\.\d+\.\d\S*: '
+        - 'error running apply for \w+ .* \(\d+ of \d+\)'
+        - '^(?:\W*|Message: )Could not update \w+ "\S+" \(\d+ of \d+\)'
+        - 'Error while reconciling \d+\.\d+\.\d'
     examples:
       - log: 'fail [upgrade.go:160]: Cluster did not complete upgrade: timed out waiting for the condition'
+      - log: 'Timed out waiting for cluster to acknowledge upgrade: timed out waiting for the condition'
+      - log: 'Precondition "ClusterVersionUpgradeable" failed because of "AdminAckRequired"'
+      - log: 'Preconditions failed for payload loaded version="4.14.2" image="registry.example/release:4.14.2"'
+      - log: 'Cluster did not acknowledge request to upgrade in a reasonable time: timed out waiting for the condition'
+      - log: 'upgrade to registry.example/release:4.14.2 took too long: 131.20 minutes'
+      - log: 'fail [upgrade.go:120]: cluster is reporting a failing condition: Cluster operator dns is degraded'
+      - log: 'Unable to apply 4.14.2: an unknown error has occurred: MultipleErrors'
+      - log: 'E0102 10:00:00.1 1 task.go:81] error running apply for deployment "openshift-dns-operator/dns-operator" (80 of 500): timed out waiting for the condition'
+      - log: 'Message: Could not update deployment "openshift-dns-operator/dns-operator" (80 of 500)'
+      - log: 'Error while reconciling 4.14.2: the cluster operator dns is degraded'
       - {matches: false, log: 'INFO: Cluster version operator acknowledged upgrade request'}
 
   # openshift-tests and its monitors
@@ -235,14 +318,17 @@ rules:
     advice: The event names the component that is looping. Check whether the change touches it.
     match:
       any:
-        - regex: 'event happened \d+ times, something is wrong|[1-9]\d* events happened too frequently'
-        - test: events should not repeat pathologically
+        - regex:
+            - 'event happened \d+ times, something is wrong'
+            - '[1-9]\d* events happened too frequently'
+        - test: 'events should not repeat pathologically'
     examples:
       - log: 'event happened 41 times, something is wrong: namespace/openshift-dns pod/dns-default-x - reason/ProbeError'
-      - {matches: false, log: 'I ns/openshift-dns pod/dns-default-x Started container dns (2 times)'}
       - log: |
           Failing invariants:
           [sig-arch] events should not repeat pathologically
+      - log: '2 events happened too frequently'
+      - {matches: false, log: 'I ns/openshift-dns pod/dns-default-x Started container dns (2 times)'}
 
   - id: openshift-ci-network
     title: The build farm lost its own network during the test
@@ -256,6 +342,10 @@ rules:
     examples:
       - log: 'disruption/ci-cluster-network-liveness connection/new was unreachable during disruption testing for at least 40s'
       - {matches: false, log: 'disruption/kube-api connection/new was unreachable during disruption testing for at least 40s'}
+      - matches: false
+        log: |
+          disruption/ci-cluster-network-liveness connection/new was unreachable during disruption testing for at least 4s
+          disruption/kube-api connection/new was unreachable during disruption testing for at least 40s
 
   - id: openshift-disruption
     title: A cluster service was unreachable for longer than allowed
@@ -264,11 +354,17 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Open the run's timeline and see what was restarting at that moment.
-    match: {regex: '(?:was|were) unreachable during (?:disruption|upgrade)|had [1-9]\d* single second disruptions|was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'}
+    match:
+      regex:
+        - '(?:was|were) unreachable during (?:disruption|upgrade)'
+        - 'had [1-9]\d* single second disruptions'
+        - 'was (?:unreachable|unavailable) (?:during \w+ )?for at least \d'
     examples:
       - log: 'disruption/kube-api connection/new was unreachable during disruption testing for at least 14s of 1h2m'
-      - {matches: false, log: 'disruption/kube-api connection/new started responding to GET requests'}
       - log: 'kube-api-new-connections had 30 single second disruptions'
+      - log: 'Service was unreachable during disruption for at least 45s of 41m2s (2%)'
+      - log: 'Frontend was unavailable for at least 45s of 41m2s (2%)'
+      - {matches: false, log: 'disruption/kube-api connection/new started responding to GET requests'}
 
   - id: openshift-operator-unsteady
     title: A cluster operator went unavailable or degraded
@@ -278,9 +374,16 @@ rules:
     tags: [rollback]
     advice: The transition's reason names the controller to look at.
     match:
-      regex: '[1-9]\d* unexpected clusteroperator state transitions|ClusterOperators did not settle|Some cluster operators (?:never became (?:ready|available)|are not ready)| E clusteroperator/\S+ condition/(?:Available .*status/False|Degraded .*status/True)'
+      regex:
+        - '[1-9]\d* unexpected clusteroperator state transitions'
+        - 'ClusterOperators did not settle'
+        - 'Some cluster operators (?:never became (?:ready|available)|are not ready)'
+        - ' E clusteroperator/\S+ condition/(?:Available .*status/False|Degraded .*status/True)'
     examples:
       - log: 2 unexpected clusteroperator state transitions during e2e test run
+      - log: 'fail [operators.go:90]: ClusterOperators did not settle: clusteroperator/dns is Progressing for 5m0s'
+      - log: 'Some cluster operators never became ready: dns (Degraded=True DNSDegraded)'
+      - log: 'Jan 02 10:00:00.123 E clusteroperator/dns condition/Degraded status/True reason/DNSDegraded'
       - {matches: false, log: 0 unexpected clusteroperator state transitions during e2e test run}
 
   - id: openshift-operator-down
@@ -292,12 +395,33 @@ rules:
     advice: Read that operator's conditions, then its pod logs.
     match:
       all:
-        - regex: '[Cc]luster operators? (?P<operator>[a-z-]+)(?:, [a-z-]+)* (?:(?:is|are) (?:degraded|not available)|is reporting a failure|has not yet (?:reported success|successfully rolled out)|Degraded is True|Available is False)'
+        - regex: '[Cc]luster operators? (?P<operator>[a-z-]+)(?:, [a-z-]+)* '
+          followed_by:
+            - '(?:is|are) (?:degraded|not available)'
+            - 'is reporting a failure'
+            - 'has not yet (?:reported success|successfully rolled out)'
+            - 'Degraded is True'
+            - 'Available is False'
         # Operators pass through these states in every update, and a failed install has its own rules.
-        - not: {output: 'cluster upgrade is |failed to initialize the cluster|Still waiting for the cluster to initialize|Bootstrap failed to complete'}
+        - not:
+            output:
+              - 'cluster upgrade is '
+              - 'failed to initialize the cluster'
+              - 'Still waiting for the cluster to initialize'
+              - 'Bootstrap failed to complete'
     examples:
       - log: 'Message: Cluster operator ingress is degraded'
+      - log: 'Message: Cluster operator ingress is reporting a failure: Some ingresscontrollers are degraded'
+      - log: 'Message: Cluster operator ingress has not yet reported success'
+      - log: 'level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True'
+      - log: 'level=error msg=Cluster operator console Available is False with RouteHealth_FailedGet: failed to GET route'
       - {matches: false, log: 'INFO: cluster upgrade is Failing: Cluster operator ingress is degraded'}
+      - {matches: false, log: 'level=error msg=failed to initialize the cluster: Cluster operator console is not available'}
+      - {matches: false, log: 'level=debug msg=Still waiting for the cluster to initialize: Cluster operator console is not available'}
+      - matches: false
+        log: |
+          level=error msg=Cluster operator etcd Degraded is True with StaticPods_Error
+          level=error msg=Bootstrap failed to complete: timed out waiting for the condition
 
   - id: openshift-alert-fired
     title: An alert fired during the test
@@ -307,9 +431,19 @@ rules:
     tags: [rollback]
     symptoms: [gomega-assertion]
     advice: The alert's labels name the component. Check whether the change touches it.
-    match: {output: 'Unexpected alerts fired or pending|Watchdog alert had missing intervals|alert \w+ fired for \d+|was at or above (?:info|warning|critical|pending) for at least|promQL query.* (?:returned unexpected|had reported incorrect) results'}
+    match:
+      output:
+        - 'Unexpected alerts fired or pending'
+        - 'Watchdog alert had missing intervals'
+        - 'alert \w+ fired for \d+'
+        - 'was at or above (?:info|warning|critical|pending) for at least'
+        - 'promQL query.* (?:returned unexpected|had reported incorrect) results'
     examples:
       - log: 'alert KubePodCrashLooping fired for 300 seconds with labels: {namespace="openshift-dns"}'
+      - log: 'fail [alerts.go:190]: Unexpected alerts fired or pending during the upgrade:'
+      - log: 'Watchdog alert had missing intervals during the run, which may be a sign of a Prometheus outage'
+      - log: 'KubePodNotReady was at or above info for at least 2m30s on platformidentification.JobType{Release:"4.14"} (maxAllowed=0s)'
+      - log: 'promQL query returned unexpected results:'
       - {matches: false, log: No alerts fired during test run}
 
   - id: openshift-sandbox-failed
@@ -319,9 +453,13 @@ rules:
     fallback: true
     tags: [rollback]
     advice: Read the network plugin's log on the nodes that are named.
-    match: {regex: '\d+ failures to create the sandbox|reason/FailedCreatePodSandBox .*failed to create pod network sandbox'}
+    match:
+      regex:
+        - '\d+ failures to create the sandbox'
+        - 'reason/FailedCreatePodSandBox .*failed to create pod network sandbox'
     examples:
       - log: 3 failures to create the sandbox
+      - log: 'ns/openshift-dns pod/dns-default-x node/w1 - reason/FailedCreatePodSandBox Failed to create pod sandbox: failed to create pod network sandbox k8s_dns-default-x'
       - {matches: false, log: 'passed: "[sig-network] pods should successfully create sandboxes by other"'}
 
   - id: openshift-monitor-failed
@@ -334,14 +472,45 @@ rules:
     advice: The failed monitor test names the component. Check whether the change touches it.
     match:
       any:
-        - output: 'failed because an invariant was violated|failed due to a MonitorTest failure|pod should not transition \w+->|static pod lifecycle failure|container/\S+ restarted \d+ times at|containers? with multiple restarts|[Ll]eader changes.*expected|observed \d+ leader changes|produces more watch requests than expected|nodes? went unready|Pod \S+ is not healthy: container|[1-9]\d* error level events were detected'
-        - test: '^\[Monitor:|^\[bz-[^\]]+\]|^Operator upgrade |^operator (?:install|conditions) '
+        - output:
+            - 'failed because an invariant was violated'
+            - 'failed due to a MonitorTest failure'
+            - 'pod should not transition \w+->'
+            - 'static pod lifecycle failure'
+            - 'container/\S+ restarted \d+ times at'
+            - 'containers? with multiple restarts'
+            - '[Ll]eader changes.*expected'
+            - 'observed \d+ leader changes'
+            - 'produces more watch requests than expected'
+            - '[Nn]ode \S+ went unready'
+            - 'Pod \S+ is not healthy: container'
+            - '[1-9]\d* error level events were detected'
+        - test:
+            - '^\[Monitor:'
+            - '^\[bz-[^\]]+\]'
+            - '^Operator upgrade '
+            - '^operator (?:install|conditions) '
         # The heading of a failed test, as copied from the job's page.
         - regex: '^: \[(?:bz-|Monitor:|sig-arch\])'
     examples:
       - log: 'error: failed due to a MonitorTest failure'
-      - {matches: false, log: 'Flaky invariants:'}
       - log: ': [bz-DNS] clusteroperator/dns should not change condition/Degraded'
+      - log: 'error: failed because an invariant was violated, 40 pass, 2 skip (1h2m3s)'
+      - log: 'ns/openshift-dns pod/dns-default-x node/w1 pod should not transition Running->Pending even when terminated'
+      - log: 'static pod lifecycle failure - static pod: "etcd" in namespace: "openshift-etcd" for revision: 7 on node: "m1" didn''t show up, waited: 3m0s'
+      - log: 'namespace/openshift-dns node/w1 pod/dns-default-x container/dns restarted 4 times at:'
+      - log: '2 containers with multiple restarts'
+      - log: 'fail [leader_changes.go:45]: Leader changes observed in last 60m: 3, expected 0'
+      - log: 'fail [leader_changes.go:45]: observed 3 leader changes in 1h0m0s'
+      - log: 'Operator "dns-operator" produces more watch requests than expected: watchrequestcount=180, upperbound=120, ratio=1.5'
+      - log: 'Node w1 went unready multiple times: 2024-01-02T10:00:00Z, 2024-01-02T10:20:00Z'
+      - log: 'Pod openshift-dns/dns-default-x is not healthy: container dns has restarted more than 5 times'
+      - log: '3 error level events were detected during this test run:'
+      - log: '<testsuite><testcase name="[Monitor:pod-lifecycle] pods should not be stuck"><failure/></testcase></testsuite>'
+      - log: '<testsuite><testcase name="[bz-DNS] clusteroperator/dns should not change condition/Available"><failure/></testcase></testsuite>'
+      - log: '<testsuite><testcase name="Operator upgrade dns"><failure/></testcase></testsuite>'
+      - log: '<testsuite><testcase name="operator conditions dns"><failure/></testcase></testsuite>'
+      - {matches: false, log: 'Flaky invariants:'}
 
   - id: openshift-operator-condition
     title: A cluster operator reports {{condition}}
@@ -352,9 +521,44 @@ rules:
     advice: Read the rest of that condition's message, then the operator's pod logs.
     match:
       all:
-        - regex: '\b(?P<condition>(?:EtcdMembers|StaticPods|NodeInstaller|NodeController|ClusterMemberController|APIServerDeployment|OAuthServer\w+|RouteHealth|IngressState\w+|MissingStaticPodController)Degraded): (?:\d+ of \d+|\d+ nodes are failing|pods?/|The master nodes not ready|[Ff]ailed|unhealthy|static pod)'
+        - regex:
+            - '\b(?P<condition>(?:EtcdMembers|StaticPods|NodeInstaller|NodeController|ClusterMemberController|MissingStaticPodController)Degraded): '
+            - '\b(?P<condition>(?:APIServerDeployment|OAuthServer\w+|RouteHealth|IngressState\w+)Degraded): '
+          followed_by:
+            - '\d+ of \d+'
+            - '\d+ nodes are failing'
+            - 'pods?/'
+            - 'The master nodes not ready'
+            - '[Ff]ailed'
+            - 'unhealthy'
+            - 'static pod'
         # Events and progress reports quote conditions that soon clear.
-        - not: {output: 'message changed from|OperatorStatusChanged|cluster upgrade is |[Cc]luster operators? |failed to initialize the cluster|Bootstrap failed to complete'}
+        - not:
+            output:
+              - 'message changed from'
+              - 'OperatorStatusChanged'
+              - 'cluster upgrade is '
+              - '[Cc]luster operators? '
+              - 'failed to initialize the cluster'
+              - 'Bootstrap failed to complete'
     examples:
       - log: 'StaticPodsDegraded: pod/kube-scheduler-m0 container "kube-scheduler" is waiting: CrashLoopBackOff'
+      - log: 'APIServerDeploymentDegraded: 1 of 3 requested instances are unavailable for apiserver.openshift-apiserver'
+      - log: 'NodeInstallerDegraded: 1 nodes are failing on revision 7:'
+      - log: 'NodeControllerDegraded: The master nodes not ready: node "m1" not ready since 2024-01-02 10:00:00 +0000 UTC'
+      - log: 'RouteHealthDegraded: failed to GET route (https://console.apps.ci.example): context deadline exceeded'
+      - log: 'ClusterMemberControllerDegraded: unhealthy members found during reconciling members'
+      - log: 'MissingStaticPodControllerDegraded: static pod lifecycle failure - static pod: "etcd" in namespace: "openshift-etcd"'
       - {matches: false, log: 'NodeControllerDegraded: All master nodes are ready'}
+      - {matches: false, log: 'Degraded message changed from "" to "EtcdMembersDegraded: 2 of 3 members are available"'}
+      - {matches: false, log: 'reason/OperatorStatusChanged Degraded changed from False to True ("EtcdMembersDegraded: 2 of 3 members are available")'}
+      - {matches: false, log: 'INFO: cluster upgrade is Failing: EtcdMembersDegraded: 2 of 3 members are available'}
+      - {matches: false, log: 'Cluster operator etcd Degraded is True with EtcdMembers_UnhealthyMembers: EtcdMembersDegraded: 2 of 3 members are available'}
+      - matches: false
+        log: |
+          EtcdMembersDegraded: 2 of 3 members are available
+          level=error msg=failed to initialize the cluster
+      - matches: false
+        log: |
+          EtcdMembersDegraded: 2 of 3 members are available
+          level=error msg=Bootstrap failed to complete

@@ -51,9 +51,13 @@ rules:
     tags: [rollback]
     symptoms: [openshift-upgrade-failed]
     advice: Look for state that the newer version wrote and the older one cannot read.
-    match: {regex: 'Cluster did not complete aborted upgrade|aborted upgrade to \S+ took too long'}
+    match:
+      regex:
+        - 'Cluster did not complete aborted upgrade'
+        - 'aborted upgrade to \S+ took too long'
     examples:
       - log: 'Cluster did not complete aborted upgrade: timed out waiting for the condition'
+      - log: 'aborted upgrade to registry.example/release:4.14.9 took too long: 190.50 minutes'
       - {matches: false, log: 'Upgrade will be aborted and the cluster will roll back to the current version after 50% of operators have upgraded'}
 
   - id: rollback-waiting
@@ -81,10 +85,17 @@ rules:
     advice: A new field, value or storage version must stay readable one release back. Tell that API's owners.
     when: {job: 'rollback|downgrade'}
     match:
-      regex: 'status\.storedVersions\[\d+\]: Invalid value|: Unsupported value: .*supported values: |no kind \S+ is registered for version|request to convert CR (?:from|to) an invalid group/version'
+      regex:
+        - 'status\.storedVersions\[\d+\]: Invalid value'
+        - ': Unsupported value: .*supported values: '
+        - 'no kind \S+ is registered for version'
+        - 'request to convert CR (?:from|to) an invalid group/version'
     examples:
       - job: e2e-upgrade-rollback
         log: 'CustomResourceDefinition "widgets.example" is invalid: status.storedVersions[1]: Invalid value: "v2": must appear in spec.versions'
+      - {job: e2e-upgrade-rollback, log: 'Widget "a" is invalid: spec.mode: Unsupported value: "Fast": supported values: "Slow"'}
+      - {job: e2e-upgrade-rollback, log: 'error: no kind "Widget" is registered for version "shop.example/v2" in scheme "runtime/scheme.go:100"'}
+      - {job: e2e-downgrade, log: 'Error from server: request to convert CR from an invalid group/version: shop.example/v2'}
       - {matches: false, job: unit, log: 'Widget "a" is invalid: spec.mode: Unsupported value: "Fast": supported values: "Slow"'}
 
   - id: rollback-refused
@@ -93,9 +104,13 @@ rules:
     general: true
     tags: [rollback]
     advice: This release does not allow that rollback unless it is forced. Change the job's versions or options.
-    match: {regex: 'Precondition \S+ClusterVersionRollback\S* failed|is less than the current target \S+ (?:but|and) '}
+    match:
+      regex:
+        - 'Precondition \S+ClusterVersionRollback\S* failed'
+        - 'is less than the current target \S+ (?:but|and) '
     examples:
       - log: 'Precondition "ClusterVersionRollback" failed because of "LowDesiredVersion"'
+      - log: "4.14.9 is less than the current target 4.15.1 and matches the cluster's previous version, but rollbacks that change major or minor versions are not recommended"
       - {matches: false, log: 'Precondition "ClusterVersionUpgradeable" failed because of "AdminAckRequired"'}
 
   - id: etcd-downgrade-refused
@@ -105,9 +120,24 @@ rules:
     tags: [rollback]
     advice: Enable the downgrade before replacing members, or restore a backup from before the upgrade.
     match:
-      regex: 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)|cluster cannot be downgraded \(current version|failed to validate storage schema|cannot downgrade storage|cannot downgrade, WAL contains newer|etcdserver: (?:invalid downgrade target version|wrong downgrade target version format|cluster has a downgrade job in progress)'
+      regex:
+        - 'invalid downgrade; server version is (?:lower than determined cluster version|not allowed to join)'
+        - 'cluster cannot be downgraded \(current version'
+        - 'failed to validate storage schema'
+        - 'cannot downgrade storage'
+        - 'cannot downgrade, WAL contains newer'
+        - 'etcdserver: invalid downgrade target version'
+        - 'etcdserver: wrong downgrade target version format'
+        - 'etcdserver: cluster has a downgrade job in progress'
     examples:
       - log: '{"level":"fatal","msg":"invalid downgrade; server version is lower than determined cluster version"}'
+      - log: 'C | etcdserver/membership: cluster cannot be downgraded (current version: 3.3.25 is lower than determined cluster version: 3.4).'
+      - log: '{"level":"fatal","msg":"failed to validate storage schema","error":"version \"3.7.0\" is not supported"}'
+      - log: 'Error: cannot downgrade storage, WAL contains newer entries'
+      - log: 'Error: cannot downgrade, WAL contains newer entries'
+      - log: 'Error: etcdserver: invalid downgrade target version'
+      - log: 'Error: etcdserver: wrong downgrade target version format'
+      - log: 'Error: etcdserver: cluster has a downgrade job in progress'
       - {matches: false, log: Cluster is ready for downgrade}
 
   - id: etcd-downgrade-test
@@ -118,9 +148,13 @@ rules:
     tags: [rollback]
     symptoms: [go-test-failed]
     advice: Compare each member's server and storage version in the test's output.
-    match: {test: 'TestDowngrade(?:Upgrade|Cancellation)\w*Cluster|MemberDowngrade'}
+    match:
+      test:
+        - 'TestDowngrade(?:Upgrade|Cancellation)\w*Cluster'
+        - 'MemberDowngrade'
     examples:
       - log: '--- FAIL: TestDowngradeUpgradeClusterOf5 (41.20s)'
+      - log: '--- FAIL: TestRobustnessExploratory/MemberDowngrade (61.20s)'
       - {matches: false, log: '--- FAIL: TestDowngradeValidation (0.00s)'}
 
   - id: rollback-out-of-time
@@ -134,7 +168,9 @@ rules:
     match:
       sequence:
         - regex: 'cluster upgrade is Progressing: (?:Working towards|Unable to apply) '
-        - regex: 'Process did not finish before \S+ timeout|Received interrupt\. +Running AfterSuite'
+        - regex:
+            - 'Process did not finish before \S+ timeout'
+            - 'Received interrupt\. +Running AfterSuite'
       within: 20
     examples:
       - job: e2e-upgrade-rollback
@@ -142,4 +178,9 @@ rules:
           INFO: Instructing the cluster to return to 4.14.9 / registry.example/release:4.14.9
           INFO: cluster upgrade is Progressing: Working towards 4.14.9: 90 of 800 done (11% complete)
           Process did not finish before 3h0m0s timeout
+      - job: e2e-upgrade-rollback
+        log: |
+          INFO: Instructing the cluster to return to 4.14.9 / registry.example/release:4.14.9
+          INFO: cluster upgrade is Progressing: Working towards 4.14.9: 90 of 800 done (11% complete)
+          Received interrupt.  Running AfterSuite...
       - {matches: false, log: 'Process did not finish before 3h0m0s timeout'}

@@ -19,9 +19,19 @@ rules:
     tags: [test]
     fallback: true
     advice: Run that test locally, with the same seed. If it fails without the change too, report it as a flake.
-    match: {regex: 'Failure/Error: .*(?:expect|should)|^rspec \./\S+ # |\d+ assertions, (?:[1-9]\d* failures|0 failures, [1-9]\d* errors)|^\s*(?:NoMethodError: undefined method|NameError: (?:undefined local variable|uninitialized constant))'}
+    match:
+      regex:
+        - 'Failure/Error: .*(?:expect|should)'
+        - '^rspec \./\S+ # '
+        - '\d+ assertions, (?:[1-9]\d* failures|0 failures, [1-9]\d* errors)'
+        - '^\s*NoMethodError: undefined method'
+        - '^\s*NameError: (?:undefined local variable|uninitialized constant)'
     examples:
       - log: 'Failure/Error: expect(cart.total).to eq(4)'
+      - log: 'rspec ./spec/cart_spec.rb:12 # Cart adds an item'
+      - log: '12 runs, 30 assertions, 1 failures, 0 errors, 0 skips'
+      - log: "NoMethodError: undefined method 'totl' for an instance of Cart"
+      - log: 'NameError: uninitialized constant Crat'
       - {matches: false, log: '12 runs, 30 assertions, 0 failures, 0 errors'}
 
   - id: php-lint
@@ -30,9 +40,15 @@ rules:
     general: true
     tags: [lint]
     advice: Run the checker locally, fix what it lists, and push.
-    match: {regex: 'PHP Parse error: |^FOUND [1-9]\d* ERRORS? .*AFFECTING|\[ERROR\] Found \d+ errors?\s*$'}
+    match:
+      regex:
+        - 'PHP Parse error: '
+        - '^FOUND [1-9]\d* ERRORS? .*AFFECTING'
+        - '\[ERROR\] Found \d+ errors?\s*$'
     examples:
       - log: FOUND 2 ERRORS AFFECTING 2 LINES
+      - log: 'PHP Parse error:  syntax error, unexpected token "}" in src/Cart.php on line 12'
+      - log: ' [ERROR] Found 2 errors'
       - {matches: false, log: FOUND 0 ERRORS AND 1 WARNING AFFECTING 1 LINE}
 
   - id: php-test-failed
@@ -42,7 +58,13 @@ rules:
     tags: [test]
     fallback: true
     advice: Run it with phpunit --filter. If it fails without the change too, report it as a flake.
-    match: {regex: 'Failed asserting that |^Tests: \d+, Assertions: \d+.*(?:Failures|Errors): [1-9]|PHP Fatal error: +(?:Class \S+ not found|Uncaught (?:Type)?Error|Call to )'}
+    match:
+      regex:
+        - 'Failed asserting that '
+        - '^Tests: \d+, Assertions: \d+.*(?:Failures|Errors): [1-9]'
+        - 'PHP Fatal error: +(?:Class \S+ not found|Uncaught (?:Type)?Error|Call to )'
     examples:
       - log: Failed asserting that 3 matches expected 4.
+      - log: 'Tests: 12, Assertions: 30, Failures: 1.'
+      - log: 'PHP Fatal error:  Uncaught Error: Call to undefined method Cart::totl() in /src/Cart.php:12'
       - {matches: false, log: 'OK (12 tests, 30 assertions)'}
