@@ -24,6 +24,13 @@ linters:
           files:
             - "**/internal/scan/*.go"
             - "**/internal/junit/*.go"
+            - "**/internal/outline/*.go"
+            - "**/internal/cause/*.go"
+            - "**/internal/failure/*.go"
+            - "**/internal/phase/*.go"
+            - "**/internal/match/*.go"
+            - "**/internal/location/*.go"
+            - "**/internal/verdict/*.go"
             - "**/internal/triage/*.go"
             - "**/internal/retest/*.go"
             - "**/internal/report/*.go"

@@ -12,6 +12,7 @@ type Layout struct {
 	Versions     []Pattern        `yaml:"versions" doc:"Lines that give the product's version, in a capture named version."`
 	Rollbacks    []RollbackFormat `yaml:"rollbacks" doc:"How a product's jobs show that they turned back to an older version."`
 	Clues        []Clue           `yaml:"clues" doc:"What kinds of line say about a failure."`
+	Locations    []LocationFormat `yaml:"locations" doc:"How tools name a place in the source."`
 }
 
 // A StepFormat describes one CI system's steps. A capture called name, in
@@ -27,17 +28,34 @@ type StepFormat struct {
 }
 
 // A TestFormat describes one test runner's output. A capture called name, in
-// Failed, Listed or Passed, names the test; without one, the next line does.
+// Failed, Listed or Passed, names the test; without one, the next line does. One
+// called suite gives its package, class or file.
 type TestFormat struct {
-	Tool      string     `yaml:"tool,required" doc:"The test runner, for the reader."`
-	Heading   []Pattern  `yaml:"heading" doc:"If given, failed and listed lines count only between such a line and the next end."`
+	Tool      string     `yaml:"tool,required" doc:"The test runner. Items with one name describe one runner, and share its totals."`
+	Begin     []Pattern  `yaml:"begin" doc:"Lines with which the runner begins a run."`
+	Heading   []Pattern  `yaml:"heading" doc:"If given, failed, listed and passed lines count only between such a line and the next end."`
 	Start     []Pattern  `yaml:"start" doc:"Lines that end in a test's name and are followed by its output, before its result is known."`
 	Failed    []Pattern  `yaml:"failed" doc:"Lines that announce a failed test."`
 	NameUntil string     `yaml:"name_until" doc:"For names that run over several lines: the text that ends the last."`
 	Output    OutputSide `yaml:"output" enum:"after,before,around" default:"after" doc:"On which side of the announcement the test's output lies."`
+	Continues []Pattern  `yaml:"continues" doc:"If given, output after the announcement ends at the first line that is neither empty nor one of these."`
 	Listed    []Pattern  `yaml:"listed" doc:"Lines of a closing list of failed tests, which have no output of their own."`
 	Passed    []Pattern  `yaml:"passed" doc:"Lines that report a pass, for runners that try again: a test that both failed and passed is a flake."`
 	End       []Pattern  `yaml:"end" doc:"Other lines that bound a test's output."`
+
+	Suite       []Pattern `yaml:"suite" doc:"Lines that name the suite of the tests that follow, in a capture named suite."`
+	SuiteFailed []Pattern `yaml:"suite_failed" doc:"Lines that close a failed suite, named in a capture. With no failed test in it, the suite is itself a failure."`
+	SuitePassed []Pattern `yaml:"suite_passed" doc:"Lines that close a suite that passed."`
+	Total       []Pattern `yaml:"total" doc:"Lines that count a run's failed tests, as the sum of the captures named failed. Any that were not found are a failure of the step."`
+}
+
+// A LocationFormat describes how tools name places in the source. Its patterns
+// have captures called file and line, and for a JVM frame, package.
+type LocationFormat struct {
+	Places  []Pattern `yaml:"places" doc:"Text that names a place, in captures named file and line. With a line alone, the file is named above."`
+	Above   []Pattern `yaml:"above" doc:"As places, but printed before the message that they belong to."`
+	Foreign []Pattern `yaml:"foreign" doc:"Paths that are not the project's own: libraries, toolchains and build output."`
+	Roots   []Pattern `yaml:"roots" doc:"The start of a path, up to and including the repository's directory."`
 }
 
 // OutputSide says where a test's output lies, seen from the line that
@@ -84,7 +102,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,tagged" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -103,12 +121,19 @@ const (
 
 // What a line says about a rule's hit on or near it.
 const (
-	ClueAssertion ClueKind = "assertion" // quotes what a test expected or got
-	ClueRetry     ClueKind = "retry"     // the error will be tried again, or worked around
-	ClueRecovery  ClueKind = "recovery"  // the work succeeded, so earlier errors did no harm
-	ClueCommand   ClueKind = "command"   // an echoed command, not output
-	ClueTrace     ClueKind = "trace"     // what trails an error, such as a stack frame
-	ClueCleanup   ClueKind = "cleanup"   // tidying up begins
-	ClueLocal     ClueKind = "local"     // a mistake that no outage brings about
-	ClueSequel    ClueKind = "sequel"    // an error that may only pass on an outage before it
+	ClueAssertion   ClueKind = "assertion"   // quotes what a test expected or got
+	ClueRetry       ClueKind = "retry"       // the error will be tried again, or worked around
+	ClueRecovery    ClueKind = "recovery"    // the work succeeded, so earlier errors did no harm
+	ClueCommand     ClueKind = "command"     // an echoed command, not output
+	ClueTrace       ClueKind = "trace"       // what trails an error, such as a stack frame
+	ClueCleanup     ClueKind = "cleanup"     // tidying up begins
+	ClueLocal       ClueKind = "local"       // a mistake that no outage brings about
+	ClueSequel      ClueKind = "sequel"      // an error that may only pass on an outage before it
+	ClueTransfer    ClueKind = "transfer"    // an error about fetching, which may belong to an outage before or after it
+	ClueUnavailable ClueKind = "unavailable" // a diagnosis that something is missing, as it also is during an outage
+	ClueException   ClueKind = "exception"   // an error that a program did not catch, which is a sequel only if it is a transfer
+	ClueExit        ClueKind = "exit"        // a command ended in failure
+	ClueCount       ClueKind = "count"       // counts failed tests or checks, in captures named failed
+	ClueTimeout     ClueKind = "timeout"     // the step or job was stopped from outside, as at its time limit
+	ClueTagged      ClueKind = "tagged"      // starts with a logger's tag, and so belongs with neighbours that have the same
 )

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -18,7 +19,7 @@ import (
 const maxClueBytes = 500
 
 // Kinds is the set of things that a line is.
-type Kinds uint16
+type Kinds uint32
 
 // The kinds of line, as rules.ClueKind describes them.
 const (
@@ -36,6 +37,13 @@ const (
 	Cleanup
 	Local
 	Sequel
+	Transfer
+	Unavailable
+	Exception
+	Exit
+	Count
+	Timeout
+	Tagged
 	Blank // it has no letter or digit
 )
 
@@ -43,16 +51,24 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueCrash: Crash, rules.ClueDiagnosis: Diagnosis, rules.ClueError: Error, rules.ClueHint: Hint,
 	rules.ClueEcho: Echo, rules.ClueHarmless: Harmless, rules.ClueAssertion: Assertion, rules.ClueRetry: Retry,
 	rules.ClueRecovery: Recovery, rules.ClueCommand: Command, rules.ClueTrace: Trace, rules.ClueCleanup: Cleanup,
-	rules.ClueLocal: Local, rules.ClueSequel: Sequel,
+	rules.ClueLocal: Local, rules.ClueSequel: Sequel, rules.ClueTransfer: Transfer,
+	rules.ClueUnavailable: Unavailable | Diagnosis | Transfer, rules.ClueException: Exception | Error,
+	rules.ClueExit: Exit | Echo, rules.ClueCount: Count | Echo, rules.ClueTimeout: Timeout, rules.ClueTagged: Tagged,
 }
 
 // Has reports whether a line is of any of some kinds.
 func (k Kinds) Has(some Kinds) bool { return k&some != 0 }
 
+// IsError reports whether a line says that something went wrong, and is more than an echo.
+func (k Kinds) IsError() bool {
+	return k.Has(Crash|Diagnosis|Error) && !k.Has(Echo|Trace|Harmless|Command)
+}
+
 // Clues tells the kinds of lines. It is safe for concurrent use.
 type Clues struct {
 	matcher *scan.Matcher
 	kinds   []Kinds // by pattern
+	counts  pattern.List
 }
 
 // CompileClues prepares a layout's clues.
@@ -63,6 +79,9 @@ func CompileClues(clues []rules.Clue) (*Clues, error) {
 		for _, p := range clue.Lines {
 			patterns = append(patterns, string(p))
 			c.kinds = append(c.kinds, kindOfClue[clue.Kind])
+		}
+		if clue.Kind == rules.ClueCount {
+			c.counts = append(c.counts, pattern.NewList(clue.Lines...)...)
 		}
 	}
 	var err error
@@ -97,6 +116,15 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 		return nil
 	})
 	return kinds, err
+}
+
+// Count returns how many failures a line of the kind Count speaks of: at least one.
+func (c *Clues) Count(line string) int {
+	count := 1
+	for _, re := range c.counts {
+		count = max(count, re.Sum("failed", line))
+	}
+	return count
 }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -168,6 +168,21 @@ func Locate(lines []Line) int {
 	return firstOfReport(lines, best)
 }
 
+// ReportAround returns the positions at which the report of an error begins and
+// ends: as far as no command, and no long run of ordinary lines, comes between.
+func ReportAround(kinds []Kinds, at int) (from, to int) {
+	edge := func(step int) int {
+		i, gap := at, 0
+		for next := i + step; next >= 0 && next < len(kinds) && gap < reportGap && !kinds[next].Has(Command); next += step {
+			if i = next; !kinds[i].Has(Blank | Trace) {
+				gap++
+			}
+		}
+		return i
+	}
+	return edge(-1), edge(+1) + 1
+}
+
 // heaviest returns the position of the first greatest weight, or -1.
 func heaviest(weights []float64) int {
 	best, most := -1, math.Inf(-1)

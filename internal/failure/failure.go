@@ -4,6 +4,7 @@ package failure
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -12,6 +13,7 @@ import (
 // A Failure is a test, a step or the job. Nothing changes one once Find has returned it.
 type Failure struct {
 	Name    string
+	Suite   string // a test's package, class or file; may be empty
 	Alias   string // a test's name with its class, if a report gives one
 	Kind    verdict.FailureKind
 	At      quote.Place // where a test's failure is announced
@@ -30,6 +32,16 @@ type Failure struct {
 	Wrapper bool
 	// Unread stands for failures that were not kept, which nothing explains.
 	Unread bool
+
+	// Source is where a report says that the test is. It may be empty.
+	Source verdict.Location
+
+	forgiven []*Failure // of a step: tests in its log that a report says passed in the end
+}
+
+// FailedItself reports whether a wrapper's ledger has more than its failed tests.
+func (f *Failure) FailedItself() bool {
+	return slices.ContainsFunc(f.Outputs, func(o *Output) bool { return len(o.Ledger) > 0 })
 }
 
 // Parts returns what must each be explained for the failure to be.
@@ -38,6 +50,14 @@ func (f *Failure) Parts() []*Failure {
 		return f.Events
 	}
 	return []*Failure{f}
+}
+
+// Start returns the first line of the failure's output, if it has any.
+func (f *Failure) Start() quote.Place {
+	if len(f.Outputs) == 0 || len(f.Outputs[0].Lines) == 0 {
+		return quote.Place{}
+	}
+	return f.Outputs[0].Place(0)
 }
 
 // IsTest reports whether the failure is a test's.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/outline"
@@ -89,11 +88,17 @@ func (fi *Finder) Find(ctx context.Context, in Input) (Result, error) {
 				tasks = append(tasks, func() error { return fi.examine(ctx, o) })
 			}
 		}
-		if f.Wrapper {
-			f.markTestLines()
+	}
+	if err := parallel.Run(tasks...); err != nil {
+		return Result{}, err
+	}
+	for _, f := range found.Failures {
+		if f.Wrapper || !f.IsTest() {
+			f.markOwners()
+			fi.fillLedgers(f)
 		}
 	}
-	return found, parallel.Run(tasks...)
+	return found, nil
 }
 
 func (in Input) overflowed() bool {
@@ -108,14 +113,14 @@ func (fi *Finder) splitEvents(f *Failure) bool {
 	if i < 0 {
 		return true
 	}
-	event := Failure{Name: f.Name, Alias: f.Alias, Kind: f.Kind, At: f.At, Step: f.Step, Event: true}
+	event := Failure{Name: f.Name, Suite: f.Suite, Alias: f.Alias, Kind: f.Kind, At: f.At, Step: f.Step, Event: true}
 	unread := event
 	unread.Unread = true
 	seen := map[string]bool{}
 	for _, o := range f.Outputs {
 		for _, l := range o.Lines {
-			text := strings.TrimSpace(l.Text)
-			if seen[text] || !fi.summaries[i].event.Match(text) {
+			text := bareText(l)
+			if seen[text] || !fi.summaries[i].event.MatchLine(l.Text) {
 				continue
 			}
 			if seen[text] = true; len(seen) > maxEvents {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/scan"
@@ -17,10 +18,11 @@ const maxHitsKept = 64
 
 // An Output is what one file shows of a failure.
 type Output struct {
-	File  string
-	Lines []scan.Line
-	Kinds []cause.Kinds // by position in Lines
-	Cut   bool          // some of it was not read
+	File    string
+	Lines   []scan.Line
+	Kinds   []cause.Kinds // by position in Lines
+	Streams []string      // likewise
+	Cut     bool          // some of it was not read
 
 	// From and To are set for a step of a log. They are the indexes of all its
 	// output, of which Lines may be only the end.
@@ -28,19 +30,26 @@ type Output struct {
 	// Message is set for a test in a report. It is how many lines after the name
 	// are the failure's own, before what the test printed.
 	Message int
-	// OfTests is set for a wrapper. It marks the lines of the failed tests in it.
-	OfTests []bool
+	// Epilogue marks the CI system's closing summary of a step.
+	Epilogue bool
+
+	// Owners says whose each line is, and Ledger lists those that show something
+	// going wrong. A test that wraps no other has neither.
+	Owners []Owner
+	Ledger []Entry
 
 	// Hits by pattern, in pattern.Tables.Lines and pattern.Tables.Outputs.
 	LineHits, OutputHits map[int]Hits
 
-	ownLog bool // the file is the log of this step alone
+	ownLog bool         // the file is the log of this step alone
+	step   outline.Step // that it was cut from, if any
 }
 
 // Hits are a pattern's hits in an output.
 type Hits struct {
 	Count int
-	Kept  []Hit // the first and the last, in order
+	Kept  []Hit    // the first and the last, in order
+	lines []uint64 // a bit for each position
 }
 
 // A Hit is a line that a pattern matches.
@@ -56,16 +65,26 @@ func (h Hits) with(next Hit) Hits {
 	if len(h.Kept) == 3*maxHitsKept {
 		h.Kept = slices.Delete(h.Kept, maxHitsKept, 2*maxHitsKept)
 	}
-	return Hits{h.Count + 1, append(h.Kept, next)}
+	for len(h.lines) <= next.At/64 {
+		h.lines = append(h.lines, 0)
+	}
+	h.lines[next.At/64] |= 1 << (next.At % 64)
+	return Hits{h.Count + 1, append(h.Kept, next), h.lines}
+}
+
+// Has reports whether the line at a position was hit.
+func (h Hits) Has(at int) bool {
+	return at >= 0 && at/64 < len(h.lines) && h.lines[at/64]&(1<<(at%64)) != 0
 }
 
 // InLog reports whether the output is a step's, in one of the job's logs.
 func (o *Output) InLog() bool { return o.From > 0 }
 
 // Place returns the line at a position.
-func (o *Output) Place(at int) quote.Place {
-	l := o.Lines[at]
-	return quote.Place{File: o.File, Index: l.Index, Number: l.Number, Text: l.Text}
+func (o *Output) Place(at int) quote.Place { return place(o.File, o.Lines[at]) }
+
+func place(file string, l scan.Line) quote.Place {
+	return quote.Place{File: file, Index: l.Index, Number: l.Number, Text: l.Text}
 }
 
 // Position returns where a place is among the lines, or -1.
@@ -84,6 +103,8 @@ func (fi *Finder) examine(ctx context.Context, o *Output) (err error) {
 		for _, hidden := range l.Hidden {
 			scanned = append(scanned, Hit{i, hidden})
 		}
+		stream, _ := scan.SplitPrefix(l.Text)
+		o.Streams = append(o.Streams, stream)
 		scanned, size = append(scanned, Hit{i, l.Text}), size+len(l.Text)+1
 	}
 	var text strings.Builder

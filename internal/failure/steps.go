@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/outline"
-	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
@@ -25,7 +24,7 @@ func failedSteps(in Input) []*Failure {
 			marked = marked || s.Marked
 		}
 		if len(l.Epilogue) > 0 {
-			epilogue = &Output{File: l.Name, Lines: l.Epilogue}
+			epilogue = &Output{File: l.Name, Lines: l.Epilogue, Epilogue: true}
 		}
 	}
 	steps = addStepLogs(steps, in.Logs, marked)
@@ -48,13 +47,18 @@ func failedSteps(in Input) []*Failure {
 
 func newStep(l Log, s outline.Step) *Failure {
 	step := &Failure{Name: cmp.Or(l.Step, s.Name)}
-	step.Outputs = []*Output{{File: l.Name, Lines: s.Output, From: s.From, To: s.To, ownLog: l.Step != "", Cut: l.Cut}}
-	for _, t := range s.Tests {
+	step.Outputs = []*Output{{File: l.Name, Lines: s.Output, From: s.From, To: s.To, Cut: l.Cut, ownLog: l.Step != "", step: s}}
+	add := func(t outline.Test, kind verdict.FailureKind) {
 		step.Tests = append(step.Tests, &Failure{
-			Name: t.Name, Kind: verdict.FailedTest, Step: step, Consequence: t.Wrapper,
-			At:      quote.Place{File: l.Name, Index: t.At.Index, Number: t.At.Number, Text: t.At.Text},
-			Outputs: []*Output{{File: l.Name, Lines: t.Output, Cut: l.Cut}},
+			Name: t.Name, Suite: t.Suite, Kind: kind, Step: step, Consequence: t.Wrapper,
+			At: place(l.Name, t.At), Outputs: []*Output{{File: l.Name, Lines: t.Output, Cut: l.Cut}},
 		})
+	}
+	for _, t := range s.Tests {
+		add(t, verdict.FailedTest)
+	}
+	for _, t := range s.Suites {
+		add(t, verdict.FailedSuite)
 	}
 	return step
 }
@@ -99,7 +103,9 @@ func sameStep(a, b string) bool {
 func (f *Failure) absorb(copied *Failure) {
 	f.Outputs = append(f.Outputs, copied.Outputs...)
 	for _, t := range copied.Tests {
-		if !slices.ContainsFunc(f.Tests, func(own *Failure) bool { return own.Name == t.Name && own.At.File != t.At.File }) {
+		if !slices.ContainsFunc(f.Tests, func(own *Failure) bool {
+			return own.Name == t.Name && outline.MayShareSuite(own.Suite, t.Suite) && own.At.File != t.At.File
+		}) {
 			t.Step = f
 			f.Tests = append(f.Tests, t)
 		}

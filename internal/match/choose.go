@@ -18,10 +18,16 @@ type chooser struct {
 
 // choose returns the rules that explain a failure, of those that hold for it.
 func (c chooser) choose(f *failure.Failure, held []Match) []Match {
+	held = c.drop(held, func(m Match) string {
+		if f.IsTest() || !m.Excuses() || !m.hits(f) {
+			return ""
+		}
+		return newExcuse(f, m, held).whyNot()
+	})
 	running := slices.DeleteFunc(slices.Clone(held), func(m Match) bool { return !m.hits(f) })
 	running = c.dropGenericExcuses(f, running)
 	running = c.preferRootCauses(running, held)
-	running = c.addWholeJob(f, running)
+	running = c.addWholeJob(f, running, held)
 	running = c.preferOwnRules(running)
 	if len(running) == 0 {
 		return nil
@@ -63,11 +69,11 @@ func (c chooser) drop(running []Match, defeated func(Match) string) []Match {
 
 // dropGenericExcuses keeps a test's failure from being put down to a line that
 // would mean trouble with the infrastructure anywhere else: tests provoke such
-// errors. A user's rule may do so where no rule blames the code.
+// errors. A project's own rule may do so where no rule blames the code.
 func (c chooser) dropGenericExcuses(f *failure.Failure, running []Match) []Match {
 	blamed := slices.ContainsFunc(running, func(m Match) bool { return m.Class == rules.Code })
 	return c.drop(running, func(m Match) string {
-		if f.IsTest() && m.Class == rules.Infra && m.target&(onOutput|onName) == 0 && (blamed || m.Pack != "") {
+		if f.IsTest() && m.Class == rules.Infra && m.target&(onOutput|onName) == 0 && (blamed || m.General) {
 			return "only a test or output condition lets an infra rule excuse a failed test"
 		}
 		return ""
@@ -102,48 +108,21 @@ func (c chooser) preferRootCauses(running, held []Match) []Match {
 	return left
 }
 
-// isRootOf reports whether other sees r's symptoms. A built-in rule does not
-// speak of a user's rule that has taken the id it lists.
+// isRootOf reports whether other sees r's symptoms. A general rule does not
+// speak of a project's own rule that has taken the id it lists.
 func (r *rule) isRootOf(other *rule) bool {
-	return r != other && slices.Contains(r.Symptoms, other.ID) && (r.Pack == "" || other.Pack != "")
+	return r != other && slices.Contains(r.Symptoms, other.ID) && (!r.General || other.General)
 }
 
-// addWholeJob lets a rule for the whole job explain a failure, unless that
-// would excuse a fault of the code.
-func (c chooser) addWholeJob(f *failure.Failure, running []Match) []Match {
-	if f.Unread || slices.ContainsFunc(running, func(m Match) bool { return m.Class == rules.Code }) {
-		return running
-	}
-	var whole []Match
-	for _, r := range c.applicable {
-		if h := c.held[r]; r.WholeJob && !r.Observe && h != nil && h.grounded {
-			o := h.outcome
-			o.cause = cmp.Or(o.cause, firstOf(o.evidence))
-			whole = append(whole, Match{r, o})
-		}
-	}
-	if len(whole) == 0 {
-		return running
-	}
-	// A known fault of the product would be there on the next run too.
-	running = c.drop(running, func(m Match) string {
-		if includes(whole, m.rule) || !m.Fallback && !m.Excuses() {
-			return ""
-		}
-		return "rule " + whole[0].ID + " explains the whole job"
-	})
-	return append(slices.DeleteFunc(running, func(m Match) bool { return m.WholeJob }), whole...)
-}
-
-// preferOwnRules lets a user's rule overrule a built-in one on the same line:
+// preferOwnRules lets a project's own rule overrule a general one on the same line:
 // it was written for that very failure.
 func (c chooser) preferOwnRules(running []Match) []Match {
 	return c.drop(running, func(m Match) string {
 		for _, own := range running {
-			if m.Pack != "" && own.Pack == "" && !own.Fallback && m.cause != nil && own.cause != nil &&
+			if m.General && !own.General && !own.Fallback && m.cause != nil && own.cause != nil &&
 				m.cause.File == own.cause.File && m.cause.Index == own.cause.Index &&
 				(m.Class != rules.Code || own.Class != rules.Infra) {
-				return "rule " + own.ID + " is not built in, and hits the same line"
+				return "rule " + own.ID + " is not a general one, and hits the same line"
 			}
 		}
 		return ""
@@ -178,7 +157,7 @@ func compareMatches(x, y Match) int {
 		cmp.Compare(y.precision(), x.precision()),
 		cmp.Compare(verdict.Gravity(y.Class), verdict.Gravity(x.Class)),
 		before(x.Issue != "", y.Issue != ""),
-		before(x.Pack == "", y.Pack == ""),
+		before(!x.General, !y.General),
 		before(!x.Retest, !y.Retest),
 		cmp.Compare(len(y.evidence), len(x.evidence)),
 		cmp.Compare(x.index, y.index),

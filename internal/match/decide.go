@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/internal/phase"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -23,11 +24,11 @@ type Input struct {
 type evaluation struct {
 	Input
 	set     *Set
-	reaches map[*failure.Output]reach // measured when first needed
+	endings map[*failure.Output]ending // measured when first needed
 }
 
 func (s *Set) newEvaluation(in Input) *evaluation {
-	return &evaluation{Input: in, set: s, reaches: map[*failure.Output]reach{}}
+	return &evaluation{Input: in, set: s, endings: map[*failure.Output]ending{}}
 }
 
 // subjects returns the failures of which rules are asked, one at a time. A run
@@ -86,7 +87,7 @@ func (s *Set) Decide(in Input) *Result {
 
 	result := &Result{evaluation: e, chooser: c, causes: map[*failure.Failure][]Match{}, consequences: map[*failure.Failure]bool{}}
 	for _, f := range in.Failures {
-		ownFault := f.Wrapper && (f.FailedItself() || slices.ContainsFunc(matches[f], Match.outlivesTests))
+		ownFault := f.Wrapper && (f.FailedItself() || slices.ContainsFunc(matches[f], func(m Match) bool { return m.outlivesTests(f) }))
 		if f.Consequence && !ownFault {
 			result.consequences[f] = true
 			continue
@@ -94,7 +95,7 @@ func (s *Set) Decide(in Input) *Result {
 		for _, part := range f.Parts() {
 			causes := c.choose(part, matches[part])
 			if len(causes) == 0 && part.IsTest() && !part.Event {
-				causes = stepFallback(matches[f.Step])
+				causes = stepFallback(f.Step, matches[f.Step])
 			}
 			result.causes[part] = causes
 		}
@@ -104,10 +105,18 @@ func (s *Set) Decide(in Input) *Result {
 
 // stepFallback returns a fallback that blames the code for a step, as one on a
 // runner's count of failures does. It speaks for the tests that no rule knows.
-func stepFallback(matches []Match) []Match {
+func stepFallback(step *failure.Failure, matches []Match) []Match {
 	for _, m := range matches {
-		if m.Fallback && m.blamesCode() && m.target&(onLine|onOutput) != 0 {
-			return []Match{m}
+		for _, h := range m.evidence {
+			for _, out := range step.Outputs {
+				i := slices.IndexFunc(h.leaf.hitsIn(out).Kept, func(h failure.Hit) bool {
+					return out.Owner(h.At) != failure.OfTest && !out.Kinds[h.At].Has(cause.Assertion|cause.Command)
+				})
+				if i >= 0 && m.Fallback && m.blamesCode() {
+					m.outcome = hitting(onLine, h.leaf.hitAt(out, h.leaf.hitsIn(out).Kept[i]))
+					return []Match{m}
+				}
+			}
 		}
 	}
 	return nil
@@ -115,6 +124,7 @@ func stepFallback(matches []Match) []Match {
 
 // outlivesTests reports whether a hit outside of a step's failed tests is a
 // failure in its own right, such as a compile error beside a flaky test.
-func (m Match) outlivesTests() bool {
-	return m.target&(onLine|onOutput) != 0 && !m.Fallback && !m.Excuses()
+func (m Match) outlivesTests(step *failure.Failure) bool {
+	// A fallback knows only that something failed, which the tests did.
+	return m.target&(onLine|onOutput) != 0 && !m.Excuses() && (!m.Fallback || m.blamesCode() && step.OutsideTests(m.cause.Place))
 }

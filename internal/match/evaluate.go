@@ -127,7 +127,7 @@ func (e *evaluation) causeIn(leaf *node, f *failure.Failure) (hit, bool) {
 	first := leaf.rule.blamesCode()
 	for _, out := range f.Outputs {
 		early, ok := e.earlyHit(leaf, out)
-		if ok = ok && e.countsEarly(leaf.rule, out); ok && first {
+		if ok = ok && e.countsEarly(leaf.rule, f, out); ok && first {
 			return early, true
 		}
 		kept := leaf.hitsIn(out).Kept
@@ -168,7 +168,7 @@ func evaluateName(n *node, f *failure.Failure) outcome {
 		how = onName
 	case n.op == opTest:
 		return outcome{}
-	case f.IsTest():
+	case f.IsTest(), f.Kind == verdict.FailedSuite:
 		named, how = f.Step, 0
 	}
 	if named == nil || named.Kind == verdict.FailedJob {
@@ -190,7 +190,7 @@ func (e *evaluation) evaluateStatus(n *node, f *failure.Failure) outcome {
 		return outcome{}
 	}
 	at := n.hit(quote.Place{Text: lines[0]})
-	if f.IsTest() {
+	if f.IsTest() || f.Kind == verdict.FailedSuite {
 		return outcome{truth: yes, evidence: []hit{at}}
 	}
 	return hitting(onStatus, at)

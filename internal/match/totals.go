@@ -79,6 +79,6 @@ func (all *Totals) miss(which func(*node) bool) {
 // versions or its rollback.
 func (all *Totals) NeedHistory() bool {
 	return slices.ContainsFunc(all.set.rules, func(r *rule) bool {
-		return (r.Pack == "" || all.lines[r.index] > 0) && r.dependsOnHistory()
+		return (!r.General || all.lines[r.index] > 0) && r.dependsOnHistory()
 	})
 }

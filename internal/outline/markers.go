@@ -1,6 +1,9 @@
 package outline
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -9,6 +12,8 @@ import (
 type Markers struct {
 	patterns  *pattern.Table
 	formats   []rules.TestFormat
+	continues []pattern.List // by format
+	runners   []int          // by format, the first that describes the same runner
 	byPattern [][]marker
 }
 
@@ -27,13 +32,19 @@ const (
 	stepFailed
 	stepError
 	stepEpilogue
+	stepFault
 
+	testBegin
+	testSuite
 	testHeading
 	testStart
 	testFailed
 	testListed
 	testPassed
 	testEnd
+	testSuiteFailed
+	testSuitePassed
+	testTotal
 	testWrapperNext
 )
 
@@ -52,13 +63,25 @@ func NewMarkers(layout *rules.Layout, patterns *pattern.Table) *Markers {
 		m.add(s.Error, marker{stepError, i})
 		m.add(s.Epilogue, marker{stepEpilogue, i})
 	}
+	for _, c := range layout.Clues {
+		if c.Kind == rules.ClueCrash || c.Kind == rules.ClueExit {
+			m.add(c.Lines, marker{role: stepFault})
+		}
+	}
 	for i, t := range layout.Tests {
+		m.runners = append(m.runners, slices.IndexFunc(layout.Tests, func(first rules.TestFormat) bool { return first.Tool == t.Tool }))
+		m.continues = append(m.continues, pattern.NewList(t.Continues...))
+		m.add(t.Begin, marker{testBegin, i})
+		m.add(t.Suite, marker{testSuite, i})
 		m.add(t.Heading, marker{testHeading, i})
 		m.add(t.Start, marker{testStart, i})
 		m.add(t.Failed, marker{testFailed, i})
 		m.add(t.Listed, marker{testListed, i})
 		m.add(t.Passed, marker{testPassed, i})
 		m.add(t.End, marker{testEnd, i})
+		m.add(t.SuiteFailed, marker{testSuiteFailed, i})
+		m.add(t.SuitePassed, marker{testSuitePassed, i})
+		m.add(t.Total, marker{testTotal, i})
 	}
 	return m
 }
@@ -73,6 +96,6 @@ func (m *Markers) add(patterns []rules.Pattern, meaning marker) {
 	}
 }
 
-func (m *Markers) name(id int, line []byte) string {
-	return m.patterns.Regexp(id).Capture("name", string(line))
+func (m *Markers) capture(group string, id int, line []byte) string {
+	return strings.TrimSpace(m.patterns.Regexp(id).Capture(group, string(line)))
 }

@@ -23,13 +23,13 @@ func (t *foundTest) fullName(until string) string {
 		if n := len(parts); n == maxNameLines || n > 0 && strings.HasSuffix(parts[n-1], until) {
 			break
 		}
-		if text := strings.TrimSpace(l.Text); l.Index > t.At.Index && text != "" {
+		if text := strings.TrimSpace(body(l)); l.Index > t.At.Index && text != "" {
 			parts = append(parts, text)
 		}
 	}
 	switch name := strings.Join(parts, " "); {
 	case name == "":
-		return strings.TrimSpace(t.At.Text)
+		return strings.TrimSpace(body(t.At))
 	case !strings.HasSuffix(name, until):
 		return parts[0]
 	default:
@@ -42,9 +42,15 @@ func (t *foundTest) fullName(until string) string {
 func mergeListed(found, listed []*foundTest) []*foundTest {
 	paired := map[*foundTest]bool{}
 	for _, l := range listed {
-		i := slices.IndexFunc(found, func(t *foundTest) bool { return t.Name == l.Name })
-		if i < 0 {
-			i = slices.IndexFunc(found, func(t *foundTest) bool { return !paired[t] && SameName(t.Name, l.Name) })
+		i := -1
+		for _, same := range []func(t *foundTest) bool{
+			func(t *foundTest) bool { return t.Name == l.Name && !paired[t] },
+			func(t *foundTest) bool { return t.Name == l.Name },
+			func(t *foundTest) bool { return SameName(t.Name, l.Name) && !paired[t] && t.At.Index > l.closed },
+		} {
+			if i < 0 {
+				i = slices.IndexFunc(found, func(t *foundTest) bool { return t.At.Index > l.began && same(t) && MayShareSuite(t.Suite, l.Suite) })
+			}
 		}
 		if i < 0 {
 			paired[l] = true
@@ -52,7 +58,7 @@ func mergeListed(found, listed []*foundTest) []*foundTest {
 			continue
 		}
 		t := found[i]
-		paired[t] = true
+		paired[t], t.listedBy, t.Suite = true, l.format, cmp.Or(t.Suite, l.Suite)
 		if len(l.Name) > len(t.Name) {
 			t.Name = l.Name
 		}
@@ -62,6 +68,25 @@ func mergeListed(found, listed []*foundTest) []*foundTest {
 		}
 	}
 	return found
+}
+
+// mergeRetold joins a failure to the earlier telling of it in another of its
+// runner's formats, as in a closing summary that repeats its output.
+func (f *testFinder) mergeRetold(tests []*foundTest) (merged []*foundTest) {
+	retold := map[*foundTest]bool{}
+	for _, t := range tests {
+		i := slices.IndexFunc(merged, func(first *foundTest) bool {
+			return !retold[first] && first.format != t.format && f.runner(first.format) == f.runner(t.format) &&
+				first.Name == t.Name && MayShareSuite(first.Suite, t.Suite) && first.At.Index < t.At.Index
+		})
+		if i < 0 {
+			merged = append(merged, t)
+			continue
+		}
+		first := merged[i]
+		retold[first], first.Suite, first.Output = true, cmp.Or(first.Suite, t.Suite), append(first.Output, t.Output...)
+	}
+	return merged
 }
 
 // SameName reports whether two names could be one test's or step's. Tools
@@ -76,6 +101,20 @@ func SameName(a, b string) bool {
 	}
 	a, b = words(a), words(b)
 	return a != " " && strings.Contains(b, a)
+}
+
+// MayShareSuite reports whether two tellings of a test could be of one suite.
+// Either may not name it, or give only its end, or spell a file as a module.
+func MayShareSuite(a, b string) bool {
+	if a == "" || b == "" {
+		return true
+	}
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	module := func(file string) string { return words(strings.TrimSuffix(file, ".py")) }
+	inModule := strings.HasSuffix(a, ".py") || strings.HasSuffix(b, ".py") // the class follows the module's name
+	return strings.HasSuffix(words(b), words(a)) || inModule && SameName(module(a), module(b))
 }
 
 // words returns a name's words, with a space before and after each.

@@ -38,11 +38,39 @@ type Step struct {
 	From, To int    // the indexes of its first and last lines of output
 	// Output is the end of its output, without the echoed script.
 	Output []scan.Line
-	Tests  []Test
+	// Earlier is the first crash or failed exit before Output, if there is one.
+	Earlier *scan.Line
+	Account
 }
 
-// A Test is a failed test.
+// An Account is what test runners said in one step, checked against their own totals.
+type Account struct {
+	Tests []Test // those that failed
+	// Retried are the failed attempts at tests that then passed.
+	Retried []Test
+	// Suites are those that failed though none of their tests did.
+	Suites []Test
+	// Miscounts are the totals that count more failed tests than were found.
+	Miscounts []Miscount
+	// Runs are the stretches of the log in which a runner was at work.
+	Runs []Span
+}
+
+// A Miscount is a runner's total that does not add up.
+type Miscount struct {
+	At      scan.Line
+	Missing int
+}
+
+// A Span is the lines of one stream between two indexes, both included.
+type Span struct {
+	From, To int
+	Stream   string
+}
+
+// A Test is a failed test, or a failed suite.
 type Test struct {
+	Suite  string // its package, class or file; may be empty
 	Name   string
 	At     scan.Line   // the line that announces the failure
 	Output []scan.Line // in order, At among them

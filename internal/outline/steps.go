@@ -18,7 +18,7 @@ type Reader struct {
 	last    int // the index of the last line read
 
 	step     openStep
-	tests    testFinder
+	tests    *streams
 	doubtful *Step // the last step that printed an error marker and went on
 	epilogue int   // the index at which it began, or 0
 	outline  Outline
@@ -32,13 +32,14 @@ type openStep struct {
 	format    int
 	inScript  bool // no script_end has been seen since the start
 	lastError int
+	fault     *scan.Line // the first crash or failed exit
 }
 
 // NewReader begins a log. With oneStep, the log is known to be the output of a
 // single failed step, and step markers in it mean nothing.
 func (m *Markers) NewReader(oneStep bool) *Reader {
 	r := &Reader{markers: m, oneStep: oneStep, step: openStep{from: 1}}
-	r.tests = newTestFinder(m, &r.window)
+	r.tests = newStreams(m, &r.window)
 	return r
 }
 
@@ -52,8 +53,12 @@ func (r *Reader) Read(b *scan.Block) {
 		}
 		for _, m := range r.markers.byPattern[h.Pattern] {
 			switch {
-			case m.role >= testHeading:
+			case m.role >= testBegin:
 				r.tests.mark(m, h)
+			case m.role == stepFault:
+				if r.step.fault == nil && h.Index >= r.step.from {
+					r.step.fault = new(h.Line())
+				}
 			case !r.oneStep && r.epilogue == 0 && h.Index >= r.step.from:
 				r.mark(m, h)
 			}
@@ -72,13 +77,13 @@ func (r *Reader) mark(m marker, h *scan.Hit) {
 		r.step.startLine = append(r.step.startLine, h.Text...)
 	case stepScriptEnd:
 		if r.step.inScript && r.step.format == m.format {
-			r.step.from, r.step.inScript = h.Index+1, false
+			r.step.from, r.step.inScript, r.step.fault = h.Index+1, false, nil
 			r.tests.reset(h.Index + 1)
 		}
 	case stepPassed:
 		r.begin(h.Index + 1)
 	case stepFailed:
-		r.fail(r.markers.name(h.Pattern, h.Text), h.Index)
+		r.fail(r.markers.capture("name", h.Pattern, h.Text), h.Index)
 		r.begin(h.Index + 1)
 	case stepError:
 		r.step.lastError = h.Index
@@ -125,13 +130,15 @@ func (r *Reader) cut(name string, to int) Step {
 	step.Output = r.end(step.From, to)
 	switch {
 	case len(r.step.startLine) > 0 && name == "":
-		step.Name = r.markers.name(r.step.start, r.step.startLine)
+		step.Name = r.markers.capture("name", r.step.start, r.step.startLine)
 	case len(r.step.startLine) == 0 && name != "":
 		step.startAtPrompt()
 	}
 	var overflow bool
-	step.Tests, overflow = r.tests.finish(to)
-	step.Tests = slices.DeleteFunc(step.Tests, func(t Test) bool { return t.At.Index < step.From })
+	step.Account, overflow = r.tests.finish(step.From, to)
+	if fault := r.step.fault; fault != nil && fault.Index >= step.From && len(step.Output) > 0 && fault.Index < step.Output[0].Index {
+		step.Earlier = fault
+	}
 	r.outline.Overflow = r.outline.Overflow || overflow
 	return step
 }
@@ -141,7 +148,7 @@ func (r *Reader) cut(name string, to int) Step {
 func (s *Step) startAtPrompt() {
 	prompt := "$ " + s.Name
 	for i, l := range slices.Backward(s.Output) {
-		if l.Text == prompt {
+		if _, body := scan.SplitPrefix(l.Text); body == prompt {
 			s.From, s.Output = l.Index+1, s.Output[i+1:]
 			return
 		}

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,22 +14,20 @@ import (
 // the output of a test that printed it long before its result.
 const maxBounds = 2_000
 
-// A testFinder follows the test markers of the open step.
+// A testFinder follows the test markers in one stream of the open step.
 type testFinder struct {
-	markers *Markers
-	window  *scan.Window
+	*streams
+	stream  string
 	formats []formatState
+	runners []runnerState // by the first format of each
 
-	from        int // where the step began
 	found       []*foundTest
 	open        []*foundTest // those whose output has not yet ended
 	listed      []*foundTest
-	passed      map[string]bool // by runners that try again
+	suites      []Test
+	suiteEnds   []scan.Line // the lines that closed failed suites
+	runs        []Span      // those that are over
 	wrapperNext int
-	stopped     bool
-	overflow    bool
-
-	kept, keptBytes int // in the whole log, so that its work is bounded too
 }
 
 type formatState struct {
@@ -44,44 +43,39 @@ type bound struct {
 
 type foundTest struct {
 	Test
-	format int
+	format        int
+	listedBy      int // the format that listed it, or else its own
+	began, closed int // its runner's, when it was found
+	passed        int // the index of the line on which a later attempt passed, or 0
 }
 
-func newTestFinder(m *Markers, w *scan.Window) testFinder {
-	return testFinder{markers: m, window: w, from: 1, formats: make([]formatState, len(m.formats)), passed: map[string]bool{}}
+func newTestFinder(s *streams, stream string) *testFinder {
+	n := len(s.markers.formats)
+	return &testFinder{streams: s, stream: stream, formats: make([]formatState, n), runners: make([]runnerState, n)}
 }
 
-// reset begins a step.
-func (f *testFinder) reset(from int) {
-	for i := range f.formats {
-		f.formats[i] = formatState{bounds: f.formats[i].bounds[:0]}
-	}
-	clear(f.passed)
-	f.from, f.found, f.open, f.listed, f.overflow = from, nil, nil, nil, false
-}
-
-func (f *testFinder) any() bool { return len(f.found)+len(f.listed) > 0 || f.overflow }
-
-// stopIfAny ignores the rest of the log if it could only repeat tests.
-func (f *testFinder) stopIfAny() { f.stopped = f.any() }
+func (f *testFinder) any() bool { return len(f.found)+len(f.listed)+len(f.suites) > 0 }
 
 func (f *testFinder) mark(m marker, h *scan.Hit) {
-	if f.stopped {
-		return
-	}
 	if m.role == testWrapperNext {
 		f.wrapperNext = h.Index + 1
 		return
 	}
 	state := &f.formats[m.format]
-	heeded := state.headed || len(f.markers.formats[m.format].Heading) == 0
+	if needsHeading := m.role == testFailed || m.role == testListed || m.role == testPassed; needsHeading &&
+		!state.headed && len(f.markers.formats[m.format].Heading) > 0 {
+		return
+	}
+	f.runner(m.format).note(m.role, h.Index)
 	switch m.role {
 	case testHeading:
 		state.headed = true
 	case testEnd:
 		state.headed = false
+	case testSuite:
+		f.runner(m.format).suite = f.markers.capture("suite", h.Pattern, h.Text)
 	case testListed:
-		if heeded && f.hasRoom() {
+		if f.room.take() {
 			t := f.newTest(m.format, h)
 			t.Output = []scan.Line{t.At}
 			f.listed = append(f.listed, t)
@@ -89,37 +83,37 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		return
 	case testPassed:
 		f.dropInner(m.format)
-		f.pass(h)
+		f.pass(m.format, h)
 	case testFailed:
-		if !heeded {
-			return
-		}
 		f.fail(m.format, h)
+	case testSuiteFailed, testSuitePassed:
+		f.closeSuite(m, h)
+	case testTotal:
+		f.closeRun(m.format, h)
 	}
 	f.bound(m.format, bound{h.Index, m.role == testStart})
 }
 
-func (f *testFinder) hasRoom() bool {
-	if f.kept == MaxTests || f.keptBytes > maxTestBytes {
-		f.overflow = true
-		return false
-	}
-	return true
-}
-
 func (f *testFinder) newTest(format int, h *scan.Hit) *foundTest {
-	f.kept++
-	f.keptBytes += len(h.Text)
-	name := strings.TrimSpace(f.markers.name(h.Pattern, h.Text))
-	return &foundTest{Test{Name: name, At: h.Line(), Wrapper: h.Index <= f.wrapperNext}, format}
+	f.room.bytes += len(h.Text)
+	runner := f.runner(format)
+	return &foundTest{format: format, listedBy: format, began: runner.began, closed: runner.closed, Test: Test{
+		Suite: cmp.Or(f.markers.capture("suite", h.Pattern, h.Text), runner.suite),
+		Name:  f.markers.capture("name", h.Pattern, h.Text),
+		At:    h.Line(), Wrapper: h.Index <= f.wrapperNext,
+	}}
 }
 
-// pass notes a pass, if it cancels a failure. Runners try a test again only
-// after it has failed, so earlier passes need not be remembered.
-func (f *testFinder) pass(h *scan.Hit) {
-	for _, t := range f.found {
-		if t.Name != "" && bytes.Contains(h.Text, []byte(t.Name)) && f.markers.name(h.Pattern, h.Text) == t.Name {
-			f.passed[t.Name] = true
+// pass forgives the earlier attempts at a test, in this run of its runner.
+func (f *testFinder) pass(format int, h *scan.Hit) {
+	runner := f.runner(format)
+	for _, t := range slices.Concat(f.found, f.listed) {
+		if t.Name == "" || t.At.Index < runner.began || f.runner(t.format) != runner || !bytes.Contains(h.Text, []byte(t.Name)) {
+			continue
+		}
+		name, suite := f.markers.capture("name", h.Pattern, h.Text), f.markers.capture("suite", h.Pattern, h.Text)
+		if (name == t.Name || strings.HasSuffix(name, "."+t.Name)) && MayShareSuite(suite, t.Suite) {
+			t.passed = h.Index
 		}
 	}
 }
@@ -129,16 +123,16 @@ func (f *testFinder) fail(format int, h *scan.Hit) {
 		return // two patterns know this line
 	}
 	f.dropInner(format)
-	if !f.hasRoom() {
+	if !f.room.take() {
 		return
 	}
 	t := f.newTest(format, h)
 	side := f.markers.formats[format].Output
 	f.takeStarted(t)
 	if side == rules.OutputBefore || side == rules.OutputAround {
-		f.take(t, max(f.lastBound(format)+1, h.Index-maxTestLines), h.Index-1)
+		f.take(&t.Test, max(f.lastBound(format)+1, h.Index-maxTestLines), h.Index-1)
 	}
-	f.take(t, h.Index, h.Index)
+	f.take(&t.Test, h.Index, h.Index)
 	f.found = append(f.found, t)
 	if side != rules.OutputBefore {
 		f.open = append(f.open, t)
@@ -154,6 +148,9 @@ func (f *testFinder) dropInner(format int) {
 	since := f.lastBound(format)
 	inner := func(t *foundTest) bool { return t.At.Index > since }
 	f.found, f.open, f.listed = slices.DeleteFunc(f.found, inner), slices.DeleteFunc(f.open, inner), slices.DeleteFunc(f.listed, inner)
+	for i := range f.runners {
+		f.runners[i].totals = slices.DeleteFunc(f.runners[i].totals, func(t total) bool { return t.at.Index > since })
+	}
 }
 
 func (f *testFinder) lastBound(format int) int {
@@ -163,19 +160,22 @@ func (f *testFinder) lastBound(format int) int {
 	return f.from - 1
 }
 
-// takeStarted gives a test what it printed after start markers with its name.
+// takeStarted gives a test what it printed after start markers with its name,
+// since its runner last closed a suite: another may have a test of that name.
 func (f *testFinder) takeStarted(t *foundTest) {
-	bounds := f.formats[t.format].bounds
 	var mine []bound
 	end := t.At.Index
-	for _, b := range slices.Backward(bounds) {
+	for _, b := range slices.Backward(f.formats[t.format].bounds) {
+		if b.index <= f.runner(t.format).closed {
+			break
+		}
 		if b.start && end-b.index > 1 && f.names(b.index, t.Name) {
 			mine = append(mine, bound{index: end - 1}, bound{index: max(b.index+1, end-maxTestLines)})
 		}
 		end = b.index
 	}
 	for i := len(mine) - 1; i > 0; i -= 2 {
-		f.take(t, mine[i].index, mine[i-1].index)
+		f.take(&t.Test, mine[i].index, mine[i-1].index)
 	}
 }
 
@@ -184,15 +184,22 @@ func (f *testFinder) names(index int, name string) bool {
 	return len(l) == 1 && (strings.HasSuffix(l[0].Text, " "+name) || strings.Contains(l[0].Text, "'"+name+"'"))
 }
 
-func (f *testFinder) take(t *foundTest, from, to int) {
-	lines := f.window.Lines(from, to)
-	f.keptBytes += size(lines)
+// take adds the lines of the finder's stream to a test's output. A test outside
+// any stream may itself print lines that have a prefix.
+func (f *testFinder) take(t *Test, from, to int) {
+	lines := slices.DeleteFunc(f.window.Lines(from, to), func(l scan.Line) bool {
+		stream, _ := scan.SplitPrefix(l.Text)
+		return !scan.WithinStream(stream, f.stream)
+	})
+	f.room.bytes += size(lines)
 	t.Output = append(t.Output, lines...)
 }
 
-// bound ends the output of a format's open test.
+// bound ends the output of a runner's open test.
 func (f *testFinder) bound(format int, b bound) {
-	f.close(b.index-1, func(t *foundTest) bool { return t.format == format && t.At.Index < b.index })
+	if len(f.open) > 0 {
+		f.close(b.index-1, func(t *foundTest) bool { return f.runner(t.format) == f.runner(format) && t.At.Index < b.index })
+	}
 	state := &f.formats[format]
 	if len(state.bounds) == 2*maxBounds {
 		state.bounds = slices.Delete(state.bounds, 0, maxBounds)
@@ -202,32 +209,69 @@ func (f *testFinder) bound(format int, b bound) {
 
 // expire ends the output of tests that have as much as is kept.
 func (f *testFinder) expire(now int) {
-	f.close(now, func(t *foundTest) bool { return now-t.At.Index >= maxTestLines })
+	f.closeUnbounded(now, func(t *foundTest) bool { return now-t.At.Index >= maxTestLines })
 }
 
-func (f *testFinder) close(to int, which func(*foundTest) bool) {
+func (f *testFinder) close(to int, which func(*foundTest) bool) (closed []*foundTest) {
 	f.open = slices.DeleteFunc(f.open, func(t *foundTest) bool {
 		if !which(t) {
 			return false
 		}
-		f.take(t, t.At.Index+1, min(to, t.At.Index+maxTestLines))
+		f.take(&t.Test, t.At.Index+1, min(to, t.At.Index+maxTestLines))
+		if continues := f.markers.continues[t.format]; len(continues) > 0 {
+			t.cutAt(func(text string, _ int) bool { return !continues.Match(text) })
+		}
+		closed = append(closed, t)
 		return true
 	})
+	return closed
 }
 
-// finish returns the failed tests of a step that ends at an index, and whether
-// there were more.
-func (f *testFinder) finish(to int) (tests []Test, overflow bool) {
-	f.close(to, func(*foundTest) bool { return true })
+// closeUnbounded ends tests that no marker of their runner has. What another
+// program prints next must not pass for theirs, so an indented report ends at
+// the first line that is not indented and comes after two empty ones.
+func (f *testFinder) closeUnbounded(to int, which func(*foundTest) bool) {
+	for _, t := range f.close(to, which) {
+		if indented(body(t.At)) {
+			t.cutAt(func(text string, empty int) bool { return empty >= 2 && !indented(text) })
+		}
+	}
+}
+
+// cutAt ends a test's output at the first line after its announcement that is
+// foreign, given how many empty lines come just before it.
+func (t *foundTest) cutAt(foreign func(text string, empty int) bool) {
+	empty := 0
+	for i, l := range t.Output {
+		switch text := body(l); {
+		case l.Index <= t.At.Index:
+		case strings.TrimSpace(text) == "":
+			empty++
+		case foreign(text, empty):
+			t.Output = t.Output[:i]
+			return
+		default:
+			empty = 0
+		}
+	}
+}
+
+func indented(text string) bool { return strings.HasPrefix(text, " ") || strings.HasPrefix(text, "\t") }
+
+// finish returns the account of a step that ends at an index.
+func (f *testFinder) finish(to int) Account {
+	f.closeUnbounded(to, func(*foundTest) bool { return true })
 	for _, t := range f.found {
 		t.Name = t.fullName(f.markers.formats[t.format].NameUntil)
 	}
-	for _, t := range mergeListed(f.found, f.listed) {
-		if !f.passed[t.Name] {
-			tests = append(tests, t.Test)
+	tests := f.mergeRetold(mergeListed(f.found, f.listed))
+	account := Account{Suites: f.suites, Miscounts: f.miscounts(tests), Runs: f.allRuns(tests)}
+	for _, t := range tests {
+		if t.passed > 0 {
+			account.Retried = append(account.Retried, t.Test)
+		} else {
+			account.Tests = append(account.Tests, t.Test)
 		}
 	}
-	overflow = f.overflow
-	f.reset(to + 1)
-	return tests, overflow
+	return account
 }

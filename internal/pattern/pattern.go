@@ -3,10 +3,13 @@
 package pattern
 
 import (
+	"iter"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 
+	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -23,22 +26,50 @@ func New(p rules.Pattern) Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(string(p)) })
 }
 
-// Match reports whether a name or a line matches.
-func (r Regexp) Match(text string) bool { return r().MatchString(text) }
+// Match reports whether a name matches.
+func (r Regexp) Match(name string) bool { return r().MatchString(name) }
+
+// MatchLine reports whether a line matches, as a scan would.
+func (r Regexp) MatchLine(line string) bool { return r.submatches(line) != nil }
 
 // Capture returns what a named group matches in a line. Several groups may
 // share a name, one in each alternative.
 func (r Regexp) Capture(group, line string) string {
-	re := r()
-	if re.SubexpIndex(group) < 0 {
-		return ""
-	}
-	for i, found := range re.FindStringSubmatch(line) {
-		if found != "" && re.SubexpNames()[i] == group {
-			return found
-		}
+	for text := range r.captures(group, line) {
+		return text
 	}
 	return ""
+}
+
+// Sum adds up the numbers that the groups of one name match in a line.
+func (r Regexp) Sum(group, line string) (sum int) {
+	for text := range r.captures(group, line) {
+		n, _ := strconv.ParseUint(text, 10, 24) // a larger number gives the largest
+		sum += int(n)
+	}
+	return sum
+}
+
+func (r Regexp) captures(group, line string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if r().SubexpIndex(group) < 0 {
+			return
+		}
+		for i, text := range r.submatches(line) {
+			if text != "" && r().SubexpNames()[i] == group && !yield(text) {
+				return
+			}
+		}
+	}
+}
+
+// submatches prefers a line's body, so that no capture takes in its prefix.
+func (r Regexp) submatches(line string) []string {
+	_, body := scan.SplitPrefix(line)
+	if found := r().FindStringSubmatch(body); found != nil || len(body) == len(line) {
+		return found
+	}
+	return r().FindStringSubmatch(line)
 }
 
 // Narrow cuts a very long line down to its start and the part around a match.
@@ -66,7 +97,7 @@ func NewList(patterns ...rules.Pattern) List {
 	return list
 }
 
-// Match reports whether a name or a line matches any of the patterns.
+// Match reports whether a name matches any of the patterns.
 func (l List) Match(text string) bool {
 	return slices.ContainsFunc(l, func(r Regexp) bool { return r.Match(text) })
 }

@@ -4,6 +4,7 @@ package quote
 import (
 	"strings"
 
+	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/run"
 )
@@ -28,13 +29,13 @@ type Quoter struct {
 }
 
 // Name masks and clips a short text.
-func (q Quoter) Name(name string) string { return clip(q.mask(head(name)), maxName) }
+func (q Quoter) Name(name string) string { return shorten(q.mask(head(name)), maxName) }
 
 // Text masks a line and then clips it, keeping in view what a pattern matches.
 // The pattern may be nil.
 func (q Quoter) Text(line string, matched pattern.Regexp) string {
 	if matched == nil {
-		return clip(q.mask(head(line)), maxLine)
+		return shorten(q.mask(head(line)), maxLine)
 	}
 	line = q.maskAround(line, matched)
 	if len(line) <= maxLine {
@@ -42,15 +43,15 @@ func (q Quoter) Text(line string, matched pattern.Regexp) string {
 	}
 	at := matched().FindStringIndex(line)
 	if at == nil || at[1] <= maxLine || at[0] <= lineHead+lineLead {
-		return clip(line, maxLine)
+		return shorten(line, maxLine)
 	}
-	return clip(line, lineHead) + clip(line[at[0]-lineLead:], maxLine-lineHead)
+	return shorten(line, lineHead) + shorten(line[at[0]-lineLead:], maxLine-lineHead)
 }
 
 // Capture returns what a pattern's group matches in a line. It is taken from
 // the masked line, since part of a secret cannot be told from any other word.
 func (q Quoter) Capture(line string, matched pattern.Regexp, group string) string {
-	return clip(matched.Capture(group, q.maskAround(line, matched)), maxName)
+	return shorten(matched.Capture(group, q.maskAround(line, matched)), maxName)
 }
 
 // Line quotes a place, with a link to it if there is a page for it.
@@ -84,11 +85,10 @@ func (q Quoter) mask(line string) string {
 
 func head(line string) string { return line[:min(len(line), pattern.MaxHeld)] }
 
-// clip cuts text to a size, and drops any part of a character that a cut left.
-func clip(text string, n int) string {
-	const ellipsis = "…"
-	if len(text) > n {
-		text = text[:n-len(ellipsis)] + ellipsis
+// shorten cuts text to a size, and drops any part of a character that an earlier cut left.
+func shorten(text string, size int) string {
+	if len(text) > size {
+		text = clip.Ellipsis(text, size-len("…"))
 	}
 	return strings.ToValidUTF8(text, "")
 }

@@ -19,12 +19,19 @@ const maxLineBytes = 500
 // Fingerprint returns twelve hex digits that are equal for lines that differ
 // only in their variable parts, or "" for a line that has nothing else.
 // Fingerprints are stored, so a change here splits the groups in history.
-func Fingerprint(line string) string {
-	text := strings.Join(Words(line), " ")
-	if text == "" {
+func Fingerprint(line string) string { return Combine(line) }
+
+// Combine is Fingerprint for several texts, such as a test's name and its message.
+func Combine(texts ...string) string {
+	constant := make([]string, len(texts))
+	for i, text := range texts {
+		constant[i] = strings.Join(Words(text), " ")
+	}
+	joined := strings.Join(constant, "\n")
+	if strings.TrimSpace(joined) == "" {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256([]byte(joined))
 	return hex.EncodeToString(sum[:6])
 }
 

@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/location"
 	"github.com/citriage/ci-triage/internal/match"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/run"
@@ -24,11 +24,12 @@ const maxNotices = 20
 // verdict, and change nothing.
 type conclusion struct {
 	*match.Result
-	run     *run.Run
-	own     ownFiles
-	notices []notice
-	quoter  quote.Quoter
-	clues   *cause.Clues
+	run       *run.Run
+	own       ownFiles
+	notices   []notice
+	quoter    quote.Quoter
+	clues     *cause.Clues
+	locations *location.Finder
 }
 
 func newVerdict(r *run.Run, quoter quote.Quoter) *verdict.Verdict {
@@ -60,6 +61,7 @@ func (c conclusion) verdict(ctx context.Context) (*verdict.Verdict, error) {
 		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, verdict.LegBefore
 	}
 	v.Failures, v.Findings = c.listFailures(), c.findings(parts)
+	v.Fingerprint = c.fingerprint(lead)
 	v.Retest, v.Reason = c.deservesRetest(parts, v.Complete)
 	for _, f := range parts {
 		if err := c.addCause(ctx, v, f); err != nil || v.Cause != nil {
@@ -115,26 +117,6 @@ func (c conclusion) addNotices(v *verdict.Verdict, parts []*failure.Failure) {
 	if len(all) > maxNotices {
 		v.Notices = append(v.Notices, fmt.Sprintf("and %d more notices", len(all)-maxNotices))
 	}
-}
-
-// listFailures names each failure once, the consequences last.
-func (c conclusion) listFailures() []verdict.Failure {
-	var own, consequences []verdict.Failure
-	for _, f := range c.Failures {
-		gravest := c.Gravest(f.Parts())
-		item := verdict.Failure{Name: c.quoter.Name(cmp.Or(f.Name, c.run.Job, "the job")), Kind: f.Kind, Class: c.Class(gravest), Consequence: c.IsConsequence(f)}
-		if causes := c.Causes(gravest); len(causes) > 0 {
-			item.Rule = causes[0].ID
-		}
-		switch {
-		case slices.Contains(own, item), slices.Contains(consequences, item):
-		case !item.Consequence:
-			own = append(own, item)
-		case f.Kind != verdict.FailedJob:
-			consequences = append(consequences, item)
-		}
-	}
-	return append(own, consequences...)
 }
 
 func (c conclusion) deservesRetest(parts []*failure.Failure, complete bool) (retest bool, why string) {

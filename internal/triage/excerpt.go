@@ -13,15 +13,9 @@ import (
 )
 
 // addCause gives a verdict the line to read first and the excerpt, for the
-// failure that decides its class. A rule that knows the failure names the line;
-// a fallback, or a rule that hits a mere echo, knows only that something failed.
+// failure that decides its class.
 func (c conclusion) addCause(ctx context.Context, v *verdict.Verdict, lead *failure.Failure) error {
-	var known *quote.Place
-	if at, ok := c.ruleCause(lead); ok {
-		if rule := c.Causes(lead)[0]; !rule.Fallback && (rule.Excuses() || !echoes(lead, at)) {
-			known = &at
-		}
-	}
+	known := c.knownCause(lead)
 	file, lines, err := c.candidateLines(ctx, lead, known)
 	if err != nil {
 		return err
@@ -57,6 +51,16 @@ func (c conclusion) addCause(ctx context.Context, v *verdict.Verdict, lead *fail
 	return nil
 }
 
+// knownCause returns the line that a rule names for a failure, or nil. A fallback,
+// or a rule that hits a mere echo, knows only that something failed.
+func (c conclusion) knownCause(f *failure.Failure) *quote.Place {
+	at, ok := c.ruleCause(f)
+	if !ok || c.Causes(f)[0].Fallback || !c.Causes(f)[0].Excuses() && echoes(f, at) {
+		return nil
+	}
+	return &at
+}
+
 // echoes reports whether a line of a failure only says that there are errors.
 func echoes(f *failure.Failure, at quote.Place) bool {
 	for _, out := range f.Outputs {
@@ -90,10 +94,7 @@ func (c conclusion) candidateLines(ctx context.Context, f *failure.Failure, know
 		kinds, err := c.clues.Classify(ctx, logs[0].End)
 		return out.File, cause.NewLines(logs[0].End, kinds, cause.OfStep), err
 	}
-	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfStep)
-	if f.IsTest() && len(out.Lines) > 1 {
-		lines = testLines(f, out)
-	}
+	lines := ownLines(f, out)
 	if f.Step != nil {
 		for _, around := range f.Step.Outputs {
 			if around.File == out.File && around.InLog() {
@@ -106,10 +107,16 @@ func (c conclusion) candidateLines(ctx context.Context, f *failure.Failure, know
 	return out.File, append(lines, c.laterSteps(out.File, lines)...), nil
 }
 
-// testLines returns a test's output. The line that names the test says less
-// than the message after it, and what a report calls the failure says more than
-// what the test printed on its way there.
-func testLines(f *failure.Failure, out *failure.Output) []cause.Line {
+// ownLines returns a failure's output, marked for choosing its cause. The line that
+// names a test says less than the message after it, and what a report calls the
+// failure says more than what the test printed on its way there.
+func ownLines(f *failure.Failure, out *failure.Output) []cause.Line {
+	if f.Kind == verdict.FailedSuite {
+		return cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
+	}
+	if !f.IsTest() || len(out.Lines) <= 1 {
+		return stepLines(f, out)
+	}
 	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
 	for i := range lines {
 		switch l := &lines[i]; {
@@ -119,6 +126,18 @@ func testLines(f *failure.Failure, out *failure.Output) []cause.Line {
 			l.Kinds |= cause.Error
 		case out.Message > 0 && i > out.Message:
 			l.Part = cause.OfStep
+		}
+	}
+	return lines
+}
+
+// stepLines returns a step's output. If tests failed in it too, only what they do
+// not account for can be its own cause.
+func stepLines(f *failure.Failure, out *failure.Output) []cause.Line {
+	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfStep)
+	for _, entry := range out.Ledger {
+		if f.Wrapper && entry.At >= 0 {
+			lines[entry.At].Part = cause.OfTest
 		}
 	}
 	return lines

@@ -9,6 +9,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/location"
 	"github.com/citriage/ci-triage/internal/match"
 	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/parallel"
@@ -22,13 +23,14 @@ import (
 
 // A Judge evaluates one set of rules. It is safe for concurrent use.
 type Judge struct {
-	masker  quote.Masker
-	tables  *pattern.Tables
-	markers *outline.Markers
-	clues   *cause.Clues
-	finder  *failure.Finder
-	signs   *phase.Signs
-	rules   *match.Set
+	masker    quote.Masker
+	tables    *pattern.Tables
+	markers   *outline.Markers
+	clues     *cause.Clues
+	finder    *failure.Finder
+	signs     *phase.Signs
+	rules     *match.Set
+	locations *location.Finder
 }
 
 // Compile prepares a set of rules. With a nil masker, text is quoted as it is.
@@ -40,10 +42,11 @@ func Compile(set *rules.Set, masker quote.Masker) (*Judge, error) {
 	tables := new(pattern.Tables)
 	j := &Judge{
 		masker: masker, tables: tables, clues: clues,
-		rules:   match.NewSet(set.Rules, tables),
-		markers: outline.NewMarkers(&set.Layout, &tables.Lines),
-		signs:   phase.NewSigns(&set.Layout, &tables.Lines),
-		finder:  failure.NewFinder(&set.Layout, clues, tables),
+		rules:     match.NewSet(set.Rules, tables),
+		markers:   outline.NewMarkers(&set.Layout, &tables.Lines),
+		signs:     phase.NewSigns(&set.Layout, &tables.Lines),
+		finder:    failure.NewFinder(&set.Layout, clues, tables),
+		locations: location.NewFinder(set.Layout.Locations),
 	}
 	if err := errors.Join(tables.Lines.Compile(), tables.Outputs.Compile()); err != nil {
 		return nil, fmt.Errorf("compiling the rules: %w", err)
@@ -131,7 +134,7 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 	}
 	result := j.rules.Decide(in)
 
-	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoter(r), clues: j.clues}
+	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoter(r), clues: j.clues, locations: j.locations}
 	v, err := c.verdict(ctx)
 	return v, result, err
 }

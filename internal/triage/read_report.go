@@ -1,9 +1,8 @@
 package triage
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"path"
 	"strings"
 	"sync/atomic"
 
@@ -30,12 +29,6 @@ func newReportRoom() *reportRoom {
 	return room
 }
 
-// isOtherXML reports whether a file was only swept up by the globs for reports,
-// as a coverage file is. One that is named for JUnit is taken to be broken.
-func isOtherXML(name string, head []byte) bool {
-	return bytes.Contains(head, []byte(">")) && !junit.Sniff(head) && !strings.Contains(strings.ToLower(path.Base(name)), "junit")
-}
-
 // readReport returns nothing if the file cannot be opened, or is no report.
 func (r *reader) readReport(ctx context.Context, name string, rank int, room *reportRoom) (ownFiles, error) {
 	tally := r.judge.rules.NewTally(match.File{Name: name, Own: true, Report: true})
@@ -46,23 +39,19 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 	}
 	defer content.Close()
 
-	in := scan.Open(content, &r.budget)
-	if isOtherXML(name, in.Head()) {
-		return ownFiles{}, nil
-	}
 	report := failure.Report{Name: name}
 	var cases []junit.Case
-	summary, err := junit.Read(ctx, in, func(c *junit.Case) error {
+	summary, err := junit.Read(ctx, scan.Open(content, &r.budget), func(c *junit.Case) error {
 		switch {
 		case c.Informing && len(report.Forgiven) < outline.MaxTests:
-			report.Forgiven = append(report.Forgiven, c.Name)
+			report.Forgiven = append(report.Forgiven, testID(c))
 		case c.Informing:
 		case len(cases) < 2*outline.MaxTests && room.Add(-int64(len(c.Output))) >= 0:
 			cases = append(cases, *c)
 		}
 		return nil
 	})
-	if err != nil {
+	if err != nil || summary.NoReport {
 		return ownFiles{}, err
 	}
 	if summary.Cut != nil {
@@ -74,7 +63,7 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 	positions := map[junit.ID]int{} // all attempts at a test make one failure
 	for _, c := range cases {
 		if summary.Flaked(c.ID) {
-			report.Forgiven = append(report.Forgiven, c.Name)
+			report.Forgiven = append(report.Forgiven, testID(&c))
 			continue
 		}
 		output, err := r.readCase(ctx, &c, lines, tally, seen)
@@ -88,16 +77,23 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 		}
 		if _, known := positions[c.ID]; !known {
 			positions[c.ID] = len(report.Failed)
-			report.Failed = append(report.Failed, failure.ReportedTest{Name: c.Name, Class: c.Class, Message: c.FailureLines})
+			report.Failed = append(report.Failed, failure.ReportedTest{
+				Name: c.Name, Class: c.Class, Suite: testID(&c).Suite, Message: c.FailureLines,
+				Source: verdict.Location{File: c.File, Line: c.SourceLine},
+			})
 		}
 		t := &report.Failed[positions[c.ID]]
 		t.Output, t.Cut = append(t.Output, output...), t.Cut || c.Cut
 	}
-	report.Overflow = len(report.Failed) < summary.Failed
+	report.Overflow, report.Unlisted = len(report.Failed) < summary.Failed, summary.Unlisted
 	return ownFiles{
 		reports: []failure.Report{report}, sightings: []*phase.Sightings{seen},
 		tests: verdict.Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped},
 	}, nil
+}
+
+func testID(c *junit.Case) verdict.TestID {
+	return verdict.TestID{Suite: cmp.Or(c.Class, c.Suite), Name: c.Name}
 }
 
 // readCase tallies a failed test's name and output, and returns them as clean

@@ -214,17 +214,16 @@ func BenchmarkAnalyze(b *testing.B) {
 	}
 }
 
-func TestABuiltInRootCauseSparesTheRuleThatReplacedItsSymptom(t *testing.T) {
+func TestAGeneralRootCauseSparesTheRuleThatReplacedItsSymptom(t *testing.T) {
 	set, err := rules.Load(rules.Source{Name: "own.yaml", Text: []byte(`
 packs: []
 rules:
-  - {id: root, title: Root, class: product, symptoms: stuck, match: {contains: pump is stuck}}
+  - {id: root, title: Root, class: product, general: true, symptoms: stuck, match: {contains: pump is stuck}}
   - {id: stuck, title: Stuck, class: product, match: {contains: pump is stuck}}
 `)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	set.Rules[0].Pack = "pumps"
 	judge, err := triage.Compile(set, nil)
 	if err != nil {
 		t.Fatal(err)

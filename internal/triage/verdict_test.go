@@ -154,7 +154,8 @@ func describeVerdict(out *strings.Builder, v *verdict.Verdict) {
 		if f.Consequence {
 			fmt.Fprintf(out, "%s %q: consequence\n", f.Kind, f.Name)
 		} else {
-			fmt.Fprintf(out, "%s %q: %s%s\n", f.Kind, f.Name, f.Class, label(f.Rule != "", " by "+f.Rule))
+			fmt.Fprintf(out, "%s %q%s: %s%s%s\n", f.Kind, f.Name, label(f.Suite != "", " in "+f.Suite), f.Class, label(f.Rule != "", " by "+f.Rule),
+				label(f.Location.File != "", fmt.Sprintf(" at %s:%d", f.Location.File, f.Location.Line)))
 		}
 	}
 	for _, f := range v.Findings {

@@ -71,9 +71,10 @@ type FailureKind string
 
 // The kinds of failure, from the most precise.
 const (
-	FailedTest FailureKind = "test"
-	FailedStep FailureKind = "step"
-	FailedJob  FailureKind = "job"
+	FailedTest  FailureKind = "test"
+	FailedSuite FailureKind = "suite" // a package or a report, beyond the tests that it names
+	FailedStep  FailureKind = "step"
+	FailedJob   FailureKind = "job"
 )
 
 // A Finding is a rule that matched.

@@ -6,18 +6,28 @@ layout:
     - kind: crash
       lines:
         - '^(?:panic|fatal error): '
-        - '^FAIL\s+\S+ \[(?:build|setup) failed\]'
+        - '^FAIL\s+\S+ \[build failed\]'
         - 'Segmentation fault|Aborted \(core dumped\)|Bus error|Illegal instruction'
-        - '^signal: (?:killed|segmentation|abort)|^Killed$|: line \d+: +\d+ Killed'
+        - '^signal: (?:killed|segmentation|abort)|^Killed$|: line \d+: +\d+ (?:Killed|Aborted)'
         - '(?:ERROR|WARNING): \w+Sanitizer: |^WARNING: DATA RACE'
         - 'Fatal Python error|^INTERNALERROR>|The forked VM terminated|JavaScript heap out of memory'
+        - '^⎯+ Unhandled Errors|^Vitest caught \d+ unhandled error'
         - 'Process did not finish before \S+ timeout'
+
+    - kind: timeout
+      lines:
+        - 'Process did not finish before \S+ timeout'
+        - '^No output has been received in the last |^The job exceeded the maximum time limit'
+        - '^(?:##\[error\]|Error: )The operation was canceled'
+        - 'has exceeded the maximum execution time of |^##\[error\]The action .*has timed out'
+        - '^ERROR: Job failed: execution took longer than |^Build timed out \(after |^Cancelling nested steps due to timeout'
 
     - kind: diagnosis
       lines:
         # Compilers and type checkers: a place, then an error.
-        - '\S:\d+(?::\d+)?:? (?:- )?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b'
+        - '[^\s\d]:\d+(?::\d+)?:? (?:- )?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b'
         - '\(\d+(?:,\d+)*\) ?: (?:fatal )?error\b'
+        - '^(?:##\[error\]|\[ERROR\] (?:\S+ )?| +)?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+(?:: \S|:$|$)'
         - '\berror (?:[A-Z]{1,5}\d{3,5}:|\[\w+\]:)|\berror\[E\d+\]'
         - '^(?:##\[error\]|vet: )?\S+\.go:\d+:\d+: '
         - '(?:\[(?:ERROR|error)\]|Error:|^e:|❌|⨯) +(?:file://)?\S+\.\w+: ?[\[(]?\d+'
@@ -50,12 +60,16 @@ layout:
         - 'thread ''.*'' (?:\(\d+\) )?panicked at '
         - '\*\*\* FAILED \*\*\*|Assert\.\w+\(\) Failure'
         - '^Failure \(test_|^── (?:\d+\. )?(?:Failure|Error)\b'
-        # Package managers that name what they lack.
+        - '^CONFLICT \('
+
+    # Package managers name what they lack, whether it is missing or out of reach.
+    - kind: unavailable
+      lines:
         - 'Could not find a version that satisfies|No matching (?:distribution|version) found'
         - 'Could not (?:find|resolve|transfer) (?:artifact|dependencies|gem|compatible versions)|could not find compatible versions'
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
-        - '^CONFLICT \('
+        - '^FAIL\s+\S+ \[setup failed\]'
 
     - kind: error
       lines:
@@ -65,9 +79,7 @@ layout:
         - '^\s*error \S'
         - '(?:level|severity)"?[=:]"?(?:error|fatal)'
         - '^F\d{4} \d\d:'
-        - '(?:^\s*|: |\] |" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
-        - '^Exception in thread |^Caused by: |Uncaught |Unhandled (?:exception|rejection)|Caught exception'
-        - '\(\w+Error\)$'
+        - '^Caused by: |Caught exception'
         - '^npm (?:ERR!|error) \S|ERR_PNPM_'
         - '^Error in .* :|^(?:Error|Failure):$'
         - '^\W{0,8}(?:\w+\W+)?(?:FAIL|FAILED|FAILURE)\b\W+\w'
@@ -87,6 +99,12 @@ layout:
         - ' at \S+ line \d+\.$'
         - '\bat line \d+,? column \d+'
         - '^No output has been received|^The job exceeded the maximum'
+
+    - kind: exception
+      lines:
+        - '(?:^\s*|: |\] |" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
+        - '^Exception in thread |Uncaught |Unhandled (?:exception|rejection)'
+        - '\((?:\w+::)*\w+Error\)$'
 
     - kind: hint
       lines:
@@ -125,7 +143,26 @@ layout:
         - '^(?:rake|rails) aborted!|^Execution halted|^Traceback \(most recent call last\)|Configuring incomplete'
         - 'InvocationError|^ERROR: +\S+: commands failed'
         - 'wrapped process failed|failed to execute wrapped command|Error executing test process|Some steps failed|\] Step .* failed after |Reporting job state'
+        - '^Errors while running CTest|^The following tests FAILED|^rspec \./|^\[  FAILED  \] (?:\d+ tests?, listed|\S+$)|^Result: FAIL$'
+        - '^Failed \d+/\d+ subtests|^  Failed tests?: +\d|^Dubious, test returned '
+        - '^\W*Test suite failed to run\s*$'
+        - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^Test Suite Failed|^ERROR: Job failed|^##\[error\]The operation was canceled'
+
+    # A signal from outside is no failure of the command's own.
+    - kind: exit
+      lines:
+        - '^g?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?:\d\d?|1[0-2]\d|2\d\d)$'
+        - '^exit status (?:\d\d?|1[0-2]\d|2\d\d)$'
+        - '^(?:##\[error\]|Error: )Process completed with exit code (?:\d\d?|1[0-2]\d|2\d\d)\.'
+        - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
+
+    - kind: count
+      lines:
+        - '(?i)(?:^|\s)(?:(?P<failed>[1-9]\d*)|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|checks?)(?: have| has)? failed\b'
+        - '(?i)\b(?:tests?|specs?|examples?|scenarios?|passed)\b\W+(?P<failed>[1-9]\d*) fail(?:ed|ing|ures?)(?:$|[^:=\w])'
+        - '(?i)^\W*(?P<failed>[1-9]\d*) fail(?:ed|ing|ures?)\b'
+        - '(?i)\b(?:tests?|specs?|passed|total)\b.*\bfail(?:ed|ures)(?: tests)? ?[:=] *(?P<failed>[1-9]\d*)\b'
 
     - kind: harmless
       lines:
@@ -136,3 +173,4 @@ layout:
         - '^\s*(?:Compiling|Downloading|Downloaded|Installing|Checking|checking|Collecting|Fetching|Parsing|Unpacking|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
         - '^npm (?:WARN|warn) |^##\[warning\]|^W: |^warning: |^debconf: |^dpkg-preconfigure: '
         - ' -W(?:no-)?error\b.* -\w'
+        - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|note|info|remark|\[warning\])\b|^In file included from '

@@ -59,8 +59,9 @@ layout:
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
         - '^\w{3} \d\d [\d:.]+ (?:- \S+\s+)?[IW] (?:ns|namespace|node|clusteroperator|clusterversion)/'
+        - '^\* \d{4}-\S+Z \d+x '
         - '^goroutine \d+ \['
-        - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error)\s*$'
+        - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'
         - 'A complete log of this run|This is probably not a problem with npm'
@@ -74,20 +75,30 @@ layout:
     - kind: local
       lines:
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|subcommand)\b|flag provided but not defined|unrecognized arguments'
-        - ': unbound variable$|: bad substitution$|: line \d+: syntax error'
-        - '^(?:Name|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
+        - ': unbound variable$|: bad substitution$|: line \d+: (?:syntax error|unexpected EOF while|\S+: command not found)'
+        - '^(?:Name|Syntax|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
         - '^TypeError: (?:Cannot read|unsupported operand|.* is not a function|.*NoneType)'
-        - '\*\*\* missing separator|^CONFLICT \('
-        - '^diff --git |(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
+        - '\*\*\* (?:missing separator|No rule to make target)|^CONFLICT \('
+        - '^diff --git |^@@ -\d.* @@|(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
         # A check's verdict, which shows that the step got as far as running it.
-        - '(?i)\bcoverage\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|decreased|dropped)\b'
-        - '(?i)(?:^|\s)(?:[1-9]\d*|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|checks?)(?: have| has)? failed\b'
+        - '(?i)\bwarnings? (?:being )?treated as errors?\b'
+        - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
+
+    - kind: transfer
+      lines:
+        - '(?i)download|upload|fetch|\bpull|\bpush|\bclon(?:e|ing)|checkout|\binstall|\bresolv|dependenc|retriev|registry|repositor|mirror|\bimage|provision'
+        - '(?i)network|connect|proxy|socket|request|response|http|\burl|\btls|\bssl|\bEOF\b|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
+        # What build tools print between their heading and the reason.
+        - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred '
 
     - kind: sequel
       lines:
         - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
-        - '(?i)download|upload|fetch|\bpull|\bpush|clon(?:e|ing)|checkout|install|resolv|dependenc|retriev|registry|repositor|mirror|\bimage|provision'
-        - '(?i)network|connect|proxy|socket|request|response|http|\burl|\btls|\bssl|\bEOF\b|time.?out|timed out|deadline|retries|attempts|unavailable|cancel|interrupt|quota'
-        - '(?i)\bexit|non-?zero|\bsubprocess|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
+        - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such file|not found|is not recoverable|^Caused by: |^Reason: '
+
+    - kind: tagged
+      lines:
+        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: '
+        - '^(?:time="\S+" )?level=\w+ |^(?:ERRO|FATA)\[|^[EF]\d{4} \d\d:|^\d{4}/\d\d/\d\d \d\d:|^\{"'

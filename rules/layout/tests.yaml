@@ -1,4 +1,5 @@
-# How test runners report a failed test, and where its output lies.
+# How test runners report a failed test, and where its output lies, and how they
+# count. Items with one tool describe one runner.
 version: 1
 layout:
   tests:
@@ -8,12 +9,23 @@ layout:
       end:
         - '--- (?:PASS|SKIP): '
         - '^FAIL(?:\t| *$)'
+        # A crash that is not the failed test's own, which would end in "[recovered]".
+        - '^panic: .*(?:[^\]]|[^d]\])$'
+        - '^fatal error: '
+      suite_failed: 'FAIL\t(?P<suite>\S+)\s+[\d.]+s *$|^FAIL +(?P<suite>[\w.-]+/\S+) +\d+\.\d+s *$'
+      suite_passed: '^(?:ok  |\?   )\t\S+\s'
 
-    - tool: gotestsum
-      failed: '^=== FAIL: \S+ (?P<name>(?:Test|Example|Fuzz)\S*) '
+    # gotestsum, which may try tests again.
+    - tool: go test
+      failed: '^=== FAIL: (?P<suite>\S+) (?P<name>(?:Test|Example|Fuzz)\S*) '
       end:
         - '^=== (?:Errors|Skipped) *$'
+        - '^=== FAIL: \S+  \('
         - '^DONE \d+ (?:tests|runs)'
+        - '^FAIL \S+(?:\.(?:Test|Example|Fuzz)\S* .*)?$'
+      start: '^✖  \S+ \(\S+\)'
+      passed: '^PASS (?P<suite>\S*?)\.(?P<name>(?:Test|Example|Fuzz)\S*) \(re-run '
+      total: '^DONE \d+ tests?(?:, \d+ skipped)?, (?P<failed>\d+) failures?'
 
     - tool: Ginkgo
       failed:
@@ -25,6 +37,8 @@ layout:
       end:
         - '^-{30,31} *$'
         - '^Summarizing \d+ Failure'
+      begin: '^Running Suite: '
+      total: '^(?:FAIL|SUCCESS)! .*\d+ Passed \| (?P<failed>\d+) Failed \| '
 
     - tool: openshift-tests
       failed: '^failed: \(\S+\) \S+ "(?P<name>.*)"'
@@ -32,7 +46,7 @@ layout:
       passed: '^(?:passed|flaked): \(\S+\) \S+ "(?P<name>.*)"'
       end: '^(?:started|skipped): \(?\d'
 
-    - tool: openshift-tests summary
+    - tool: openshift-tests
       heading: '^(?:Failing tests|Failing invariants|Blocking test failures):'
       listed: '^\s*(?:\* )?(?P<name>\[(?:sig-|bz-|Jira:|Feature:|Conformance|Disruptive|k8s\.io|Monitor:).*)'
       end: '^(?:Flaky (?:tests|invariants):|Informing test failures|Writing JUnit report)'
@@ -41,107 +55,179 @@ layout:
       heading: '^=+ (?:FAILURES|ERRORS) =+ *$'
       failed: '^_+ (?:ERROR (?:at \w+ of|collecting) )?(?P<name>[^_ ].*?) __* *$'
       end: '^=+ (?:warnings summary|short test summary|slowest|PASSES|XFAILURES|tests coverage|\d+ (?:failed|passed|error))'
+      begin: '^=+ test session starts =+ *$'
+      total: '^(?:=+ )?(?:(?:(?P<failed>\d+) failed|\d+ passed)(?:, \d+ [a-z]+)*?(?:, (?P<failed>\d+) errors?)?|(?:\d+ [a-z]+, )*(?P<failed>\d+) errors?)(?:, \d+ (?:rerun|subtests \w+))* in [\d.]+ ?s'
 
-    - tool: pytest summary
-      listed: '^(?:FAILED|ERROR) (?P<name>\S+\.py::.+?)(?: - .*)?$'
+    - tool: pytest
+      listed: '^(?:FAILED|ERROR) (?P<name>(?P<suite>\S+\.py)::.+?)(?: - .*)?$'
 
     - tool: unittest
       failed:
-        - '^FAIL: (?P<name>test\w*(?: \(.*| *$)|Test that .*|Doctest: .*)'
-        - '^(?:FAIL|ERROR): (?P<name>\S+ \([\w.]+\.\w+\).*|Failure: .*|[\w.]+\.test\w+) *$'
+        - '^FAIL: (?P<name>test\w*(?: \((?P<suite>[\w.]+?)(?:\.test\w*)?\).*| \(.*| *$)|Test that .*|Doctest: .*)'
+        - '^(?:FAIL|ERROR): (?P<name>\S+ \((?P<suite>[\w.]+?\.\w+?)(?:\.test\w*)?\).*|Failure: .*|[\w.]+\.test\w+) *$'
       end: '^Ran \d+ tests? in '
+      total: '^FAILED \((?:failures=(?P<failed>\d+)(?:, )?)?(?:errors=(?P<failed>\d+))?'
 
     - tool: Jest
       failed: '^\s*● (?P<name>.+ › .+|Test suite failed to run)'
       end:
-        - '^\s*(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b'
         - '^(?:Test Suites: |Summary of all failing tests)'
         - '● Console *$'
+      suite: '^\s*(?:PASS|FAIL) (?:\S+ +)?(?P<suite>\S+\.[cm]?[jt]sx?)(?: \(.*\))? *$'
+      total: '^Tests: +(?:(?P<failed>\d+) failed, )?.*\d+ total'
 
-    - tool: Jest, a test outside any describe block
+    # A test outside any describe block.
+    - tool: Jest
       heading: '^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b'
       failed: '^  ● (?P<name>[^›]+ [^›]+) *$'
       end: '^(?:Test Suites: |\s*PASS +\S+\.[cm]?[jt]sx?\b)'
 
     - tool: Vitest
-      failed: '^ ?FAIL  (?P<name>.*\.[cm]?[jt]sx? > .+)'
-      end: '^ Test Files  '
+      failed:
+        - '^ ?FAIL  (?P<name>.*?(?P<suite>\S+\.[cm]?[jt]sx?) > .+)'
+        - '^ ?FAIL  (?P<name>.*?(?P<suite>\S+\.[cm]?[jt]sx?)) \[ \S+ \] *$'
+      end: '^ Test Files  |^⎯+ Unhandled Errors'
+      begin: '^ RUN  v\d'
+      total: '^ {6}Tests  (?:(?P<failed>\d+) failed|\d+ passed)'
 
     - tool: Playwright
-      failed: '^  \d+\) (?P<name>\[.+\] › .+?)[ ─]*$'
-      end: '^  \d+ (?:failed|flaky) *$'
+      failed: '^  \d+\) (?P<name>(?:\[.+?\] › )?(?P<suite>\S+\.[cm]?[jt]sx?):\d+:\d+ › .+?)[ ─]*$'
+      begin: '^Running \d+ tests? using \d+ worker'
+      total: '^  (?P<failed>\d+) failed *$'
+
+    - tool: Playwright
+      heading: '^  \d+ flaky *$'
+      passed: '^    (?P<name>\S.* › .+?)[ ─]*$'
+      end: '^  \d+ (?:passed|skipped|did not run)\b'
+
+    - tool: Playwright
+      heading: '^  \d+ failed *$'
+      listed: '^    (?P<name>\S.* › .+?)[ ─]*$'
+      end: '^  \d+ (?:flaky|interrupted|passed|skipped|did not run)\b'
 
     - tool: Mocha
       heading: '^\s+\d+ failing *$'
       failed: &numbered '^ {0,4}\d+\) (?P<name>.*)'
       name_until: ':'
       end: '^(?:npm ERR!|npm error|error Command failed)'
+      total: '^\s+(?P<failed>\d+) failing *$'
 
     - tool: RSpec and Jasmine
       heading: '^Failures: *$'
       failed: *numbered
       end: '^(?:Finished in \d|Pending:|\d+ specs?, \d+ failure)'
+      total: '^\d+ (?:example|spec)s?, (?P<failed>\d+) failures?(?:, \d+ pending(?: specs?)?)?(?:, (?P<failed>\d+) errors? occurred)?'
 
     - tool: PHPUnit
       heading: '^There (?:was 1|were \d+) (?:failure|error)s?: *$'
       failed: *numbered
       end: '^(?:FAILURES!|ERRORS!|There (?:was 1|were \d+) (?:skipped|risky|incomplete|warning))'
+      begin: '^PHPUnit \d\S* .*by Sebastian'
+      total: '^Tests: \d+, Assertions: \d+(?:, Errors: (?P<failed>\d+))?(?:, Failures: (?P<failed>\d+))?'
 
     - tool: minitest
       failed: '^(?:\s+\d+\) (?:Failure|Error)|Failure): *$'
       end: '^(?:\d+ (?:runs|tests), \d+ assertions|(?:bin/)?rails test \S+:\d+)'
+      total: '^\d+ (?:runs|tests), \d+ assertions, (?P<failed>\d+) failures, (?P<failed>\d+) errors'
 
-    - tool: minitest under Rails
+    # Under Rails.
+    - tool: minitest
       heading: '^# Running: *$'
       failed: '^Error: *$'
       end: '^(?:\d+ runs, \d+ assertions)'
 
     - tool: ExUnit
-      failed: '^\s+\d+\) (?P<name>(?:doc)?test .+ \([A-Z][\w.]+\)) *$'
+      failed: '^\s+\d+\) (?P<name>(?:doc)?test .+ \((?P<suite>[A-Z][\w.]+)\)) *$'
       end: '^Finished in \d'
+      total: '^(?:\d+ \w+, )*\d+ tests?, (?P<failed>\d+) failures?'
 
     - tool: Maven Surefire
       failed:
-        - '^(?:\[ERROR\] |Error: +)?(?P<name>[\w.$]+(?:[(\[{].*?)?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!'
+        - '^(?:\[ERROR\] |Error: +)?(?P<name>[\w$]+(?:\[.*\])?\((?P<suite>[\w$]+\.[\w.$]*[A-Z][\w$]*)\))(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!'
+        - '^(?:\[ERROR\] |Error: +)?(?P<name>(?:(?P<suite>[\w.$]+)\.[a-z][\w$]*|[\w.$]+)(?:[(\[{].*?)?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!'
       end:
         - 'Tests run: \d+, Failures: '
         - '^(?:\[INFO\] )?(?:Results ?:|Running [a-z]+\.)'
+      begin: '^(?:\[INFO\] )? T E S T S *$'
+      suite: '^(?:\[INFO\] )?Running (?P<suite>[a-z]\w*\.[\w.$]+) *$'
+      total: 'Tests run: \d+, Failures: (?P<failed>\d+), Errors: (?P<failed>\d+), Skipped: \d+(?:, Flakes: \d+)? *$'
+
+    # With rerunFailingTestsCount.
+    - tool: Maven Surefire
+      heading: '^(?:\[WARNING\] |Warning: +)?(?:Flakes|Flaked tests): *$'
+      passed: '^(?:\[WARNING\] |Warning: +)?(?P<name>[\w.$]+(?:\(.*\))?) *$'
+      end: 'Tests run: \d+, Failures: '
 
     - tool: Gradle
-      failed: '^(?P<name>[\w.$]+(?: [\w.$]+)* > .+) FAILED *$'
+      failed: '^(?P<name>(?P<suite>[\w.$]+(?: [\w.$]+)*) > .+) FAILED *$'
       end:
-        - '^\d+ tests? completed, '
         - '^> Task :'
         - ' > .+ (?:PASSED|SKIPPED|STARTED) *$'
+      total: '^\d+ tests? completed, (?P<failed>\d+) failed'
 
     - tool: cargo test
       failed: '^---- (?P<name>.+) stdout ---- *$'
       listed: '^test (?P<name>.+) \.\.\. FAILED *$'
-      end: '^(?:failures: *$|test result: )'
+      end: '^failures: *$'
+      begin: '^running \d+ tests? *$'
+      total: '^test result: \w+\. \d+ passed; (?P<failed>\d+) failed'
 
     - tool: cargo-nextest
+      begin: '^\s+Starting \d+ tests? across '
       listed: '^\s+FAIL \[ *[\d.]+s\] (?:\(.*\) )?(?P<name>.+)'
+      total: '^\s+Summary \[ *[\d.]+s\] \S+ tests? run: \d+ passed(?: \(.*?\))?(?:, (?P<failed>\d+) failed)?(?:, (?P<failed>\d+) timed out)?'
 
     - tool: TAP
       failed: '^\s*not ok \d+ (?:- )?(?P<name>[^#]+?)\s*(?:# time.*|# in \d.*)?$'
       end:
         - '^\s*ok \d+ '
         - '^# (?:failed|tests) '
+      continues: '^[#\s]'
+      begin: '^TAP version \d'
+      total: '^# fail +(?P<failed>\d+) *$'
+
+    - tool: node --test
+      heading: '^✖ failing tests: *$'
+      suite: '^test at (?P<suite>\S+?):\d+:\d+ *$'
+      failed: '^✖ (?P<name>.+) \([\d.]+ms\) *$'
+      continues: '^\s'
+      total: '^ℹ fail (?P<failed>\d+) *$'
+
+    - tool: Test::More
+      failed: '^#   Failed test ''(?P<name>.+)'' *$'
+      continues: '^#'
+      total: '^# Looks like you failed (?P<failed>\d+) tests? of '
+
+    # A name stands alone above its test's report, where no pattern can tell it.
+    - tool: AVA
+      failed: '^  ✘ \[fail\]: (?P<name>.+?)(?: (?:Error thrown in test|Rejected promise returned by test))? *$'
+      total: '^  (?P<failed>\d+) tests? failed *$'
+
+    - tool: JUnit console
+      heading: '^Failures \(\d+\): *$'
+      failed: '^  JUnit \w+:(?P<name>(?P<suite>[^:]+):.+)'
+      end: '^Test run finished after '
+      begin: '^╷ *$'
+      total: '^\[ +(?P<failed>\d+) tests failed +\]'
 
     - tool: CTest
       failed: 'Test +#\d+: (?P<name>\S+) \.*\*\*\*(?:Failed|Exception|Timeout)'
       end:
         - '^\s+Start +\d+: '
-        - '% tests passed, '
+      begin: '^Test project \S'
+      passed: 'Test +#\d+: (?P<name>\S+) \.* +Passed '
+      total: '% tests passed, (?P<failed>\d+) tests? failed out of '
 
     - tool: GoogleTest
       start: '^\[ RUN      \] '
-      failed: '^\[  FAILED  \] (?P<name>[^ ,]+).* \(\d+ ms\)'
+      failed: '^\[  FAILED  \] (?P<name>(?P<suite>[^ ,.]+)[^ ,]*).* \(\d+ ms\)'
       end: '^\[(?: +OK |-+|=+)\] '
+      total: '^ ?(?P<failed>\d+) FAILED TESTS? *$'
 
     - tool: dotnet test
       failed: '^  Failed (?P<name>\S.*) \[[^\]]*\d ?m?s\] *$'
       end: '^(?:  (?:Passed|Skipped) \S|Failed! +- Failed:|Test Run Failed\.)'
+      total: '^(?:Failed|Passed)! +- Failed: +(?P<failed>\d+), '
 
     - tool: XCTest
       start: '^Test Case ''.*'' started'
@@ -155,9 +241,11 @@ layout:
     - tool: ScalaTest
       failed: '^(?:\[info\])?\s*- (?P<name>.+) \*\*\* FAILED \*\*\*'
       end: '^\[info\] (?:- |Run completed|Tests: succeeded)'
+      total: '^(?:\[info\] )?Tests: succeeded \d+, failed (?P<failed>\d+), '
 
     - tool: Bazel
       listed: '^(?P<name>//\S+) +(?:FAILED|TIMEOUT) in '
+      total: '^Executed \d+ out of \d+ tests?: .*?(?P<failed>\d+) fails? (?:locally|remotely)'
 
   summaries:
     - test: events should not repeat pathologically

@@ -32,6 +32,7 @@ rules:
             - regex:
                 - 'YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Timeout awaiting|EAI_AGAIN|Response Code: (?:429|5\d\d))'
                 - 'ERR_PNPM_FETCH_(?:429|5\d\d)'
+                - '^error Error: (?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443)'
                 - 'ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|Socket timeout|socket hang up|TIMEOUT|ETIMEDOUT|EAI_AGAIN)'
                 - 'Error when performing the request to https:'
                 - 'Server answered with HTTP (?:429|5\d\d) when performing'
@@ -92,6 +93,7 @@ rules:
         log: |
           Internal Error: Error when performing the request to https://packages.example/pnpm
             code: 'UNABLE_TO_GET_ISSUER_CERT_LOCALLY'
+      - log: 'error Error: read ECONNRESET'
 
   - id: npm-lockfile
     title: The lock file does not match package.json
@@ -148,9 +150,9 @@ rules:
         - '^\s*Type error: '
         - 'Module not found: (?:Error: )?Can.t resolve'
         - 'Rollup failed to resolve import'
-        - '^SyntaxError: Unexpected (?:token .[^<]{1,12}$|identifier|reserved word)'
-        - '^SyntaxError: Cannot use import statement'
-        - '^SyntaxError: The requested module '
+        - '^\s*SyntaxError: Unexpected (?:token .[^<]{1,12}$|identifier|reserved word)'
+        - '^\s*SyntaxError: Cannot use import statement'
+        - '^\s*SyntaxError: The requested module '
         - 'SassError: '
         - '^Error: Invalid CSS after'
         - '^Error: Undefined (?:variable|mixin)'

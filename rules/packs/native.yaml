@@ -101,7 +101,7 @@ rules:
     match:
       regex:
         - 'Assert\.\w+(?:\(\) Failure| failed\.)'
-        - '^\s+But was: '
+        - '\bBut was: '
         - '^Failed! +- Failed: +[1-9]'
     examples:
       - log: 'Assert.Equal() Failure: Values differ'

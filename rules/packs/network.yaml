@@ -112,9 +112,14 @@ rules:
                 - 'curl: \(22\) The requested URL returned error: (?:429|5\d\d)'
                 - 'curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443'
                 - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out)'
-                - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds with [1-9]\d* out of)'
+                - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds)'
                 - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
-                - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|returned error: (?:429|5\d\d))'
+                - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|Recv failure|returned error: (?:429|5\d\d))'
+            # Bundler wraps its message.
+            - sequence:
+                - regex: '^Could not fetch specs from https://'
+                - regex: '^(?:<?bad )?response [A-Za-z -]+ (?:429|50[0234])\b'
+              within: 1
             - regex:
                 - ' ERROR (?:429|50[0234]): [A-Z]'
                 - 'Unable to establish SSL connection'
@@ -279,6 +284,9 @@ rules:
       - {matches: false, log: 'W: Failed to fetch https://mirror.example/InRelease  Connection timed out'}
       - {matches: false, step: 'Wait for 127.0.0.1:8080', log: 'curl: (22) The requested URL returned error: 503'}
       - {matches: false, step: 'Smoke test', log: 'curl: (22) The requested URL returned error: 503'}
+      - log: |
+          Could not fetch specs from https://packages.example/ due to underlying error <bad
+          response Service Unavailable 503 (https://packages.example/specs.4.8.gz)>
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed

@@ -30,7 +30,7 @@ rules:
             # With no index in reach, pip ends by saying that the package has no versions.
             - sequence:
                 - regex:
-                    - 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|.*Temporary failure|.*Network is unreachable)'
+                    - 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|ConnectionReset|.*Temporary failure|.*Network is unreachable)'
                     - 'Could not fetch URL .*too many 5\d\d'
                 - regex: 'Could not find a version that satisfies .*\(from versions: (?:none)?\)'
               within: 4

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/citriage/ci-triage/internal/outline"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/scan"
@@ -16,13 +18,16 @@ import (
 type Report struct {
 	Name     string
 	Failed   []ReportedTest
-	Forgiven []string // the names of tests whose failure did not fail the job
-	Overflow bool     // more tests failed than are kept
+	Forgiven []verdict.TestID // tests whose failure did not fail the job
+	Unlisted int              // failures that its totals count, and that it does not list
+	Overflow bool             // more tests failed than are kept
 }
 
 // A ReportedTest is a failed test in a report, with all attempts at it.
 type ReportedTest struct {
 	Name, Class string
+	Suite       string // its class, else the suite that it is listed in
+	Source      verdict.Location
 	Output      []scan.Line // the name first
 	Message     int         // as in Output
 	Cut         bool
@@ -32,16 +37,14 @@ type ReportedTest struct {
 // ran them, or to the first where that is not known. It returns those that come
 // from a step that did not fail: they say nothing of why another did.
 func (fi *Finder) addReportedTests(steps []*Failure, reports []Report) (strays []*Failure) {
-	for _, r := range reports {
-		for _, step := range steps {
-			step.Tests = slices.DeleteFunc(step.Tests, func(t *Failure) bool { return slices.Contains(r.Forgiven, t.Name) })
-		}
+	for _, step := range steps {
+		step.forgive(reports)
 	}
 	for _, r := range reports {
 		step := r.step(steps)
 		tidies := step == nil && fi.tidySteps.Match(path.Dir(r.Name))
-		for _, t := range r.Failed {
-			if f := t.failure(r.Name); tidies || step == nil && r.besideLogOf(steps[0]) {
+		for _, f := range r.failures() {
+			if tidies || step == nil && r.besideLogOf(steps[0]) {
 				f.Consequence = tidies || fi.restatingTests.Match(f.Name)
 				strays = append(strays, f)
 			} else {
@@ -73,8 +76,35 @@ func (r Report) besideLogOf(step *Failure) bool {
 	})
 }
 
+// forgive takes out of a step the tests that reports say did not fail the job.
+func (f *Failure) forgive(reports []Report) {
+	var forgiven []verdict.TestID
+	for _, r := range reports {
+		forgiven = append(forgiven, r.Forgiven...)
+	}
+	f.Tests = slices.DeleteFunc(f.Tests, func(t *Failure) bool {
+		i := slices.IndexFunc(forgiven, func(id verdict.TestID) bool { return id.Name == t.Name && outline.MayShareSuite(id.Suite, t.Suite) })
+		if i >= 0 {
+			f.forgiven = append(f.forgiven, t)
+		}
+		return i >= 0
+	})
+}
+
+// failures returns a report's failed tests, and one more failure for any that it only counts.
+func (r Report) failures() (all []*Failure) {
+	for _, t := range r.Failed {
+		all = append(all, t.failure(r.Name))
+	}
+	if r.Unlisted > 0 {
+		name := english.Plural(r.Unlisted, "failure", "") + " that " + r.Name + " counts and does not list"
+		all = append(all, &Failure{Name: name, Kind: verdict.FailedSuite, Reported: true, Unread: true})
+	}
+	return all
+}
+
 func (t ReportedTest) failure(file string) *Failure {
-	f := &Failure{Name: cmp.Or(t.Name, t.Class, "unnamed test"), Kind: verdict.FailedTest, Reported: true}
+	f := &Failure{Name: cmp.Or(t.Name, t.Class, "unnamed test"), Suite: t.Suite, Kind: verdict.FailedTest, Reported: true, Source: t.Source}
 	if t.Class != "" && !strings.Contains(f.Name, t.Class) {
 		f.Alias = t.Class + "." + t.Name
 	}
@@ -88,7 +118,9 @@ func (t ReportedTest) failure(file string) *Failure {
 func (f *Failure) addReported(t *Failure) {
 	t.Step = f
 	logged := func(same func(name string) bool) int {
-		return slices.IndexFunc(f.Tests, func(l *Failure) bool { return !l.Reported && same(l.Name) })
+		return slices.IndexFunc(f.Tests, func(l *Failure) bool {
+			return !l.Reported && l.IsTest() && same(l.Name) && outline.MayShareSuite(l.Suite, t.Suite)
+		})
 	}
 	i := logged(func(name string) bool { return name == t.Name })
 	if i < 0 {
@@ -101,7 +133,7 @@ func (f *Failure) addReported(t *Failure) {
 		return
 	}
 	inLog := f.Tests[i]
-	t.At, t.Consequence = inLog.At, inLog.Consequence
+	t.At, t.Consequence, t.Suite = inLog.At, inLog.Consequence, cmp.Or(t.Suite, inLog.Suite)
 	t.Outputs = append(inLog.Outputs, t.Outputs...)
 	f.Tests[i] = t
 }

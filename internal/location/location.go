@@ -1,0 +1,106 @@
+// Package location finds the place in the project's source that a failure's
+// output points at.
+package location
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/pattern"
+	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
+)
+
+const (
+	// maxBelow and maxAbove bound the lines searched on each side of a message.
+	maxBelow, maxAbove = 80, 40
+	// headingGap is how close above its message a place must be to come first.
+	headingGap = 4
+	// maxLineBytes is how much of a line is searched.
+	maxLineBytes = 500
+)
+
+// A Finder knows how tools write places. It is safe for concurrent use.
+type Finder struct{ places, above, foreign, roots pattern.List }
+
+// NewFinder prepares a layout's locations.
+func NewFinder(formats []rules.LocationFormat) *Finder {
+	f := new(Finder)
+	for _, format := range formats {
+		f.places, f.above = append(f.places, pattern.NewList(format.Places...)...), append(f.above, pattern.NewList(format.Above...)...)
+		f.foreign, f.roots = append(f.foreign, pattern.NewList(format.Foreign...)...), append(f.roots, pattern.NewList(format.Roots...)...)
+	}
+	return f
+}
+
+// Find returns the project's own place that is nearest to a message: on its
+// line, in a heading or traceback just above it, or else in what follows and
+// then what precedes it. The suite of a failed test may be empty.
+func (f *Finder) Find(lines []string, message int, suite string) verdict.Location {
+	own := func(at int, patterns pattern.List) verdict.Location { return f.Own(read(lines[at], patterns), suite) }
+	if found := own(message, f.places); found.File != "" {
+		return found
+	}
+	line := read(lines[message], f.places)
+	headed := line.File == "" && line.Line > 0
+	for at := message - 1; at >= max(0, message-maxAbove); at-- {
+		headed = headed || message-at <= headingGap && read(lines[at], f.above).File != ""
+		if found := own(at, f.above); headed && found.File != "" {
+			return verdict.Location{File: found.File, Line: cmp.Or(found.Line, line.Line)}
+		}
+	}
+	for at := message + 1; at < min(len(lines), message+maxBelow); at++ {
+		if found := own(at, f.places); found.File != "" {
+			return found
+		}
+	}
+	for at := message - 1; at >= max(0, message-maxAbove); at-- {
+		if found := own(at, f.places); found.File != "" {
+			return found
+		}
+	}
+	return verdict.Location{}
+}
+
+// read returns the place that a line names, as it is written.
+func read(line string, patterns pattern.List) verdict.Location {
+	line = strings.TrimPrefix(line[:min(len(line), maxLineBytes)], "##[error]")
+	for _, re := range patterns {
+		if re.MatchLine(line) {
+			directory := strings.ReplaceAll(re.Capture("package", line), ".", "/")
+			return verdict.Location{File: directory + re.Capture("file", line), Line: re.Sum("line", line)}
+		}
+	}
+	return verdict.Location{}
+}
+
+// Own makes a place relative to the repository. It returns nothing for one that
+// is a library's, or whose way to the repository is unknown.
+func (f *Finder) Own(at verdict.Location, suite string) verdict.Location {
+	file := strings.ReplaceAll(at.File, `\`, "/")
+	if file == "" || f.foreign.Match(file) {
+		return verdict.Location{}
+	}
+	// Go's tests give a file's name alone, and their suite is its import path.
+	if strings.HasSuffix(file, ".go") && !strings.Contains(file, "/") {
+		if inRepository, ok := f.withoutRoot(suite + "/" + file); ok {
+			file = inRepository
+		}
+	}
+	file, _ = f.withoutRoot(file)
+	if file = path.Clean(file); !fs.ValidPath(file) || strings.Contains(file, ":") {
+		return verdict.Location{}
+	}
+	return verdict.Location{File: file, Line: at.Line}
+}
+
+func (f *Finder) withoutRoot(file string) (rest string, found bool) {
+	for _, root := range f.roots {
+		if at := root().FindStringIndex(file); at != nil && at[0] == 0 {
+			return file[at[1]:], true
+		}
+	}
+	return file, false
+}

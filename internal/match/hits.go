@@ -1,0 +1,122 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/rules"
+)
+
+const (
+	// productReach is how many lines from the end of a step a hit can still blame the product.
+	productReach = 500
+	// sequelGap is how soon an error must follow a warning to be passing it on.
+	sequelGap = 3
+)
+
+// whyNotCause says why a leaf's hit at a position in a failure's output cannot
+// explain that failure, or returns "". It goes by the hit's own surroundings;
+// whether an excuse covers the whole failure is for the ledger to say.
+func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Output, at int) string {
+	r, kinds := leaf.rule, out.Kinds[at]
+	switch owner := out.Owner(at); {
+	case owner == failure.OfTest, f.Wrapper && kinds.Has(cause.Assertion) && (owner == failure.OfRunner || !r.blamesCode()):
+		return "belongs to a failed test, not to its step"
+	case owner == failure.OfRunner && f.Wrapper && (r.Fallback || r.Excuses()):
+		return "was printed while the tests ran, and not by one that failed"
+	case kinds.Has(cause.Command) && !kinds.Has(cause.Assertion):
+		return "is an echoed command, not output"
+	case r.RollbackSpecific() && out.InLog() && e.Situation.BeforeTurn(out.Place(at)):
+		return "comes before the turn-around"
+	case r.blamesCode():
+		return ""
+	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
+		return "is part of a failed assertion"
+	case r.Class == rules.Infra && leaf.op == opLine && failedAssertionBefore(out, at):
+		return "was only printed by a test that failed an assertion"
+	case r.Excuses() && r.General && kinds.Has(cause.Harmless) && !hasSequel(out.Kinds, at):
+		return "is a warning or a report of progress"
+	case r.Excuses() && cause.Retried(out.Kinds, at):
+		return "was retried"
+	case f.IsTest() && r.Excuses() && len(out.Lines[at].Hidden) > 0 && out.Lines[at].Index == f.At.Index:
+		return "is in a line of many pieces, which may be several tests' output"
+	case f.IsTest():
+		return ""
+	}
+	return e.whyOutlived(r, out, at)
+}
+
+// whyOutlived says how a step shows that the trouble at a position did not end it.
+func (e *evaluation) whyOutlived(r *rule, out *failure.Output, at int) string {
+	end := e.endOf(out)
+	recovered := max(end.recovered[""], end.recovered[out.Streams[at]])
+	switch {
+	case at >= end.cleanup:
+		return "is in the clean-up after the failure"
+	case recovered > at:
+		return fmt.Sprintf("is followed by a success, at line %d", out.Lines[recovered].Number)
+	case at < end.productReach && !r.Excuses() && (r.General || end.lastError > at) && at != end.likeliest():
+		return "is long before the end of a step that went on"
+	}
+	return ""
+}
+
+// hasSequel reports whether an error soon after a position passes its trouble on.
+func hasSequel(kinds []cause.Kinds, at int) bool {
+	return slices.ContainsFunc(kinds[at+1:min(len(kinds), at+1+sequelGap)], func(k cause.Kinds) bool {
+		return k.IsError() && k.Has(cause.Sequel|cause.Transfer)
+	})
+}
+
+// failedAssertionBefore reports whether a position is in what a reported test
+// printed, while the report gives an assertion as its failure.
+func failedAssertionBefore(out *failure.Output, at int) bool {
+	return out.Message > 0 && at > out.Message &&
+		slices.ContainsFunc(out.Kinds[1:min(len(out.Kinds), out.Message+1)], func(k cause.Kinds) bool { return k.Has(cause.Assertion) })
+}
+
+// countsEarly reports whether a rule's hit before the lines that were kept can
+// explain the failure.
+func (e *evaluation) countsEarly(r *rule, f *failure.Failure, out *failure.Output) bool {
+	if r.blamesCode() {
+		return !f.Wrapper || !r.Fallback
+	}
+	end := e.endOf(out)
+	return !f.Wrapper && !r.General && !r.Excuses() && !r.RollbackSpecific() && end.lastError == 0 && len(end.recovered) == 0
+}
+
+// An ending says how a step's output ends. Each field is a position in its lines.
+type ending struct {
+	cleanup      int            // where the tidying up after the failure begins
+	recovered    map[string]int // by stream, the last sign that the work was going well
+	lastError    int
+	productReach int
+	likeliest    func() int // the line that would be the cause if no rule knew better
+}
+
+func (e *evaluation) endOf(out *failure.Output) ending {
+	if end, ok := e.endings[out]; ok {
+		return end
+	}
+	end := ending{cleanup: cause.CleanupStart(out.Kinds), recovered: map[string]int{}}
+	end.likeliest = sync.OnceValue(func() int { return cause.Locate(cause.NewLines(out.Lines, out.Kinds, cause.OfStep)) })
+	said := 0
+	for i, k := range slices.Backward(out.Kinds[:end.cleanup]) {
+		if k.Has(cause.Recovery) {
+			end.recovered[out.Streams[i]] = max(end.recovered[out.Streams[i]], i)
+		}
+		if k.IsError() {
+			end.lastError = max(end.lastError, i)
+		}
+		if !k.Has(cause.Blank | cause.Trace) {
+			if said++; said == productReach {
+				end.productReach = i
+			}
+		}
+	}
+	e.endings[out] = end
+	return end
+}

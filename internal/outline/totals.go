@@ -1,0 +1,143 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/citriage/ci-triage/internal/scan"
+)
+
+// maxRuns bounds the runs and the totals that are remembered of one stream. The
+// oldest runs lie before the output that is kept; the totals count failures, and
+// so past it there are too many.
+const maxRuns = 2_000
+
+// A runnerState is where one test runner stands in a stream.
+type runnerState struct {
+	suite        string // of the tests that follow
+	began        int    // the index of its last begin marker
+	closed       int    // of the last line that closed a suite or a run
+	first, last  int    // of its first and last markers since then, or 0
+	totals       []total
+	failedSuites int // that are failures themselves
+}
+
+// A total is a runner's own count of the tests that failed.
+type total struct {
+	at     scan.Line
+	failed int
+}
+
+func (f *testFinder) runner(format int) *runnerState { return &f.runners[f.markers.runners[format]] }
+
+// note takes a marker. An end marker may be any rule of dashes, so it opens no run.
+func (r *runnerState) note(marker role, index int) {
+	if marker == testBegin {
+		r.began, r.suite = index, ""
+	}
+	if r.first == 0 && marker != testEnd {
+		r.first = index
+	}
+	r.last = index
+}
+
+// endRun notes a stretch in which a runner was at work.
+func (f *testFinder) endRun(r *runnerState) {
+	if len(f.runs) == 2*maxRuns {
+		f.runs = slices.Delete(f.runs, 0, maxRuns)
+	}
+	f.runs = append(f.runs, Span{r.first, r.last, f.stream})
+	r.closed, r.first = r.last, 0
+}
+
+// closeSuite gives a suite its failed tests. One that failed with none, as a Go
+// package does when it deadlocks, is a failure itself.
+func (f *testFinder) closeSuite(m marker, h *scan.Hit) {
+	runner := f.runner(m.format)
+	defer f.endRun(runner)
+	if m.role == testSuitePassed {
+		return
+	}
+	name, explained := f.markers.capture("suite", h.Pattern, h.Text), false
+	for _, t := range slices.Concat(f.found, f.listed) {
+		if f.runner(t.format) == runner && t.At.Index > runner.closed {
+			t.Suite, explained = cmp.Or(t.Suite, name), true
+		}
+	}
+	if explained {
+		f.suiteEnds = append(f.suiteEnds, h.Line())
+	} else if f.room.take() {
+		suite := Test{Suite: name, Name: name, At: h.Line()}
+		f.take(&suite, max(runner.closed+1, f.from, h.Index-maxTestLines), h.Index)
+		runner.failedSuites++
+		f.suites, f.suiteEnds = append(f.suites, suite), append(f.suiteEnds, suite.At)
+	}
+}
+
+func (f *testFinder) closeRun(format int, h *scan.Hit) {
+	runner := f.runner(format)
+	if runner.closed == h.Index {
+		return // two patterns know this line
+	}
+	f.endRun(runner)
+	switch failed := f.markers.patterns.Regexp(h.Pattern).Sum("failed", string(h.Text)); {
+	case failed == 0:
+	case len(runner.totals) == maxRuns:
+		f.room.overflow = true
+	default:
+		runner.totals = append(runner.totals, total{h.Line(), failed})
+	}
+}
+
+// miscounts checks each runner's totals against the tests found. A total may
+// come before its tests or after, so they are compared over the whole step. A
+// test that one run tells of twice counts once.
+func (f *testFinder) miscounts(tests []*foundTest) (wrong []Miscount) {
+	type identity struct {
+		suite, name string
+		run         int
+	}
+	for i := range f.runners {
+		runner := &f.runners[i]
+		if len(runner.totals) == 0 {
+			continue
+		}
+		found, counted, last := map[identity]bool{}, 0, runner.totals[len(runner.totals)-1].at
+		for _, t := range tests {
+			if (f.runner(t.format) == runner || f.runner(t.listedBy) == runner) && (t.passed == 0 || t.passed > last.Index) {
+				run := slices.IndexFunc(runner.totals, func(total total) bool { return total.at.Index > t.At.Index })
+				found[identity{t.Suite, t.Name, run}] = true
+			}
+		}
+		for _, total := range runner.totals {
+			counted += total.failed
+		}
+		if missing := counted - len(found) - runner.failedSuites; missing > 0 {
+			wrong = append(wrong, Miscount{last, missing})
+		}
+	}
+	return wrong
+}
+
+// allRuns adds the runs that nothing closed, if a test failed in them.
+func (f *testFinder) allRuns(tests []*foundTest) []Span {
+	for _, t := range tests {
+		if runner := f.runner(t.format); runner.first > 0 && t.At.Index >= runner.first {
+			f.endRun(runner)
+		}
+	}
+	return f.runs
+}
+
+// failureLines returns the lines on which runners said that something failed.
+func (f *testFinder) failureLines() (lines []scan.Line) {
+	for _, t := range slices.Concat(f.found, f.listed) {
+		lines = append(lines, t.At)
+	}
+	for _, runner := range f.runners {
+		for _, total := range runner.totals {
+			lines = append(lines, total.at)
+		}
+	}
+	return append(lines, f.suiteEnds...)
+}

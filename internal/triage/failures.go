@@ -1,0 +1,102 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/citriage/ci-triage/internal/cause"
+	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/quote"
+	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
+)
+
+// listFailures describes each failure once, the consequences last.
+func (c conclusion) listFailures() []verdict.Failure {
+	var own, consequences []verdict.Failure
+	for _, f := range c.Failures {
+		item := c.describe(f)
+		switch {
+		case slices.Contains(own, item), slices.Contains(consequences, item):
+		case !item.Consequence:
+			own = append(own, item)
+		case f.Kind != verdict.FailedJob:
+			consequences = append(consequences, item)
+		}
+	}
+	return append(own, consequences...)
+}
+
+func (c conclusion) describe(f *failure.Failure) verdict.Failure {
+	part := c.Gravest(f.Parts())
+	item := verdict.Failure{
+		Name: c.quoter.Name(cmp.Or(f.Name, c.run.Job, "the job")), Suite: c.quoter.Name(f.Suite),
+		Kind: f.Kind, Class: c.Class(part), Consequence: c.IsConsequence(f),
+	}
+	if causes := c.Causes(part); len(causes) > 0 {
+		item.Rule = causes[0].ID
+	}
+	if item.Consequence {
+		return item
+	}
+	m := c.message(part)
+	item.Message, item.Fingerprint = strings.TrimSpace(c.quoter.Text(m.body(), m.Matched)), c.fingerprintOf(part, m)
+	if item.Location = c.locate(part, m); item.Location.File != c.quoter.Name(item.Location.File) {
+		item.Location = verdict.Location{} // it was masked or clipped, and is no path
+	}
+	return item
+}
+
+// A message is the one line that says what went wrong with a failure.
+type message struct {
+	quote.Place
+	out *failure.Output // nil if the line is in none of the failure's own
+	at  int             // its position there
+}
+
+func (m message) body() string {
+	_, body := scan.SplitPrefix(m.Text)
+	return strings.TrimPrefix(body, "##[error]")
+}
+
+// message returns the line that a rule knows, or else the most telling of the failure's own.
+func (c conclusion) message(f *failure.Failure) message {
+	known := c.knownCause(f)
+	out := mainOutput(f, known)
+	if known != nil && (out == nil || out.Position(*known) < 0) {
+		return message{Place: *known}
+	}
+	if known != nil {
+		return message{*known, out, out.Position(*known)}
+	}
+	if out != nil {
+		if at := cause.Locate(ownLines(f, out)); at >= 0 {
+			return message{out.Place(at), out, at}
+		}
+	}
+	return message{Place: *cmp.Or(c.lastResort(f), new(quote.Place))}
+}
+
+// locate finds a failure's place in the source. An outage has none.
+func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
+	if m.out == nil || c.Class(f) == rules.Infra {
+		return c.locations.Own(f.Source, f.Suite)
+	}
+	from, to := 0, len(m.out.Lines)
+	if f.Kind == verdict.FailedStep || f.Kind == verdict.FailedJob {
+		from, to = cause.ReportAround(m.out.Kinds, m.at)
+	}
+	var lines []string
+	at := 0
+	for i := from; i < to; i++ {
+		if i == m.at {
+			at = len(lines)
+		}
+		if i == m.at || m.out.Streams[i] == m.out.Streams[m.at] && m.out.Owner(i) != failure.OfTest {
+			lines = append(lines, m.out.Lines[i].Text)
+		}
+	}
+	return cmp.Or(c.locations.Find(lines, at, f.Suite), c.locations.Own(f.Source, f.Suite))
+}
