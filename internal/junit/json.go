@@ -162,7 +162,9 @@ func jsonName(value json.Token) string {
 
 // jsonNumber returns a count or a line number, or else 0.
 func jsonNumber(value json.Token) int {
-	number, _ := value.(json.Number)
-	n, _ := strconv.ParseUint(string(number), 10, 24)
-	return int(n)
+	n, _ := strconv.ParseFloat(fmt.Sprint(value), 64) // it may be in quotes, or end in .0
+	if n > 0 {
+		return int(min(n, 1<<24-1))
+	}
+	return 0
 }

@@ -285,6 +285,7 @@ func TestRunsThatFailedAsAWhole(t *testing.T) {
 		`<assemblies><assembly total="2" failed="1" errors="1"/></assemblies>`:                                                      {0, 2},
 		`<assembly total="1"><class name="A"><failure><message>x</message></failure></class></assembly>`:                            {1, 0},
 		`<testng-results failed="1"><suite/></testng-results>`:                                                                      {0, 1},
+		`{"results": {"tests": [], "summary": {"failed": "2.0"}}}`:                                                                  {0, 2},
 		`{"results": {"tests": [], "summary": {"failed": 1}}}`:                                                                      {0, 1},
 		`{"results": {"tests": [{"status": "passed", "flaky": true}], "summary": {"tests": 2, "failed": 1}}}`:                       {0, 1},
 	} {
