@@ -53,18 +53,17 @@ func TestHowAJobEnded(t *testing.T) {
 		notice  string
 		matters bool
 	}{
-		"passed":                      {log: script + post + end, want: run.Passed},
-		"a script failed":             {log: script + exit + post + end, want: run.Failed},
-		"an action failed":            {log: script + action + "##[error]no licence\ncleaning\n" + end, want: run.Failed},
-		"a script only annotated":     {log: script + "##[error]a.go:1: odd\ndone\n" + end, want: run.Passed},
-		"a step could not begin":      {log: script + "##[error]The template is not valid.\n" + post + end, want: run.Failed},
-		"steps went on":               {log: script + exit + script + end, want: run.Failed, notice: "continue-on-error"},
-		"allowed to fail":             {log: script + exit + script + post + cacheHit + end, want: run.Passed},
-		"a cache saved in any case":   {log: script + exit + action + "Cache saved with key: a\n" + end, want: run.Failed, notice: "continue-on-error"},
-		"failed in cleaning up":       {log: script + post + cacheHit + post + "##[error]no space\n" + end, want: run.Failed},
-		"the runner vanished":         {log: script, want: run.Failed, notice: "runner was lost", matters: true},
-		"cancelled, or out of time":   {log: script + cancel + end, want: run.Failed, notice: "time limit"},
-		"an error within a long line": {log: script + strings.Repeat("x", 1<<17) + exit + end, want: run.Passed},
+		"passed":                        {log: script + post + end, want: run.Passed},
+		"a script failed":               {log: script + exit + post + end, want: run.Failed},
+		"an action failed":              {log: script + action + "##[error]no licence\ncleaning\n" + end, want: run.Failed},
+		"a script only annotated":       {log: script + "##[error]a.go:1: odd\ndone\n" + end, want: run.Passed},
+		"a step could not begin":        {log: script + "##[error]The template is not valid.\n" + post + end, want: run.Failed},
+		"steps went on":                 {log: script + exit + script + end, want: run.Failed, notice: "continue-on-error"},
+		"a cache was kept all the same": {log: script + exit + post + cacheHit + end, want: run.Failed},
+		"failed in cleaning up":         {log: script + post + cacheHit + post + "##[error]no space\n" + end, want: run.Failed},
+		"the runner vanished":           {log: script, want: run.Failed, notice: "runner was lost", matters: true},
+		"cancelled, or out of time":     {log: script + cancel + end, want: run.Failed, notice: "time limit"},
+		"an error within a long line":   {log: script + strings.Repeat("x", 1<<17) + exit + end, want: run.Passed},
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {
 			r := open(t, map[string]string{"0_test.txt": strings.ReplaceAll(at(0, setUp+c.log), "\n", newline)}).Jobs[0]

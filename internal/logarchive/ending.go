@@ -24,10 +24,9 @@ const stampForm = "2006-01-02T15:04:05.0000000Z"
 var (
 	// runnerError is the runner's own word that a step failed.
 	runnerError = regexp.MustCompile(`^(?:Process completed with exit code|The action .*has timed out|The runner has received a shutdown signal|An error occurred trying to start process|Unable to process )`)
-	// Actions that save a cache clean up only in a job that is passing. They are
-	// known by their step's name, or by what they print there.
+	// passingStep names the clean-ups that have post-if: success(). What they print
+	// is no sign of it, as other actions print the same in a job that has failed.
 	passingStep = regexp.MustCompile(`^Post Run actions_?(?:cache|setup-(?:node|python|go|dotnet))@`)
-	passingLine = regexp.MustCompile(`^Cache (?:hit occurred on the primary key|saved with (?:the )?key)`)
 	// lastSteps are the first lines of what the runner does after a job's own steps.
 	lastSteps = []string{"Post job cleanup.", "Print service container logs", "Stop and remove container", "Evaluate and set ", jobEnd}
 )
@@ -73,7 +72,7 @@ func (r reader) job(ctx context.Context, j job) ending {
 	if j.log == "" && len(j.steps) > 0 {
 		e = bySteps
 	}
-	e.failedSteps, e.wasPassing = bySteps.failedSteps, e.wasPassing || bySteps.wasPassing
+	e.failedSteps, e.wasPassing = bySteps.failedSteps, bySteps.wasPassing && bySteps.failed
 	if last := len(j.steps) - 1; j.log == "" && last >= 0 && !e.complete && !slices.Contains(e.failedSteps, j.steps[last]) {
 		e.failedSteps = append(e.failedSteps, j.steps[last]) // where it was cut off
 	}
@@ -89,7 +88,7 @@ func (e *ending) addStep(file numberedFile, step ending) {
 	case step.failed:
 		e.fail(step.failedAt)
 	case step.cleaning:
-		e.wasPassing = e.wasPassing || step.wasPassing || passingStep.MatchString(file.name)
+		e.wasPassing = e.wasPassing || passingStep.MatchString(file.name)
 	default:
 		e.wentOn = e.failed
 	}
@@ -142,8 +141,6 @@ func (r reader) log(ctx context.Context, name string) (e ending) {
 			e.cleaning, e.complete = true, e.complete || begins(jobEnd)
 		case begins("  shell: "), begins("shell: "):
 			inScript = true
-		case e.cleaning && passingLine.Match(text):
-			e.wasPassing = true
 		case len(text) > 0 && !begins("##["):
 			endsInError = false
 		}
@@ -159,7 +156,7 @@ func (r reader) lines(ctx context.Context, name string, visit func(stamp, text [
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	lines := bufio.NewReaderSize(scan.Open(scan.Cancelable(ctx, file), r.budget), 64<<10)
 	for midLine := false; ; {
 		line, more, err := lines.ReadLine()

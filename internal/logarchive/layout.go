@@ -111,7 +111,7 @@ func (l layout) fromRunner(dir fs.FS) bool {
 		if err != nil {
 			return false
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		stamp, _ := splitStamp(scan.Open(file, nil).Head())
 		return stamp != nil
 	})
