@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/report"
@@ -143,5 +142,3 @@ func (f *textOrJSON) Set(value string) error {
 	}
 	return nil
 }
-
-func counted(n int, noun string) string { return english.Plural(n, noun, "") }

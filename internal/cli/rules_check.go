@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/report"
@@ -44,7 +45,7 @@ func (p Process) rulesCheckCommand() *cobra.Command {
 			out.line("%s: %s", file.Name, tally(problems))
 			return false, nil
 		}
-		out.line("%s: %s, %s", file.Name, counted(len(ruletest.Own(set, file)), "rule"), tally(problems))
+		out.line("%s: %s, %s", file.Name, english.Plural(len(ruletest.Own(set, file)), "rule", ""), tally(problems))
 		return !strict || len(problems) == 0, nil
 	})
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
@@ -83,7 +84,7 @@ func (p Process) testRules(ctx context.Context, out *page, file rules.Source, ba
 	} else if n > 0 {
 		out.line("No examples: %s", strings.Join(result.Untested, ", "))
 	}
-	out.line("%s: %s, %s, %d failed", file.Name, counted(result.Rules, "rule"), counted(result.Examples, "example"), len(result.Failures))
+	out.line("%s: %s, %s, %d failed", file.Name, english.Plural(result.Rules, "rule", ""), english.Plural(result.Examples, "example", ""), len(result.Failures))
 	return len(result.Failures) == 0, nil
 }
 
@@ -165,10 +166,10 @@ func tally(problems rules.Problems) string {
 	}
 	var parts []string
 	if n := len(problems) - warnings; n > 0 {
-		parts = append(parts, counted(n, "error"))
+		parts = append(parts, english.Plural(n, "error", ""))
 	}
 	if warnings > 0 {
-		parts = append(parts, counted(warnings, "warning"))
+		parts = append(parts, english.Plural(warnings, "warning", ""))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "no problems")
 }

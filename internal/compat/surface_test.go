@@ -127,7 +127,7 @@ var listening = regexp.MustCompile(`"address":"([^"]+)".*"flag":"([^"]+)"`)
 func (f facts) addRoutes(w *world, r release) {
 	t, database := w.t, r.sqlite(w.t)
 	log := must(os.Create(w.file("")))(t)
-	defer log.Close()
+	defer func() { check(t, log.Close()) }()
 	w.clock.Advance(-time.Hour) // so that no queued task is due
 	args := []string{
 		"serve", "--host=127.0.0.1", "--port=0", "--health-port=0", "--metrics-port=0", "--dashboard-addr=127.0.0.1:0", "--database", database,
