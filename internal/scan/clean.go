@@ -185,6 +185,9 @@ func (p *page) nonASCII(raw []byte, start int) (n int, overwrite bool) {
 	}
 	for {
 		p.strange = p.strange || r == kelvin || r == longS
+		for n+3 <= len(raw) && raw[n] == 0xe2 && raw[n+1]-0x94 < 0x2c && raw[n+2]&0xc0 == 0x80 { // bars and boxes, from U+2500
+			n += 3
+		}
 		var size int
 		if r, size = utf8.DecodeRune(raw[n:]); r < utf8.RuneSelf || r == utf8.RuneError || r == byteOrderMark || r == noBreakSpace || r == escapeSymbol {
 			break
@@ -206,7 +209,7 @@ func invalidPrefix(b []byte) (n int) {
 }
 
 func blank(text []byte) bool {
-	for _, c := range text {
+	for _, c := range text[spaces(text):] {
 		if c != ' ' && c != '\t' {
 			return false
 		}

@@ -36,9 +36,9 @@ type dfa struct {
 type table struct {
 	// next has a row for each state, a column for each class, and a last column, of
 	// zeros, for the bytes that are not ASCII. An entry is the start of a row; or, once
-	// the outcome is known, a state's index negated; or 0 if it has yet to be worked out.
+	// the matches are known, a state's index negated; or 0 if it has yet to be worked out.
 	next   []atomic.Int32
-	states []knownState // the first is unused, and the second is the start
+	states []knownState // the first is unused; see deadRow and startRow for the next two
 	rows   map[string]int32
 	bytes  atomic.Int64
 }
@@ -47,9 +47,6 @@ type knownState struct {
 	key     string // a state, packed
 	matched []int
 }
-
-// noMatch is the entry that ends a line with the start state's matches: none.
-const noMatch = -1
 
 // stateMemory accounts for the tables of a Matcher.
 type stateMemory struct {
@@ -78,9 +75,10 @@ func newDFA(members []alternative, memory *stateMemory) *dfa {
 	d.scratch = d.newState()
 	for c := range d.columnOf {
 		if d.columnOf[c] = int32(d.columns() - 1); c < utf8.RuneSelf {
-			d.columnOf[c] = int32(d.class(rune(c)))
+			d.columnOf[c] = int32(d.ascii[c])
 		}
 	}
+	d.columnOf['\n'] = int32(d.endClass())
 	memory.mu.Lock()
 	defer memory.mu.Unlock()
 	memory.users = append(memory.users, d)
@@ -89,23 +87,50 @@ func newDFA(members []alternative, memory *stateMemory) *dfa {
 
 func (d *dfa) columns() int { return d.endClass() + 2 }
 
+// deadRow is the state of a line that cannot match.
+func (d *dfa) deadRow() int32  { return int32(d.columns()) }
+func (d *dfa) startRow() int32 { return int32(2 * d.columns()) }
+
 func (d *dfa) newState() state { return state{threads: make(bitset, len(d.starts))} }
+
+// transitions is what a DFA knew at some time, in a form that is quick to follow.
+type transitions struct {
+	next        []atomic.Int32
+	columnOf    *[256]int32
+	start, dead int32
+}
+
+func (d *dfa) known() transitions {
+	t := d.table.Load()
+	if t == nil {
+		t, _, _ = d.start(nil, cuts{})
+	}
+	return transitions{t.next, &d.columnOf, d.startRow(), d.deadRow()}
+}
+
+// rulesOut reports whether a line, with its \n, is known not to match. That is true of
+// nearly all, and this is small enough to be inlined in the loop over them.
+func (t *transitions) rulesOut(line []byte) bool {
+	row := t.start
+	for _, c := range line {
+		if row = t.next[row+t.columnOf[c]].Load(); row <= t.dead {
+			break
+		}
+	}
+	return row == t.dead
+}
 
 // run returns the patterns that match a line. The caller must not change them.
 func (d *dfa) run(text []byte, cut cuts) []int {
-	t, row := d.table.Load(), int32(d.columns())
+	t, row := d.table.Load(), d.startRow()
 	if t == nil || cut.start {
 		t, row, text = d.start(text, cut)
 	}
 	for {
-		// Nearly all of the time goes here, and most lines end here.
-		next, i := t.next, 0
+		next, dead, i := t.next, d.deadRow(), 0
 		for ; i < len(text); i++ {
 			to := next[row+d.columnOf[text[i]]].Load()
-			if to <= 0 {
-				if to < 0 {
-					return t.states[-to].matched
-				}
+			if to <= dead {
 				break
 			}
 			row = to
@@ -114,9 +139,7 @@ func (d *dfa) run(text []byte, cut cuts) []int {
 		text = text[i:]
 		class, size := d.endClass(), 0
 		if len(text) > 0 {
-			var r rune
-			r, size = utf8.DecodeRune(text)
-			class = d.class(r)
+			class, size = d.firstClass(text)
 		} else if cut.end {
 			return t.states[int(row)/d.columns()].matched
 		}
@@ -131,7 +154,10 @@ func (d *dfa) run(text []byte, cut cuts) []int {
 			}
 			t, to = d.learn(from, class)
 		}
-		if to < 0 {
+		switch {
+		case to == dead:
+			return nil
+		case to < 0:
 			return t.states[-to].matched
 		}
 		row, text = to, text[size:]
@@ -144,7 +170,7 @@ func (d *dfa) start(text []byte, cut cuts) (*table, int32, []byte) {
 	defer d.mu.Unlock()
 	t := d.current()
 	if !cut.start {
-		return t, int32(d.columns()), text
+		return t, d.startRow(), text
 	}
 	r, size := utf8.DecodeRune(text) // it only tells whether a word goes on
 	t, row := d.intern(t, knownState{key: (&state{last: d.standIn(r)}).pack()})
@@ -159,7 +185,7 @@ func (d *dfa) learn(from knownState, class int) (*table, int32) {
 	s := &d.scratch
 	s.unpack(from.key)
 	d.step(s, class)
-	matched, entry := d.matched(s), int32(noMatch)
+	matched, entry := d.matched(s), d.deadRow()
 	final := class == d.endClass() || d.settled(s)
 	if !final || len(matched) > 0 {
 		if t, entry = d.intern(t, knownState{s.pack(), matched}); final {
@@ -174,7 +200,8 @@ func (d *dfa) learn(from knownState, class int) (*table, int32) {
 func (d *dfa) current() *table {
 	t := d.table.Load()
 	if t == nil {
-		t, _ = d.intern(&table{rows: map[string]int32{}}, knownState{key: (&state{threads: d.starts, last: lineStart}).pack()})
+		t, _ = d.intern(&table{rows: map[string]int32{}}, knownState{})
+		t, _ = d.intern(t, knownState{key: (&state{threads: d.starts, last: lineStart}).pack()})
 		d.table.Store(t)
 	}
 	return t

@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	hashBits = 16
+	// presentBits makes a table that stays in the nearest cache.
+	presentBits = 13
 	// caseBits makes a word the same in either case. It also confuses some other
 	// bytes, which only lets a few more places through.
 	caseBits = 0x2020202020202020
@@ -23,16 +24,16 @@ type hashFilter struct {
 	width, stride int
 	// multipliers are for the halves of a word. The second is zero if width is 4.
 	multipliers [2]uint32
-	present     [1 << hashBits]byte
-	first       []int32 // the first piece for each of a hash's low bits, or 0
-	pieces      []piece // the first is unused
+	present     [1 << presentBits]uint32 // a bit for each hash; see place
+	first       []int32                  // the first piece for each value of a hash's high bits, or 0
+	pieces      []piece                  // the first is unused
 }
 
 func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 	f := &hashFilter{
 		width: width, stride: stride,
 		multipliers: [2]uint32{0x9e3779b1, 0x85ebca6b * uint32(width/8)},
-		first:       make([]int32, min(1<<hashBits, 4<<bits.Len(uint(len(needles)*stride)))),
+		first:       make([]int32, 4<<bits.Len(uint(len(needles)*stride))),
 		pieces:      make([]piece, 1, 1+len(needles)*stride),
 	}
 	for _, n := range needles {
@@ -40,17 +41,26 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 		for residue := range stride {
 			p := newPiece(n, rarestPiece(n.text, width, residue, stride))
 			hash := f.hash(p.text)
-			first := &f.first[int(hash)&(len(f.first)-1)]
-			f.present[hash], p.next, *first = 1, *first, int32(len(f.pieces))
+			word, shift := place(hash)
+			f.present[word] |= 1 << 31 >> shift
+			first := f.chain(hash)
+			p.next, *first = *first, int32(len(f.pieces))
 			f.pieces = append(f.pieces, p)
 		}
 	}
 	return f
 }
 
-func (f *hashFilter) hash(word uint64) uint16 {
+func (f *hashFilter) hash(word uint64) uint32 {
 	word |= caseBits
-	return uint16((uint32(word)*f.multipliers[0] + uint32(word>>32)*f.multipliers[1]) >> (32 - hashBits))
+	return uint32(word)*f.multipliers[0] + uint32(word>>32)*f.multipliers[1]
+}
+
+// place returns a hash's word of present, and the shift that brings its bit to the top.
+func place(hash uint32) (word, shift uint32) { return hash >> (32 - presentBits), hash >> 3 & 31 }
+
+func (f *hashFilter) chain(hash uint32) *int32 {
+	return &f.first[uint64(hash)*uint64(len(f.first))>>32]
 }
 
 func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
@@ -74,7 +84,7 @@ func (f *hashFilter) check(text []byte, from int, set uint64, found func(*needle
 	for ; set != 0; set &= set - 1 {
 		at := from + bits.TrailingZeros64(set)*probeStride
 		word := binary.LittleEndian.Uint64(text[at:])
-		for i := f.first[int(f.hash(word))&(len(f.first)-1)]; i != 0; i = f.pieces[i].next {
+		for i := *f.chain(f.hash(word)); i != 0; i = f.pieces[i].next {
 			if p := &f.pieces[i]; p.is(word) && p.needle.at(text, at-int(p.offset)) {
 				found(p.needle, at-int(p.offset))
 			}
@@ -88,7 +98,8 @@ func (f *hashFilter) probePortable(text, marks []byte) {
 	for i := range marks {
 		group := (*[groupBytes + 4]byte)(text[i*groupBytes:])
 		at := func(n int) uint32 {
-			return uint32(f.present[f.hash(binary.LittleEndian.Uint64(group[n*probeStride:]))])
+			word, shift := place(f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])))
+			return f.present[word] << shift >> 31
 		}
 		marks[i] = byte(at(0) + 2*at(1) + 4*(at(2)+2*at(3)) + 16*(at(4)+2*at(5)+4*(at(6)+2*at(7))))
 	}

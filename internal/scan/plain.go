@@ -20,3 +20,14 @@ func plainPrefix(b []byte) int {
 	}
 	return n
 }
+
+// spaces counts those at the start of b. Progress bars erase lines with long runs.
+func spaces(b []byte) (n int) {
+	for len(b)-n >= 8 && binary.LittleEndian.Uint64(b[n:]) == 0x2020202020202020 {
+		n += 8
+	}
+	for n < len(b) && b[n] == ' ' {
+		n++
+	}
+	return n
+}

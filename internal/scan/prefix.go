@@ -198,7 +198,7 @@ func namedPrefix(line []byte) (size, name int) {
 // not number could be a table's first cell or a command before a pipe, so it
 // needs compose's padding, and the line's only bar.
 func composePrefix(line []byte, name int) (int, int) {
-	bar := len(line) - len(bytes.TrimLeft(line[name:], " "))
+	bar := name + spaces(line[name:])
 	if !hasForm(line[bar:], "|") {
 		return 0, 0
 	}

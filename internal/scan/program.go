@@ -24,8 +24,9 @@ type program struct {
 
 	// Runes that the program cannot tell apart are one class. The end of a line is
 	// the last class.
-	bounds  []rune   // the lowest rune of each class
-	accepts []bitset // the instructions that take each class
+	bounds  []rune               // the lowest rune of each class
+	ascii   [utf8.RuneSelf]uint8 // the class of each
+	accepts []bitset             // the instructions that take each class
 }
 
 type bitset []uint64
@@ -123,6 +124,9 @@ func (p *program) classify() {
 			cut(high + 1)
 		}
 	}
+	for c := range p.ascii {
+		p.ascii[c] = uint8(p.class(rune(c)))
+	}
 	words := len(p.starts)
 	p.accepts = slices.Collect(slices.Chunk(make(bitset, words*(p.endClass()+1)), words))
 	for i := range p.insts {
@@ -149,6 +153,15 @@ func (p *program) class(r rune) int {
 		i--
 	}
 	return i
+}
+
+// firstClass returns the class and the size of the rune that starts text.
+func (p *program) firstClass(text []byte) (class, size int) {
+	if text[0] < utf8.RuneSelf {
+		return int(p.ascii[text[0]]), 1
+	}
+	r, size := utf8.DecodeRune(text)
+	return p.class(r), size
 }
 
 func (p *program) endClass() int { return len(p.bounds) }
@@ -250,8 +263,8 @@ func (p *program) settled(s *state) bool {
 // simulate runs the rest of a line from a state, and returns the patterns that match.
 func (p *program) simulate(s *state, text []byte, cut cuts) []int {
 	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
-		if text = text[size:]; !p.step(s, p.class(r)) && p.settled(s) {
+		class, size := p.firstClass(text)
+		if text = text[size:]; !p.step(s, class) && p.settled(s) {
 			break
 		}
 	}

@@ -19,11 +19,12 @@ func isProgress(text, next []byte) bool {
 
 // wipes reports whether raw starts by erasing the line.
 func wipes(raw []byte) bool {
-	if code, ok := bytes.CutPrefix(raw, []byte("\x1b")); ok {
-		n, _ := escape(code)
-		return n > 0 && code[n-1] == 'K'
+	if len(raw) > 0 && raw[0] == '\x1b' {
+		n, _ := escape(raw[1:])
+		return raw[n] == 'K'
 	}
-	return len(raw) > minWipe && raw[0] == ' ' && raw[minWipe-1] == ' ' && bytes.HasPrefix(bytes.TrimLeft(raw, " "), []byte("\r"))
+	n := spaces(raw)
+	return n >= minWipe && n < len(raw) && raw[n] == '\r'
 }
 
 // minWipe tells spaces that erase a line from a blank line's indentation.

@@ -25,7 +25,7 @@ type search struct {
 	page       *page
 	first, end int // the batch's segments
 	from, to   int // and its text
-	cursor     int // the segment of the last literal found
+	current    int // the segment of the last literal found
 	found      []match
 	onNeedle   func(*needle, int) // s.needle, bound once
 
@@ -76,13 +76,13 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 
 // batch fills s.found, in order.
 func (s *search) batch() {
-	s.found, s.cursor = s.found[:0], s.first
+	s.found, s.current = s.found[:0], s.first
 	s.from, s.to = s.page.start(s.first), s.page.start(s.end)
 	for _, f := range s.m.filters {
 		f.find(s.page.text, s.from, s.to, s.onNeedle)
 	}
 	for _, letter := range strangeLetters {
-		for at := s.from; s.page.strange; at = int(s.page.segments[s.cursor].end) {
+		for at := s.from; s.page.strange; at = int(s.page.segments[s.current].end) {
 			n := bytes.Index(s.page.text[at:s.to], letter)
 			if n < 0 {
 				break
@@ -91,7 +91,7 @@ func (s *search) batch() {
 		}
 	}
 	for _, g := range s.m.groups {
-		s.try(g(), s.first, s.end)
+		s.tryAll(g())
 	}
 	s.clock += s.end - s.first
 	slices.Sort(s.found)
@@ -105,42 +105,56 @@ func (s *search) needle(n *needle, start int) {
 
 // confirm tries some of m.filtered on the segment that holds an offset.
 func (s *search) confirm(alternatives []int, offset int) {
-	for offset < s.page.start(s.cursor) {
-		s.cursor--
+	for offset < s.page.start(s.current) {
+		s.current--
 	}
-	for offset > int(s.page.segments[s.cursor].end) {
-		s.cursor++
+	for offset > int(s.page.segments[s.current].end) {
+		s.current++
 	}
-	now := s.clock + s.cursor - s.first
+	now := s.clock + s.current - s.first
 	for _, i := range alternatives {
-		if s.tried[i] != now {
-			s.tried[i] = now
-			s.try(s.m.filtered[i](), s.cursor, s.cursor+1)
+		if s.tried[i] == now {
+			continue
+		}
+		s.tried[i] = now
+		d := s.m.filtered[i]()
+		if s.try(d, s.current, 0); d.seesStart() {
+			if n := prefixSize(s.page.segment(s.current)); n > 0 {
+				s.try(d, s.current, n)
+			}
 		}
 	}
 }
 
-// try records which of a DFA's patterns match some segments, or their bodies.
-func (s *search) try(d *dfa, first, end int) {
-	p, start, seesStart := s.page, s.page.start(first), d.seesStart()
-	for i, segment := range p.segments[first:end] {
-		text := p.text[start:segment.end]
+// tryAll records the matches of a DFA in the whole batch.
+func (s *search) tryAll(d *dfa) {
+	p, start, seesStart := s.page, s.from, d.seesStart()
+	known, whole := d.known(), p.cuts == cuts{}
+	for i, segment := range p.segments[s.first:s.end] {
+		text := p.text[start : segment.end+1]
 		start = int(segment.end) + 1
-		var cut cuts
-		if p.cuts != cut {
-			cut = cuts{p.cuts.start && first+i == 0, p.cuts.end && first+i == len(p.segments)-1}
+		if !whole || !known.rulesOut(text) {
+			s.try(d, s.first+i, 0)
 		}
-		for _, pattern := range d.run(text, cut) {
-			s.record(pattern, first+i, 1)
-		}
-		if !seesStart || cut.start || !mayHavePrefix(text) {
-			continue
-		}
-		if n := prefixSize(text); n > 0 {
-			for _, pattern := range d.run(text[n:], cut) {
-				s.record(pattern, first+i, 0)
+		if seesStart && mayHavePrefix(text) {
+			if n := prefixSize(text[:len(text)-1]); n > 0 && (!whole || !known.rulesOut(text[n:])) {
+				s.try(d, s.first+i, n)
 			}
 		}
+	}
+}
+
+// try records the matches of a DFA in a segment, past a prefix of some size.
+func (s *search) try(d *dfa, segment, prefix int) {
+	p, whole := s.page, match(1)
+	cut := cuts{p.cuts.start && segment == 0, p.cuts.end && segment == len(p.segments)-1}
+	if prefix > 0 {
+		if whole = 0; cut.start {
+			return
+		}
+	}
+	for _, pattern := range d.run(p.segment(segment)[prefix:], cut) {
+		s.record(pattern, segment, whole)
 	}
 }
 

@@ -58,4 +58,4 @@ func (f *hashFilter) probe(text, marks []byte) {
 // frame holds the hashes of one span.
 //
 //go:noescape
-func probeVectors(multipliers *[2]uint32, present *[1 << hashBits]byte, text, marks []byte)
+func probeVectors(multipliers *[2]uint32, present *[1 << presentBits]uint32, text, marks []byte)

@@ -206,12 +206,17 @@ group:
 	VZEROUPPER
 	RET
 
-// LOOKUP shifts into AX whether the hash at an offset is present.
-#define LOOKUP(offset) MOVWLZX offset(R8), DX; MOVBLZX (BX)(DX*1), DX; LEAL (DX)(AX*2), AX
+// LOOKUP loads the words of present for the four hashes at an offset.
+#define LOOKUP(offset, to) \
+	MOVWLZX offset+2(R8), AX; VMOVD (BX)(AX*4), to; \
+	MOVWLZX offset+6(R8), AX; VPINSRD $1, (BX)(AX*4), to, to; \
+	MOVWLZX offset+10(R8), AX; VPINSRD $2, (BX)(AX*4), to, to; \
+	MOVWLZX offset+14(R8), AX; VPINSRD $3, (BX)(AX*4), to, to
 
-// All hashes come first, and then plain loads, which beat a gather instruction.
+// All hashes come first, and then plain loads, as a gather instruction is slow on many
+// processors.
 //
-// func probeVectors(multipliers *[2]uint32, present *[1 << hashBits]byte, text, marks []byte)
+// func probeVectors(multipliers *[2]uint32, present *[1 << presentBits]uint32, text, marks []byte)
 TEXT ·probeVectors(SB), 0, $2080-64
 	MOVQ multipliers+0(FP), AX
 	MOVQ present+8(FP), BX
@@ -223,6 +228,9 @@ TEXT ·probeVectors(SB), 0, $2080-64
 	MOVL $0x20202020, AX
 	VMOVD AX, X2
 	VPBROADCASTD X2, Y2
+	MOVL $31, AX
+	VMOVD AX, X5
+	VPBROADCASTD X5, Y5
 	LEAQ 31(SP), R8
 	ANDQ $-32, R8
 	MOVQ R8, R9
@@ -233,20 +241,24 @@ hash:
 	VPMULLD Y0, Y3, Y3
 	VPMULLD Y1, Y4, Y4
 	VPADDD Y3, Y4, Y3
+	VPSRLD $3, Y3, Y3 // the word is now the high half, and the shift the low five bits
 	VMOVDQA Y3, (R9)
 	ADDQ $32, SI
 	ADDQ $32, R9
 	DECQ CX
 	JNZ  hash
-	VZEROUPPER
 
 lookup:
-	XORL AX, AX
-	LOOKUP(30); LOOKUP(26); LOOKUP(22); LOOKUP(18)
-	LOOKUP(14); LOOKUP(10); LOOKUP(6); LOOKUP(2)
+	LOOKUP(0, X3)
+	LOOKUP(16, X4)
+	VINSERTI128 $1, X4, Y3, Y3
+	VPAND (R8), Y5, Y4
+	VPSLLVD Y4, Y3, Y3
+	VMOVMSKPS Y3, AX
 	MOVB AX, (DI)
 	INCQ DI
 	ADDQ $32, R8
 	CMPQ R8, R9
 	JNE  lookup
+	VZEROUPPER
 	RET
