@@ -1,8 +1,8 @@
 // Package scan turns bytes into clean lines, and clean lines into pattern
 // hits, in one pass and in constant memory.
 //
-// A splitter cuts the input into chunks of whole lines. Each is cleaned and
-// matched on a goroutine of its own, and they are visited in order. Matching has
+// A splitter cuts the input into chunks of whole lines. Workers clean and
+// match them side by side, and they are visited in order. Matching has
 // two stages: filters find the literals that a pattern's every match contains,
 // and a DFA then confirms the pattern on those lines alone. Patterns that the start
 // of a line rules out, and the few without a usable literal, share DFAs that try

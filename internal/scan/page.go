@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"slices"
 )
 
 // margin surrounds a page's text, so that every segment follows a \n and the
@@ -37,7 +38,8 @@ func (p *page) reset(size int) {
 		*p = *p.spare
 	}
 	text := append(withRoom(p.text, size+2*len(margin)+1), margin...)
-	*p = page{text: text, segments: p.segments[:0], lines: p.lines[:0]}
+	const shortLine = 64 // room for these spares most pages growing step by step
+	*p = page{text: text, segments: slices.Grow(p.segments[:0], size/shortLine), lines: slices.Grow(p.lines[:0], size/shortLine)}
 }
 
 // withRoom returns an empty buffer for size bytes. Past a small size it makes room

@@ -58,43 +58,64 @@ func (c *chunk) release() {
 	chunks.Put(c)
 }
 
-// produce queues the next chunk, or closes the queue. It leaves the chunk after that
-// to another goroutine, and processes its own while that is in this core's cache.
-func (m *Matcher) produce(ctx context.Context, s *splitter, own chan struct{}, queue chan<- *chunk) {
-	var slot chan struct{}
-	if !s.done() && ctx.Err() == nil {
-		select {
-		case own <- struct{}{}:
-			slot = own
-		case spareChunks <- struct{}{}:
-			slot = spareChunks
-		case <-ctx.Done():
-		}
+// A feed lets workers take turns at reading chunks, and queues those in order.
+type feed struct {
+	own   chan struct{} // the slots that are not spare
+	queue chan *chunk
+
+	turn     sync.Mutex // guards the rest
+	splitter *splitter
+	crashed  bool
+}
+
+// next returns a chunk that is queued but not yet ready, or nil at the end.
+func (f *feed) next(ctx context.Context) *chunk {
+	f.turn.Lock()
+	defer f.turn.Unlock()
+	if f.crashed || f.splitter.done() || ctx.Err() != nil {
+		return nil
 	}
-	if slot == nil {
-		close(queue)
-		return
+	slot := f.own
+	select {
+	case f.own <- struct{}{}:
+	case spareChunks <- struct{}{}:
+		slot = spareChunks
+	case <-ctx.Done():
+		return nil
 	}
 	c := chunks.Get().(*chunk)
 	c.slot = slot
+	c.guard(func() { c.read(f.splitter) })
+	f.crashed = c.crash != nil
 	c.ready.Add(1)
-	defer c.ready.Done()
-	c.guard(func() { c.read(s) })
-	if queue <- c; c.crash != nil {
-		close(queue)
-		return
+	f.queue <- c
+	return c
+}
+
+// work processes the chunks that it reads, while they are in this core's cache.
+func (m *Matcher) work(ctx context.Context, f *feed) {
+	for c := f.next(ctx); c != nil; c = f.next(ctx) {
+		if c.crash == nil {
+			c.guard(func() { m.process(c) })
+		}
+		c.ready.Done()
 	}
-	go m.produce(ctx, s, own, queue)
-	c.guard(func() { m.process(c) })
 }
 
 // eachChunk calls use with every chunk, processed and in order. Reading and
 // processing run ahead on other goroutines, which end before it returns.
 func (m *Matcher) eachChunk(ctx context.Context, s *splitter, use func(*chunk) error) error {
-	own := make(chan struct{}, ownChunks)
 	queue := make(chan *chunk, ownChunks+cap(spareChunks))
+	f := &feed{own: make(chan struct{}, ownChunks), queue: queue, splitter: s}
 	ctx, stop := context.WithCancel(ctx)
-	go m.produce(ctx, s, own, queue)
+	go func() {
+		defer close(queue)
+		var workers sync.WaitGroup
+		for range min(max(runtime.GOMAXPROCS(0), ownChunks), cap(queue)) {
+			workers.Go(func() { m.work(ctx, f) })
+		}
+		workers.Wait()
+	}()
 
 	var c *chunk
 	defer func() {

@@ -41,18 +41,19 @@ func prefixSize(line []byte) (at int) {
 	return at
 }
 
-// mayHavePrefix rules out most lines by their first two bytes.
+// mayHavePrefix rules out most lines by their first three bytes.
 func mayHavePrefix(line []byte) bool {
-	return len(line) >= 2 && prefixStarts[line[0]][0]&prefixStarts[line[1]][1] != 0
+	return len(line) >= 3 && prefixStarts[line[0]][0]&prefixStarts[line[1]][1]&prefixStarts[line[2]][2] != 0
 }
 
-// prefixStarts says which kinds of prefix can have a byte first, and which second.
-var prefixStarts = func() (kinds [256][2]byte) {
+// prefixStarts says which kinds of prefix can have a byte in each of those places.
+var prefixStarts = func() (kinds [256][4]byte) {
 	const digits, lower = "0123456789", "abcdefghijklmnopqrstuvwxyz"
-	for kind, starts := range [][2]string{
-		{digits, digits + "."},
-		{"[#", digits},
-		{lower + "@.", lower + strings.ToUpper(lower) + digits + "-_@./: "},
+	named := lower + strings.ToUpper(lower) + digits + "-_@./: "
+	for kind, starts := range [][3]string{
+		{digits, digits + ".", digits + ".:"},
+		{"[#", digits, digits + " "},
+		{lower + "@.", named, named},
 	} {
 		for place, bytes := range starts {
 			for _, c := range bytes {
@@ -67,18 +68,15 @@ func body(line []byte) []byte { return line[prefixSize(line):] }
 
 // firstPrefix measures the outermost prefix, and the stream's name that starts it.
 func firstPrefix(line []byte) (size, name int) {
-	if len(line) == 0 {
+	switch {
+	case !mayHavePrefix(line):
 		return 0, 0
-	}
-	switch c := line[0]; {
-	case isDigit(c), c == '[':
+	case isDigit(line[0]), line[0] == '[':
 		return timePrefix(line), 0
-	case c == '#':
+	case line[0] == '#':
 		return buildxPrefix(line)
-	case isLower(c), c == '@', c == '.':
-		return namedPrefix(line)
 	}
-	return 0, 0
+	return namedPrefix(line)
 }
 
 // spaced returns the size of a prefix that has n bytes before its space, or 0 if

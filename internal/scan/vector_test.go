@@ -39,7 +39,7 @@ func TestSimpleLinesEqualCleanLine(t *testing.T) {
 		}
 		var got, want page
 		got.clean(raw)
-		want.reset(0)
+		want.reset(len(raw))
 		for ended := false; len(raw) > 0; {
 			if raw, ended = want.cleanLine(raw, nil, 0); ended {
 				want.newlines++
