@@ -95,7 +95,10 @@ func (p *program) add(prog *syntax.Prog, pattern int) {
 func runeRanges(inst *syntax.Inst) iter.Seq2[rune, rune] {
 	return func(yield func(rune, rune) bool) {
 		if len(inst.Rune) != 1 {
-			for i := 0; i < len(inst.Rune) && yield(inst.Rune[i], inst.Rune[i+1]); i += 2 {
+			for i := 0; i < len(inst.Rune); i += 2 {
+				if !yield(inst.Rune[i], inst.Rune[i+1]) {
+					return
+				}
 			}
 			return
 		}
