@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/strictyaml"
@@ -12,8 +13,10 @@ import (
 // one pattern that means the same. The decoder has checked each item.
 func readList(c *Condition, kind string, m strictyaml.Mapping) {
 	read := func(key string) []string {
-		var patterns []string
-		for _, v := range m.At(key).Items() {
+		items := m.At(key).Items()
+		patterns := make([]string, 0, len(items))
+		c.Listed = slices.Grow(c.Listed, len(items))
+		for _, v := range items {
 			item := Condition{Files: c.Files, Archive: c.Archive, Position: Position(v.Position())}
 			item.setText(kind, lineText(v))
 			c.Listed, patterns = append(c.Listed, item), append(patterns, enclose(item.expression()))
