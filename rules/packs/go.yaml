@@ -340,9 +340,15 @@ rules:
             - '--- FAIL: (?:Test|Example|Fuzz|Benchmark)'
             - '\bError Trace:\s'
             - 'found unexpected goroutines:'
-            - '\bError:\s+(?:Not equal:|Should (?:be|not) |An error is expected)'
+            - '\bError:(?:\t|\s\s+)(?:Not equal:|Should (?:be|not) |An error is expected)'
             - '_test\.go:\d+: .*(?:\bgot\b.*\bwant|\bwant\b.*\bgot|[Ee]xpected\b.*\bgot|\(-want \+got\))'
-        - test: '(?:^|[ ./])Test[A-Z_\d]\w*(?:/|$)'
+        - all:
+            - test:
+                - '^Test[A-Z_\d]\w*(?:/|$)'
+                # After an import path.
+                - '^\S+/[a-z\d_.-]+[ .]Test[A-Z_\d]\w*(?:/|$)'
+            # Other languages name tests so too, but as members of a class.
+            - not: {test: '^(?:[^/ ]*\.|[A-Z]\w*/)?[A-Z][^/ ]*\.Test[A-Z_\d]'}
     examples:
       - log: |
           --- FAIL: TestTotal (0.00s)
@@ -351,7 +357,18 @@ rules:
                   Error Trace:    /src/cart/total_test.go:12
                   Error:          Not equal:
       - log: '    leaks.go:78: found unexpected goroutines:'
+      - log: '<testsuite><testcase classname="mod.example/Shop/cart" name="TestTotal"><failure/></testcase></testsuite>'
+      - log: '<testsuite><testcase classname="cart" name="TestTotal/v1.2_Empty"><failure/></testcase></testsuite>'
+      - log: '<testsuite><testcase classname="" name="mod.example/shop/cart TestTotal"><failure/></testcase></testsuite>'
       - {matches: false, log: '--- PASS: TestTotal (0.00s)'}
+      - {matches: false, log: '<testsuite><testcase classname="" name="org.example.TestCart"><failure/></testcase></testsuite>'}
+      - {matches: false, log: '<testsuite><testcase classname="org.example.TestCart" name="TestCart"><failure/></testcase></testsuite>'}
+      - {matches: false, log: '<testsuite><testcase classname="TestCart" name="testTotal"><failure/></testcase></testsuite>'}
+      - {matches: false, log: '<testsuite><testcase classname="Shop.CartTests" name="TestTotal"><failure/></testcase></testsuite>'}
+      - {matches: false, log: '<testsuite><testcase classname="Sizes/CartTest" name="TestTotal/0"><failure/></testcase></testsuite>'}
+      - {matches: false, log: '<testsuite><testcase classname="" name="tests.test_cart.TestCart"><failure/></testcase></testsuite>'}
+      - {matches: false, log: '<testsuite><testcase classname="" name="spec/cart/TestCart"><failure/></testcase></testsuite>'}
+      - {matches: false, log: 'Error: Should not reach here'}
 
   - id: gomega-assertion
     title: A Gomega assertion failed

@@ -218,7 +218,7 @@ rules:
       regex:
         - 'expect\((?:received|object|value|array|string|jest\.fn\(\)|spy|locator|page|element)\)\.'
         - 'AssertionError \[ERR_ASSERTION\]: '
-        - 'AssertionError: expected .* to '
+        - '(?:^|[^.])AssertionError: expected .* to '
         - '^\s+Error: expected .* to (?:equal|eql|be|contain|have) '
         - 'Expected spy \S+ to have been'
         - '^Tests: +\d+ failed'
@@ -248,3 +248,4 @@ rules:
       - log: 'ReferenceError: totl is not defined'
       - log: "TypeError: Cannot read properties of undefined (reading 'price')"
       - {matches: false, log: 'Tests:       12 passed, 12 total'}
+      - {matches: false, log: 'java.lang.AssertionError: expected the cart to be empty'}

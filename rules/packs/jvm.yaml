@@ -176,11 +176,12 @@ rules:
     match:
       regex:
         - 'java\.lang\.AssertionError(?::| at|$)'
-        - 'AssertionFailedError'
+        # After a backslash these are PHPUnit's.
+        - '(?:^|[^\\])AssertionFailedError'
+        - '(?:^|[^\\])ComparisonFailure'
         - 'There were failing tests\. See the'
         - '^\S+ > .+ FAILED$'
         - 'Tests run: \d+, Failures: [1-9]'
-        - 'ComparisonFailure'
         - '<<< FAILURE!$'
         - 'expected: ?<.*> but was: ?<'
         - '\*\*\* FAILED \*\*\*'
@@ -199,3 +200,4 @@ rules:
       - log: "java.lang.NoSuchMethodError: 'int org.example.Left.pad(java.lang.String)'"
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 1, Skipped: 0'}
+      - {matches: false, log: 'PHPUnit\Framework\AssertionFailedError: the cart is empty'}

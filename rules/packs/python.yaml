@@ -204,10 +204,11 @@ rules:
         - '\bE   +(?:assert |AssertionError|Failed: DID NOT RAISE)'
         - '\bFAILED \S+\.py::\S+ - (?:assert|Assert)'
         - '^_+ \[doctest\] '
-        - '^FAIL: \w+ \([\w.]+\)'
+        - '^FAIL: \w+ \([A-Za-z_][\w.]*\)'
     examples:
       - log: 'FAILED tests/test_cart.py::test_total - assert 3 == 4'
       - log: 'E       assert 3 == 4'
       - log: '____________ [doctest] shop.cart.total ____________'
       - log: 'FAIL: test_total (tests.test_cart.CartTest.test_total)'
       - {matches: false, log: 'XFAIL tests/test_cart.py::test_total - assert 3 == 4'}
+      - {matches: false, log: 'FAIL: TestTotal (0.00s)'}

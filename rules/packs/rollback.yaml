@@ -151,11 +151,12 @@ rules:
     match:
       test:
         - 'TestDowngrade(?:Upgrade|Cancellation)\w*Cluster'
-        - 'MemberDowngrade'
+        - 'TestRobustness\w*/\S*MemberDowngrade'
     examples:
       - log: '--- FAIL: TestDowngradeUpgradeClusterOf5 (41.20s)'
       - log: '--- FAIL: TestRobustnessExploratory/MemberDowngrade (61.20s)'
       - {matches: false, log: '--- FAIL: TestDowngradeValidation (0.00s)'}
+      - {matches: false, log: '<testsuite><testcase classname="org.example.PlanTest" name="testMemberDowngrade"><failure/></testcase></testsuite>'}
 
   - id: rollback-out-of-time
     title: The job ran out of time while the cluster was rolling back

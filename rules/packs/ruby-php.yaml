@@ -61,10 +61,12 @@ rules:
     match:
       regex:
         - 'Failed asserting that '
+        - '\\(?:AssertionFailedError|ComparisonFailure)'
         - '^Tests: \d+, Assertions: \d+.*(?:Failures|Errors): [1-9]'
         - 'PHP Fatal error: +(?:Class \S+ not found|Uncaught (?:Type)?Error|Call to )'
     examples:
       - log: Failed asserting that 3 matches expected 4.
       - log: 'Tests: 12, Assertions: 30, Failures: 1.'
       - log: 'PHP Fatal error:  Uncaught Error: Call to undefined method Cart::totl() in /src/Cart.php:12'
+      - log: 'PHPUnit\Framework\AssertionFailedError: the cart is empty'
       - {matches: false, log: 'OK (12 tests, 30 assertions)'}

@@ -208,7 +208,8 @@ rules:
       regex:
         - '^test \S+ .*\.\.\. FAILED$'
         - '^test result: FAILED'
-        - 'assertion (?:`left .. right` )?failed(?:: |$)'
+        - 'assertion `left .. right` failed(?:: |$)'
+        - '(?:^\s*|panicked at .)assertion failed: '
         - '^---- \S+ stdout ----'
         - 'thread .\w+::\S+ (?:\(\d+\) )?panicked at'
     examples:
@@ -218,7 +219,10 @@ rules:
           ---- cart::total stdout ----
           thread 'cart::total' panicked at src/cart.rs:12:9:
           assertion `left == right` failed
+      - log: 'assertion failed: cart.is_empty()'
       - {matches: false, log: test cart::total ... ok}
+      - {matches: false, log: '    cart_test.go:12: assertion failed: 3 (total int) != 4 (int)'}
+      - {matches: false, log: 'java.lang.AssertionError: assertion failed: the cart is empty'}
 
   - id: rust-panic
     title: Rust code panicked
