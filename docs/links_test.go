@@ -61,7 +61,7 @@ func readPages(root fs.FS) (map[string]page, error) {
 		switch {
 		case err != nil:
 			return err
-		case name == ".git" || name == ".ci/tools" || entry.Name() == "testdata":
+		case entry.IsDir() && (name == ".git" || name == ".ci/tools" || entry.Name() == "testdata"):
 			return fs.SkipDir
 		case path.Ext(name) != ".md":
 			return nil
