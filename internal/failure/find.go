@@ -47,6 +47,7 @@ type Input struct {
 	Logs        []Log
 	Reports     []Report
 	FailedSteps []string // as the CI system lists them
+	Status      string   // as in run.Run
 }
 
 // A Log is one of the job's own logs.
@@ -84,7 +85,7 @@ func (fi *Finder) Find(ctx context.Context, in Input) (Result, error) {
 			found.Notices = append(found.Notices, run.Notice{Text: fmt.Sprintf("%s lists too many events for each to be judged", f.Name), Matters: true})
 		}
 		for _, part := range append([]*Failure{f}, f.Events...) {
-			for _, o := range part.Outputs {
+			for _, o := range part.allOutputs() {
 				tasks = append(tasks, func() error { return fi.examine(ctx, o) })
 			}
 		}
@@ -98,7 +99,7 @@ func (fi *Finder) Find(ctx context.Context, in Input) (Result, error) {
 			fi.fillLedgers(f)
 		}
 	}
-	return found, nil
+	return found, fi.addTimeLimit(ctx, steps, in.Status)
 }
 
 func (in Input) overflowed() bool {

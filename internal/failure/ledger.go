@@ -2,10 +2,13 @@ package failure
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/quote"
+	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
@@ -17,8 +20,11 @@ const Outlived = 50
 // excuses a step only if it accounts for every entry.
 type Entry struct {
 	quote.Place
-	At   int // the position in Output.Lines, or -1 if it comes before them
+	At   int // the position in Output.Lines, or -1 if it is not among them
 	Kind EntryKind
+	// Failures is how many failures an Exit or a Count shows, with the same
+	// tool's earlier ones, beyond the tests that were found.
+	Failures int
 }
 
 // An EntryKind says what may account for an entry.
@@ -32,12 +38,11 @@ const (
 	Error
 	// Exit says that a command failed, which an outage before it accounts for.
 	Exit
-	// OneFailed counts a single failed test, which a known flake accounts for.
-	OneFailed
+	// Count counts more failed tests than were found. Known flakes before it account for them.
+	Count
 	// Stopped says that the step was ended from outside, as at its time limit.
 	Stopped
-	// Fault is a failure in its own right: a diagnosis, a crash, a check's verdict,
-	// or a count of more failed tests than were found.
+	// Fault is a failure in its own right: a diagnosis, a crash or a check's verdict.
 	Fault
 )
 
@@ -48,25 +53,42 @@ func (fi *Finder) fillLedgers(f *Failure) {
 		if o.Epilogue && f.Wrapper {
 			continue // it says again what the tests did
 		}
-		if l := o.step.Earlier; l != nil && !f.Wrapper {
-			o.Ledger = append(o.Ledger, Entry{place(o.File, *l), -1, Fault})
+		o.Ledger = fi.entries(f, o)
+		if o.earlier != nil {
+			for _, entry := range fi.entries(f, o.earlier) {
+				o.Ledger = append(o.Ledger, Entry{Place: entry.Place, At: -1, Kind: Fault})
+			}
 		}
-		o.Ledger = append(o.Ledger, fi.entries(f, o)...)
 		for _, m := range o.step.Miscounts {
-			if m.Missing > f.testsBeyond(o) {
-				at := place(o.File, m.At)
-				o.Ledger = append(o.Ledger, Entry{at, o.Position(at), missingKind(m.Missing)})
+			if at := place(o.File, m.At); m.Missing > f.testsBeyond(o) {
+				o.Ledger = append(o.Ledger, Entry{at, o.Position(at), Count, m.Missing})
 			}
 		}
 		slices.SortStableFunc(o.Ledger, func(x, y Entry) int { return cmp.Compare(x.At, y.At) })
 	}
 }
 
-func missingKind(missing int) EntryKind {
-	if missing == 1 {
-		return OneFailed
+// addTimeLimit enters a time limit that only the status text tells of in the
+// ledger of the step that it stopped: the last that does more than tidy up.
+func (fi *Finder) addTimeLimit(ctx context.Context, steps []*Failure, status string) error {
+	var lines []scan.Line
+	for text := range strings.Lines(status) {
+		lines = append(lines, scan.Line{Text: strings.TrimSpace(text)})
 	}
-	return Fault
+	kinds, err := fi.clues.Classify(ctx, lines)
+	at := slices.IndexFunc(kinds, func(k cause.Kinds) bool { return k.Has(cause.Timeout) })
+	if err != nil || at < 0 {
+		return err
+	}
+	for _, step := range slices.Backward(steps) {
+		if len(step.Outputs) > 0 && (step.Wrapper || !step.Consequence) {
+			if o := step.Outputs[0]; !slices.ContainsFunc(o.Ledger, func(e Entry) bool { return e.Kind == Stopped }) {
+				o.Ledger = slices.Insert(o.Ledger, 0, Entry{Place: place("", lines[at]), At: -1, Kind: Stopped})
+			}
+			break
+		}
+	}
+	return nil
 }
 
 // testsBeyond counts the failed tests of a step that only a report tells of.
@@ -80,35 +102,44 @@ func (f *Failure) testsBeyond(o *Output) (n int) {
 }
 
 func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
-	firstTest := slices.Index(o.Owners, OfTest)
 	// Of a runner that has no layout, no line can be told from the step's own.
 	allRunner := f.Wrapper && !f.IsTest() && !o.showsTests()
-	live := o.liveErrors()
+	live, said := o.liveErrors(), newRepeats()
+	command := 0 // the index of the last one that was echoed
 	for i, k := range o.Kinds {
-		add := func(kind EntryKind) { entries = append(entries, Entry{o.Place(i), i, kind}) }
+		line := o.Lines[i]
+		add := func(kind EntryKind) { entries = append(entries, Entry{Place: o.Place(i), At: i, Kind: kind}) }
+		addBeyondTests := func(kind EntryKind, failures, since int) {
+			if failures -= f.testsBetween(o.File, since, line.Index); failures > 0 {
+				entries = append(entries, Entry{o.Place(i), i, kind, failures})
+			}
+		}
 		switch {
-		case o.Owners[i] == OfTest, k.Has(cause.Command):
-		case k.Has(cause.Timeout):
+		case k.Has(cause.Command):
+			if o.Owners[i] == OfStep {
+				command = line.Index
+			}
+		case k.Has(cause.Timeout): // even in a test's output, which nothing ends when a step hangs
 			add(Stopped)
-		case k.Has(cause.Harmless):
+		case o.Owners[i] == OfTest, k.Has(cause.Harmless):
 		case k.Has(cause.Crash):
 			add(Fault)
 		case o.Owners[i] == OfRunner:
 		case f.IsTest():
-			if o.Lines[i].Index != f.At.Index && (k.IsError() || k.Has(cause.Assertion)) {
+			if line.Index != f.At.Index && (k.IsError() || k.Has(cause.Assertion)) {
 				add(Fault)
 			}
 		case k.Has(cause.Count):
-			if missing := fi.clues.Count(o.Lines[i].Text) - len(f.Tests); missing > 0 {
-				add(missingKind(missing))
-			}
-		case allRunner:
-		case k.Has(cause.Local), k.IsError() && k.Has(cause.Diagnosis) && !k.Has(cause.Unavailable):
+			addBeyondTests(Count, said.count(line, fi.clues.Count(line.Text)), command)
+		case k.Has(cause.Local):
 			add(Fault)
 		case k.Has(cause.Exit):
-			if !cause.Retried(o.Kinds, i) && (!f.Wrapper || i < firstTest) {
-				add(Exit)
+			if !cause.Retried(o.Kinds, i) {
+				addBeyondTests(Exit, said.exit(line), 0)
 			}
+		case allRunner:
+		case k.IsError() && k.Has(cause.Diagnosis) && !k.Has(cause.Unavailable):
+			add(Fault)
 		case !live[i], k.Has(cause.Echo | cause.Trace):
 		case k.IsError() && (!f.Wrapper || !k.Has(cause.Tagged)):
 			add(Error)
@@ -121,6 +152,17 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 	return entries
 }
 
+// testsBetween counts the failed tests that a file may have told of between two
+// indexes. One that only another file tells of may have failed at any time.
+func (f *Failure) testsBetween(file string, from, to int) (n int) {
+	for _, t := range f.Tests {
+		if t.At.File != file || len(t.Outputs[0].Lines) == 0 || t.At.Index >= from && t.Start().Index < to {
+			n++
+		}
+	}
+	return n
+}
+
 // liveErrors marks the lines that may have ended the step. The others were
 // tried again, recovered from or outlived, or came while it was tidying up.
 func (o *Output) liveErrors() []bool {
@@ -130,7 +172,8 @@ func (o *Output) liveErrors() []bool {
 		stream := o.Streams[i]
 		// Some later success may be another tool's, so it mends only what a second try can.
 		mended := recovered[stream] && (k.Has(cause.Transfer|cause.Tagged) || !k.IsError())
-		live[i] = work[stream] < Outlived && !mended && !cause.Retried(o.Kinds, i)
+		outlived := work[stream] >= Outlived && !k.Has(cause.Unavailable)
+		live[i] = !outlived && !mended && !cause.Retried(o.Kinds, i)
 		recovered[stream] = recovered[stream] || k.Has(cause.Recovery)
 		if IsWork(k) && o.Owners[i] == OfStep {
 			work[stream]++

@@ -41,8 +41,9 @@ type Output struct {
 	// Hits by pattern, in pattern.Tables.Lines and pattern.Tables.Outputs.
 	LineHits, OutputHits map[int]Hits
 
-	ownLog bool         // the file is the log of this step alone
-	step   outline.Step // that it was cut from, if any
+	ownLog  bool         // the file is the log of this step alone
+	step    outline.Step // that it was cut from, if any
+	earlier *Output      // the step's Earlier lines, if it has any
 }
 
 // Hits are a pattern's hits in an output.

@@ -61,7 +61,7 @@ func (f *Failure) markOwners() {
 			note(t.Output)
 		}
 	}
-	for _, o := range f.Outputs {
+	for _, o := range f.allOutputs() {
 		o.Owners = make([]Owner, len(o.Lines))
 		for _, span := range o.step.Runs {
 			for i := o.after(span.From); i < len(o.Lines) && o.Lines[i].Index <= span.To; i++ {
@@ -76,6 +76,17 @@ func (f *Failure) markOwners() {
 			}
 		}
 	}
+}
+
+// allOutputs returns a failure's outputs, and the early lines that were kept of the long ones.
+func (f *Failure) allOutputs() []*Output {
+	all := slices.Clone(f.Outputs)
+	for _, o := range f.Outputs {
+		if o.earlier != nil {
+			all = append(all, o.earlier)
+		}
+	}
+	return all
 }
 
 // after returns the position of the first line at or after an index.

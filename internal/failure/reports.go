@@ -23,7 +23,7 @@ type Report struct {
 	Overflow bool             // more tests failed than are kept
 }
 
-// A ReportedTest is a failed test in a report, with all attempts at it.
+// A ReportedTest is a failed test in a report, with all attempts at it that failed alike.
 type ReportedTest struct {
 	Name, Class string
 	Suite       string // its class, else the suite that it is listed in
@@ -128,7 +128,7 @@ func (f *Failure) addReported(t *Failure) {
 			return !isSubtest(name, t.Name) && !isSubtest(t.Name, name) && outline.SameName(name, t.Name)
 		})
 	}
-	if i < 0 {
+	if i < 0 || f.hasNamesake(f.Tests[i]) {
 		f.Tests = append(f.Tests, t)
 		return
 	}
@@ -136,4 +136,9 @@ func (f *Failure) addReported(t *Failure) {
 	t.At, t.Consequence, t.Suite = inLog.At, inLog.Consequence, cmp.Or(t.Suite, inLog.Suite)
 	t.Outputs = append(inLog.Outputs, t.Outputs...)
 	f.Tests[i] = t
+}
+
+// hasNamesake reports whether a step's log has two failed tests that it does not tell apart.
+func (f *Failure) hasNamesake(t *Failure) bool {
+	return t.Suite == "" && slices.ContainsFunc(f.Tests, func(other *Failure) bool { return other != t && !other.Reported && other.Name == t.Name })
 }

@@ -48,6 +48,9 @@ func failedSteps(in Input) []*Failure {
 func newStep(l Log, s outline.Step) *Failure {
 	step := &Failure{Name: cmp.Or(l.Step, s.Name)}
 	step.Outputs = []*Output{{File: l.Name, Lines: s.Output, From: s.From, To: s.To, Cut: l.Cut, ownLog: l.Step != "", step: s}}
+	if len(s.Earlier) > 0 {
+		step.Outputs[0].earlier = &Output{File: l.Name, Lines: s.Earlier, step: s}
+	}
 	add := func(t outline.Test, kind verdict.FailureKind) {
 		step.Tests = append(step.Tests, &Failure{
 			Name: t.Name, Suite: t.Suite, Kind: kind, Step: step, Consequence: t.Wrapper,

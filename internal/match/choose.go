@@ -18,16 +18,17 @@ type chooser struct {
 
 // choose returns the rules that explain a failure, of those that hold for it.
 func (c chooser) choose(f *failure.Failure, held []Match) []Match {
+	x := newExcuses(f, held)
 	held = c.drop(held, func(m Match) string {
 		if f.IsTest() || !m.Excuses() || !m.hits(f) {
 			return ""
 		}
-		return newExcuse(f, m, held).whyNot()
+		return x.whyNot(m)
 	})
 	running := slices.DeleteFunc(slices.Clone(held), func(m Match) bool { return !m.hits(f) })
 	running = c.dropGenericExcuses(f, running)
 	running = c.preferRootCauses(running, held)
-	running = c.addWholeJob(f, running, held)
+	running = c.addWholeJob(f, running, x)
 	running = c.preferOwnRules(running)
 	if len(running) == 0 {
 		return nil

@@ -125,6 +125,9 @@ func stepFallback(step *failure.Failure, matches []Match) []Match {
 // outlivesTests reports whether a hit outside of a step's failed tests is a
 // failure in its own right, such as a compile error beside a flaky test.
 func (m Match) outlivesTests(step *failure.Failure) bool {
+	if m.ByStatus() && !m.Retest && !m.Fallback {
+		return true // as when the job ran out of memory
+	}
 	// A fallback knows only that something failed, which the tests did.
 	return m.target&(onLine|onOutput) != 0 && !m.Excuses() && (!m.Fallback || m.blamesCode() && step.OutsideTests(m.cause.Place))
 }

@@ -10,17 +10,25 @@ import (
 	"github.com/citriage/ci-triage/rules"
 )
 
-// An excuse is the rules that would take a step or a suite off its author's
-// hands. It holds only if it accounts for every entry in the ledger.
-type excuse struct {
+// excuses are the rules that would take a step or a suite off its author's
+// hands. One holds only if, with the others, it accounts for the whole ledger.
+type excuses struct {
 	failure  *failure.Failure
-	lead     Match
 	excusing []Match // with the rules that only see their symptoms
 	blaming  []Match // the other rules that hit the failure
+
+	// These are worked out when first needed, and serve all of the rules.
+	hits    map[*failure.Output][]bool
+	reports map[reportKey]*outageReport
 }
 
-func newExcuse(f *failure.Failure, lead Match, held []Match) excuse {
-	x := excuse{failure: f, lead: lead, excusing: []Match{lead}}
+type reportKey struct {
+	out   *failure.Output
+	flake bool
+}
+
+func newExcuses(f *failure.Failure, held []Match) *excuses {
+	x := &excuses{failure: f, hits: map[*failure.Output][]bool{}, reports: map[reportKey]*outageReport{}}
 	for _, m := range held {
 		switch {
 		case m.Excuses(), slices.ContainsFunc(held, func(root Match) bool { return root.Excuses() && root.isRootOf(m.rule) }):
@@ -32,48 +40,66 @@ func newExcuse(f *failure.Failure, lead Match, held []Match) excuse {
 	return x
 }
 
-// whyNot names what the excuse leaves unaccounted for, or returns "".
-func (x excuse) whyNot() string {
+// whyNot names what a rule leaves unaccounted for, or returns "".
+func (x *excuses) whyNot(m Match) string {
 	outputs := x.failure.Outputs
-	if len(outputs) == 0 || x.lead.target&onStep != 0 && x.lead.cause == nil {
+	if len(outputs) == 0 || m.target&onStep != 0 && m.cause == nil {
 		return "" // a rule on a step's name alone speaks for all of it
 	}
 	// The first output is the fullest. Another matters only if it alone shows the trouble.
-	last := max(0, slices.IndexFunc(outputs, func(out *failure.Output) bool { return slices.Contains(hitLines(out, x.excusing...), true) }))
-	return cmp.Or(x.whyNotIn(outputs[0]), x.whyNotIn(outputs[last]))
+	last := max(0, slices.IndexFunc(outputs, func(out *failure.Output) bool { return slices.Contains(x.hitsIn(out), true) }))
+	return cmp.Or(x.whyNotIn(outputs[0], m), x.whyNotIn(outputs[last], m))
 }
 
-// hitLines marks the lines that some rules hit.
+func (x *excuses) hitsIn(out *failure.Output) []bool {
+	if x.hits[out] == nil {
+		x.hits[out] = hitLines(out, x.excusing...)
+	}
+	return x.hits[out]
+}
+
+// hitLines marks the lines of a step's own that some excusing rules hit.
 func hitLines(out *failure.Output, matches ...Match) []bool {
 	hit := make([]bool, len(out.Lines))
 	for _, m := range matches {
 		for _, h := range m.evidence {
 			hits := h.leaf.hitsIn(out)
 			for i, l := range out.Lines {
-				// Actions repeats an error in the job's status text.
-				inStatus := h.leaf.op == opStatus && out.Kinds[i].IsError() && h.leaf.regexp.Match(l.Text)
-				hit[i] = hit[i] || inStatus || hits.Has(i) && out.Owner(i) != failure.OfTest
+				switch {
+				case h.leaf.op == opStatus: // Actions repeats an error in the job's status text
+					hit[i] = hit[i] || out.Kinds[i].IsError() && h.leaf.regexp.Match(l.Text)
+				case hits.Has(i) && out.Owner(i) != failure.OfTest && !onlyAsserted(h.leaf, out.Kinds[i]):
+					hit[i] = true
+				}
 			}
 		}
 	}
 	return hit
 }
 
-func (x excuse) whyNotIn(out *failure.Output) string {
-	r := outageReport{out: out, lines: hitLines(out, x.excusing...)}
-	first := slices.Index(r.lines, true)
-	if first < 0 {
-		first = len(out.Lines) // the evidence is elsewhere, so all of this came before it
+func (x *excuses) report(out *failure.Output, m Match) *outageReport {
+	key := reportKey{out, m.Class == rules.Flake}
+	if x.reports[key] == nil {
+		r := newOutageReport(out, x.hitsIn(out))
+		r.extend(x.entries(out, r.first), key.flake)
+		r.outlived = r.wentOn(x.failure.Kind == verdict.FailedSuite)
+		x.reports[key] = r
 	}
-	own := slices.Index(hitLines(out, x.lead), true)
-	entries := x.entries(out, first)
-	r.extend(entries, x.lead.Class == rules.Flake)
-	for _, entry := range entries {
-		switch {
-		case entry.At >= 0 && r.lines[entry.At]:
-		case x.lead.WholeJob && entry.Kind == failure.Stopped:
-		case x.lead.WholeJob && !x.lead.General && own >= 0 && entry.At > own:
-		case entry.At < first:
+	return x.reports[key]
+}
+
+func (x *excuses) whyNotIn(out *failure.Output, m Match) string {
+	r, own := x.report(out, m), -1
+	if m.WholeJob && !m.General {
+		own = slices.Index(hitLines(out, m), true)
+	}
+	for _, entry := range r.left {
+		switch inStatus := entry.File == ""; {
+		case entry.Kind == failure.Stopped && (m.WholeJob || inStatus && m.ByStatus()):
+		case own >= 0 && entry.At > own:
+		case inStatus:
+			return "the job went on until it was stopped, as its status says"
+		case entry.At < r.first:
 			return fmt.Sprintf("it does not explain what had already failed, at line %d", entry.Number)
 		case entry.Kind == failure.Stopped:
 			return fmt.Sprintf("the step went on until it was stopped, at line %d", entry.Number)
@@ -81,7 +107,7 @@ func (x excuse) whyNotIn(out *failure.Output) string {
 			return fmt.Sprintf("it does not explain the later failure at line %d", entry.Number)
 		}
 	}
-	if first < len(out.Lines) && !x.lead.WholeJob && r.wentOn(x.failure.Kind == verdict.FailedSuite) {
+	if r.outlived && !m.WholeJob {
 		return "the step went on after it, and failed later"
 	}
 	return ""
@@ -89,7 +115,7 @@ func (x excuse) whyNotIn(out *failure.Output) string {
 
 // entries adds to a ledger the lines that other rules blame. An outage may well
 // leave the product broken, but it mends no code.
-func (x excuse) entries(out *failure.Output, outageAt int) []failure.Entry {
+func (x *excuses) entries(out *failure.Output, outageAt int) []failure.Entry {
 	entries := slices.Clone(out.Ledger)
 	for _, m := range x.blaming {
 		at := out.Position(m.cause.Place)

@@ -33,7 +33,7 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return "comes before the turn-around"
 	case r.blamesCode():
 		return ""
-	case r.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion):
+	case onlyAsserted(leaf, kinds):
 		return "is part of a failed assertion"
 	case r.Class == rules.Infra && leaf.op == opLine && failedAssertionBefore(out, at):
 		return "was only printed by a test that failed an assertion"
@@ -47,6 +47,12 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return ""
 	}
 	return e.whyOutlived(r, out, at)
+}
+
+// onlyAsserted reports whether a leaf's hit on a line of some kinds is a test
+// speaking of an outage, rather than one taking place.
+func onlyAsserted(leaf *node, kinds cause.Kinds) bool {
+	return leaf.rule.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion)
 }
 
 // whyOutlived says how a step shows that the trouble at a position did not end it.

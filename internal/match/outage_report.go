@@ -14,6 +14,8 @@ import (
 const (
 	// reportGap is the most lines of work between two lines of one error's report.
 	reportGap = 10
+	// streamGap is the most lines of other streams between two lines of one.
+	streamGap = 1_000
 	// tagBytes is enough of a tag to tell one logger from another.
 	tagBytes = 2
 	// quotedWords in a row, among a line's first maxQuotedBytes, are no coincidence.
@@ -23,20 +25,46 @@ const (
 // An outageReport is the lines in which a step tells of some excused trouble:
 // those that rules hit, and the errors around them that say no more.
 type outageReport struct {
-	out   *failure.Output
-	lines []bool
+	out     *failure.Output
+	lines   []bool
+	first   int // the position of the first hit; if the evidence is elsewhere, the end
+	cleanup int // where the tidying up begins
+
+	left     []failure.Entry // of the ledger, those that are no part of the report
+	outlived bool            // the step went on after it
+}
+
+func newOutageReport(out *failure.Output, hits []bool) *outageReport {
+	r := &outageReport{out: out, lines: slices.Clone(hits), first: slices.Index(hits, true), cleanup: cause.CleanupStart(out.Kinds)}
+	if r.first < 0 {
+		r.first = len(hits)
+	}
+	return r
 }
 
 // extend takes in the entries that introduce a hit, and then those that pass it on.
-func (r outageReport) extend(entries []failure.Entry, flake bool) {
-	for _, entry := range slices.Backward(entries) {
-		if next, work := r.nearest(entry.At, +1); next >= 0 && !r.lines[entry.At] {
-			r.lines[entry.At] = r.introduces(entry, next, work)
+// Only a flake accounts for a count of failed tests.
+func (r *outageReport) extend(entries []failure.Entry, flake bool) {
+	// Each hit that was not retried is one failure, and accounts for no more.
+	failuresBefore := make([]int, len(r.lines)+1)
+	for i, hit := range r.lines {
+		if failuresBefore[i+1] = failuresBefore[i]; hit && !cause.Retried(r.out.Kinds, i) {
+			failuresBefore[i+1]++
 		}
 	}
+	next := r.newSearch(+1)
+	for _, entry := range slices.Backward(entries) {
+		if entry.At >= 0 && !r.lines[entry.At] {
+			r.lines[entry.At] = r.introduces(entry, next(entry.At))
+		}
+	}
+	previous := r.newSearch(-1)
 	for _, entry := range entries {
-		if previous, work := r.nearest(entry.At, -1); previous >= 0 && !r.lines[entry.At] {
-			r.lines[entry.At] = r.passesOn(entry, previous, work) || flake && entry.Kind == failure.OneFailed
+		if entry.At >= 0 && !r.lines[entry.At] {
+			r.lines[entry.At] = entry.Failures <= failuresBefore[entry.At] && r.passesOn(entry, previous(entry.At), flake)
+		}
+		if entry.At < 0 || !r.lines[entry.At] {
+			r.left = append(r.left, entry)
 		}
 	}
 }
@@ -44,39 +72,45 @@ func (r outageReport) extend(entries []failure.Entry, flake bool) {
 // heading matches a line whose reason is on the next. An indented one is a test's.
 var heading = regexp.MustCompile(`^\S.*: *$`)
 
-// introduces reports whether an entry heads the report at a later position. What
-// had failed before the trouble began is no part of it, so the bar is high.
-func (r outageReport) introduces(entry failure.Entry, next, work int) bool {
-	if work > reportGap || r.crosses(entry.At, next, cause.Command|cause.Exit) {
+// introduces reports whether an entry heads the report after a gap. What had
+// failed before the trouble began is no part of it, so the bar is high.
+func (r *outageReport) introduces(entry failure.Entry, g gap) bool {
+	if g.to < 0 || g.work > reportGap || g.kinds.Has(cause.Command|cause.Exit) {
 		return false
 	}
-	if _, text := scan.SplitPrefix(entry.Text); heading.MatchString(text) && r.nextLine(entry.At) == next {
+	if _, text := scan.SplitPrefix(entry.Text); g.lines == 0 && heading.MatchString(text) {
 		return true
 	}
-	return entry.Kind == failure.Hint || entry.Kind == failure.Error && r.sameTrouble(entry.At, next)
+	kinds := r.out.Kinds[entry.At]
+	failedToFetch := kinds.Has(cause.Transfer) && kinds.Has(cause.Sequel|cause.Exception|cause.Unavailable)
+	return entry.Kind == failure.Hint || entry.Kind == failure.Error && (failedToFetch || r.sameVoice(entry.At, g.to))
 }
 
-// passesOn reports whether an entry only carries on from the report at an earlier position.
-func (r outageReport) passesOn(entry failure.Entry, previous, work int) bool {
+// passesOn reports whether an entry only carries on from the report before a gap.
+func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 	kinds := r.out.Kinds[entry.At]
 	switch {
+	case g.to < 0, entry.Kind == failure.Fault, entry.Kind == failure.Stopped:
+		return false
 	case entry.Kind == failure.Exit:
 		return true
-	case work > reportGap, entry.Kind != failure.Error && entry.Kind != failure.Hint:
+	case entry.Kind == failure.Count:
+		return flake
+	case g.work > reportGap:
 		return false
-	case entry.Kind == failure.Hint && !r.crosses(previous, entry.At, cause.Command):
+	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true
 	}
-	return r.sameTrouble(entry.At, previous) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
+	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
 }
 
-// sameTrouble reports whether an error tells of what a line of the report does:
-// it speaks of fetching, has the same logger's tag, or uses the same words.
-func (r outageReport) sameTrouble(at, inReport int) bool {
+// sameVoice reports whether an error has the same logger's tag as a line of the
+// report, or uses the same words.
+func (r *outageReport) sameVoice(at, inReport int) bool {
 	_, text := scan.SplitPrefix(r.out.Lines[at].Text)
 	_, other := scan.SplitPrefix(r.out.Lines[inReport].Text)
 	tagged := r.out.Kinds[at].Has(cause.Tagged) && r.out.Kinds[inReport].Has(cause.Tagged)
-	return r.out.Kinds[at].Has(cause.Transfer) || tagged && clip.Bytes(text, tagBytes) == clip.Bytes(other, tagBytes) || quotes(other, text)
+	return tagged && clip.Bytes(text, tagBytes) == clip.Bytes(other, tagBytes) || quotes(other, text)
 }
 
 // quotes reports whether a line has a run of another's words.
@@ -90,35 +124,58 @@ func quotes(line, other string) bool {
 	return false
 }
 
-// crosses reports whether a line of some kinds lies between two positions.
-func (r outageReport) crosses(from, to int, kinds cause.Kinds) bool {
-	for at := from + 1; at < to; at++ {
-		if r.related(from, at) && r.out.Kinds[at].Has(kinds) {
-			return true
-		}
-	}
-	return false
+// A gap is what lies between an entry and the nearest line of the report.
+type gap struct {
+	to          int // that line's position, or -1 if the step outlived any there
+	lines, work int // that are not blank, and that show the step at work
+	kinds       cause.Kinds
 }
 
-// nearest returns the closest line of the report in one direction, and how many
-// lines of work lie between. The position is -1 if the step outlived any there.
-func (r outageReport) nearest(from, step int) (at, work int) {
-	for at = from + step; from >= 0 && at >= 0 && at < len(r.lines) && work < failure.Outlived; at += step {
-		switch {
-		case !r.related(from, at):
-		case r.lines[at]:
-			return at, work
-		case failure.IsWork(r.out.Kinds[at]):
-			work++
-		}
+// newSearch returns a function that finds the gap from a position, in one
+// direction. It must be given positions in the opposite order: a search that
+// reaches the start of the last goes no further, which keeps them all linear.
+func (r *outageReport) newSearch(step int) func(from int) gap {
+	type search struct {
+		from int
+		gap
 	}
-	return -1, work
+	lastIn := map[string]search{} // by stream
+	return func(from int) gap {
+		last, searched := lastIn[r.out.Streams[from]]
+		g, foreign := gap{to: -1}, 0
+		for at := from + step; at >= 0 && at < len(r.lines) && g.work < failure.Outlived && foreign < streamGap; at += step {
+			if foreign++; !r.related(from, at) {
+				continue
+			}
+			foreign = 0
+			if r.lines[at] {
+				g.to = at
+				break
+			}
+			k := r.out.Kinds[at]
+			if g.kinds |= k; !k.Has(cause.Blank) {
+				g.lines++
+			}
+			if failure.IsWork(k) && at < r.cleanup {
+				g.work++
+			}
+			if searched && at == last.from {
+				g = gap{last.to, g.lines + last.lines, g.work + last.work, g.kinds | last.kinds}
+				break
+			}
+		}
+		if g.work >= failure.Outlived {
+			g.to = -1
+		}
+		lastIn[r.out.Streams[from]] = search{from, g}
+		return g
+	}
 }
 
 // wentOn reports whether the step's own failed exit is too late for the report
 // to account for: after much more work, or after another command had its say. A
 // suite must end with the report, since any of its tests may have printed that.
-func (r outageReport) wentOn(suite bool) bool {
+func (r *outageReport) wentOn(suite bool) bool {
 	last := -1
 	for i, inReport := range r.lines {
 		if inReport && !r.out.Kinds[i].Has(cause.Exit) {
@@ -126,7 +183,7 @@ func (r outageReport) wentOn(suite bool) bool {
 		}
 	}
 	work, commanded := 0, false
-	for i, end := last+1, cause.CleanupStart(r.out.Kinds); last >= 0 && i < end; i++ {
+	for i := last + 1; last >= 0 && i < r.cleanup; i++ {
 		switch k := r.out.Kinds[i]; {
 		case !r.related(last, i) || !failure.IsWork(k):
 		case k.Has(cause.Command):
@@ -141,17 +198,7 @@ func (r outageReport) wentOn(suite bool) bool {
 }
 
 // related reports whether two lines could come from one program.
-func (r outageReport) related(a, b int) bool {
+func (r *outageReport) related(a, b int) bool {
 	x, y := r.out.Streams[a], r.out.Streams[b]
 	return scan.WithinStream(x, y) || scan.WithinStream(y, x)
-}
-
-// nextLine returns the position of the next line that says something.
-func (r outageReport) nextLine(from int) int {
-	for at := from + 1; at < len(r.lines); at++ {
-		if r.related(from, at) && !r.out.Kinds[at].Has(cause.Blank) {
-			return at
-		}
-	}
-	return -1
 }

@@ -11,7 +11,7 @@ import (
 
 // addWholeJob lets a rule for the whole job explain a failure, unless that would
 // excuse a fault of the code, or something that had already failed.
-func (c chooser) addWholeJob(f *failure.Failure, running, held []Match) []Match {
+func (c chooser) addWholeJob(f *failure.Failure, running []Match, x *excuses) []Match {
 	if f.Unread || slices.ContainsFunc(running, func(m Match) bool { return m.Class == rules.Code }) {
 		return running
 	}
@@ -27,7 +27,7 @@ func (c chooser) addWholeJob(f *failure.Failure, running, held []Match) []Match 
 		if !m.Excuses() || includes(running, m.rule) {
 			return ""
 		}
-		return whyNotBroken(f, m, held)
+		return whyNotBroken(f, m, x)
 	})
 	if len(whole) == 0 {
 		return running
@@ -44,7 +44,7 @@ func (c chooser) addWholeJob(f *failure.Failure, running, held []Match) []Match 
 
 // whyNotBroken says why a failure is not one that some trouble with the whole
 // job brought about, or returns "".
-func whyNotBroken(f *failure.Failure, m Match, held []Match) string {
+func whyNotBroken(f *failure.Failure, m Match, x *excuses) string {
 	start := f.Start()
 	switch sameFile := m.cause != nil && start.File != "" && m.cause.File == start.File; {
 	case !m.General && (sameFile && m.cause.Index <= start.Index || !sameFile && !m.ByStatus()):
@@ -52,5 +52,5 @@ func whyNotBroken(f *failure.Failure, m Match, held []Match) string {
 	case f.IsTest(), f.Kind == verdict.FailedSuite:
 		return "it does not explain " + f.String() + ", which had already failed"
 	}
-	return newExcuse(f, m, held).whyNot()
+	return x.whyNot(m)
 }

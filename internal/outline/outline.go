@@ -12,6 +12,7 @@ const (
 	maxSteps     = 8       // failed steps
 	MaxTests     = 500     // failed tests
 	maxStepLines = 10_000  // the end of a failed step
+	maxEarlier   = 100     // crashes and failed exits before that
 	maxTestLines = 1_000   // on each side of a test's announcement
 	maxStepBytes = 2 << 20 // of one step
 	maxTestBytes = 4 << 20 // of all tests together
@@ -38,8 +39,8 @@ type Step struct {
 	From, To int    // the indexes of its first and last lines of output
 	// Output is the end of its output, without the echoed script.
 	Output []scan.Line
-	// Earlier is the first crash or failed exit before Output, if there is one.
-	Earlier *scan.Line
+	// Earlier are the first crashes and failed exits before Output.
+	Earlier []scan.Line
 	Account
 }
 

@@ -32,7 +32,7 @@ type openStep struct {
 	format    int
 	inScript  bool // no script_end has been seen since the start
 	lastError int
-	fault     *scan.Line // the first crash or failed exit
+	faults    []scan.Line // the first crashes and failed exits
 }
 
 // NewReader begins a log. With oneStep, the log is known to be the output of a
@@ -56,8 +56,8 @@ func (r *Reader) Read(b *scan.Block) {
 			case m.role >= testBegin:
 				r.tests.mark(m, h)
 			case m.role == stepFault:
-				if r.step.fault == nil && h.Index >= r.step.from {
-					r.step.fault = new(h.Line())
+				if len(r.step.faults) < maxEarlier && h.Index >= r.step.from {
+					r.step.faults = append(r.step.faults, h.Line())
 				}
 			case !r.oneStep && r.epilogue == 0 && h.Index >= r.step.from:
 				r.mark(m, h)
@@ -77,7 +77,7 @@ func (r *Reader) mark(m marker, h *scan.Hit) {
 		r.step.startLine = append(r.step.startLine, h.Text...)
 	case stepScriptEnd:
 		if r.step.inScript && r.step.format == m.format {
-			r.step.from, r.step.inScript, r.step.fault = h.Index+1, false, nil
+			r.step.from, r.step.inScript, r.step.faults = h.Index+1, false, nil
 			r.tests.reset(h.Index + 1)
 		}
 	case stepPassed:
@@ -136,8 +136,10 @@ func (r *Reader) cut(name string, to int) Step {
 	}
 	var overflow bool
 	step.Account, overflow = r.tests.finish(step.From, to)
-	if fault := r.step.fault; fault != nil && fault.Index >= step.From && len(step.Output) > 0 && fault.Index < step.Output[0].Index {
-		step.Earlier = fault
+	for _, fault := range r.step.faults {
+		if fault.Index >= step.From && len(step.Output) > 0 && fault.Index < step.Output[0].Index {
+			step.Earlier = append(step.Earlier, fault)
+		}
 	}
 	r.outline.Overflow = r.outline.Overflow || overflow
 	return step

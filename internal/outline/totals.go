@@ -14,12 +14,15 @@ const maxRuns = 2_000
 
 // A runnerState is where one test runner stands in a stream.
 type runnerState struct {
-	suite        string // of the tests that follow
-	began        int    // the index of its last begin marker
-	closed       int    // of the last line that closed a suite or a run
-	first, last  int    // of its first and last markers since then, or 0
-	totals       []total
-	failedSuites int // that are failures themselves
+	suite       string // of the tests that follow
+	began       int    // the index of its last begin marker
+	closed      int    // of the last line that closed a suite or a run
+	first, last int    // of its first and last markers since then, or 0
+	// busy is the index of its last marker if that began a test or told of a
+	// failed one, or else 0. It is as of the line before last.
+	busy, nextBusy int
+	totals         []total
+	failedSuites   int // that are failures themselves
 }
 
 // A total is a runner's own count of the tests that failed.
@@ -30,13 +33,22 @@ type total struct {
 
 func (f *testFinder) runner(format int) *runnerState { return &f.runners[f.markers.runners[format]] }
 
-// note takes a marker. An end marker may be any rule of dashes, so it opens no run.
+// note takes a marker. An end marker may be any rule of dashes, so it opens a run
+// only if another marker is on the next line.
 func (r *runnerState) note(marker role, index int) {
 	if marker == testBegin {
 		r.began, r.suite = index, ""
 	}
 	if r.first == 0 && marker != testEnd {
-		r.first = index
+		if r.first = index; r.last == index-1 && r.last > r.closed {
+			r.first = r.last
+		}
+	}
+	if index > r.last {
+		r.busy, r.nextBusy = r.nextBusy, 0
+	}
+	if marker == testStart || marker == testFailed {
+		r.nextBusy = index
 	}
 	r.last = index
 }
@@ -50,27 +62,36 @@ func (f *testFinder) endRun(r *runnerState) {
 	r.closed, r.first = r.last, 0
 }
 
-// closeSuite gives a suite its failed tests. One that failed with none, as a Go
-// package does when it deadlocks, is a failure itself.
+// closeSuite gives a suite its failed tests. It is a failure itself if it has
+// none, as when a Go package deadlocks, or if it broke off after them.
 func (f *testFinder) closeSuite(m marker, h *scan.Hit) {
 	runner := f.runner(m.format)
 	defer f.endRun(runner)
 	if m.role == testSuitePassed {
 		return
 	}
-	name, explained := f.markers.capture("suite", h.Pattern, h.Text), false
+	f.close(h.Index-1, func(t *foundTest) bool { return f.runner(t.format) == runner && t.At.Index < h.Index })
+	if len(f.suiteEnds) < 2*MaxTests {
+		f.suiteEnds = append(f.suiteEnds, h.Line())
+	}
+	name, told := f.markers.capture("suite", h.Pattern, h.Text), 0 // up to this index, by failed tests
 	for _, t := range slices.Concat(f.found, f.listed) {
 		if f.runner(t.format) == runner && t.At.Index > runner.closed {
-			t.Suite, explained = cmp.Or(t.Suite, name), true
+			t.Suite, told = cmp.Or(t.Suite, name), max(told, t.Output[len(t.Output)-1].Index)
 		}
 	}
-	if explained {
-		f.suiteEnds = append(f.suiteEnds, h.Line())
-	} else if f.room.take() {
-		suite := Test{Suite: name, Name: name, At: h.Line()}
-		f.take(&suite, max(runner.closed+1, f.from, h.Index-maxTestLines), h.Index)
+	from := max(runner.closed+1, f.from)
+	if told > 0 {
+		if runner.busy == 0 {
+			return
+		}
+		from = max(told+1, runner.busy)
+	}
+	suite := Test{Suite: name, Name: name, At: h.Line()}
+	f.take(&suite, max(from, h.Index-maxTestLines), h.Index)
+	if (told == 0 || len(suite.Output) > 1) && f.room.take() {
 		runner.failedSuites++
-		f.suites, f.suiteEnds = append(f.suites, suite), append(f.suiteEnds, suite.At)
+		f.suites = append(f.suites, suite)
 	}
 }
 

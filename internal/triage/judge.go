@@ -119,7 +119,7 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 
 	var found failure.Result
 	if failed(r) {
-		found, err = j.finder.Find(ctx, failure.Input{Logs: own.logs, Reports: own.reports, FailedSteps: r.FailedSteps})
+		found, err = j.finder.Find(ctx, failure.Input{Logs: own.logs, Reports: own.reports, FailedSteps: r.FailedSteps, Status: r.Status})
 		if err != nil {
 			return nil, nil, err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/citriage/ci-triage/internal/phase"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
+	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
@@ -60,7 +61,12 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 	}
 
 	seen, lines := r.judge.signs.NewSightings(""), 0
-	positions := map[junit.ID]int{} // all attempts at a test make one failure
+	// Attempts that failed alike make one failure. Others may be of two tests with one name.
+	type attempt struct {
+		junit.ID
+		fingerprint string
+	}
+	positions, kept := map[attempt]int{}, map[junit.ID]bool{}
 	for _, c := range cases {
 		if summary.Flaked(c.ID) {
 			report.Forgiven = append(report.Forgiven, testID(&c))
@@ -75,17 +81,19 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 			tally.Cut = true
 			r.journal.note(run.Notice{Text: name + ": only the start and end of a test's long output were read"}, nil)
 		}
-		if _, known := positions[c.ID]; !known {
-			positions[c.ID] = len(report.Failed)
+		message, _, _ := strings.Cut(c.Output, "\n")
+		key := attempt{c.ID, signature.Fingerprint(message)}
+		if _, known := positions[key]; !known {
+			kept[c.ID], positions[key] = true, len(report.Failed)
 			report.Failed = append(report.Failed, failure.ReportedTest{
 				Name: c.Name, Class: c.Class, Suite: testID(&c).Suite, Message: c.FailureLines,
 				Source: verdict.Location{File: c.File, Line: c.SourceLine},
 			})
 		}
-		t := &report.Failed[positions[c.ID]]
+		t := &report.Failed[positions[key]]
 		t.Output, t.Cut = append(t.Output, output...), t.Cut || c.Cut
 	}
-	report.Overflow, report.Unlisted = len(report.Failed) < summary.Failed, summary.Unlisted
+	report.Overflow, report.Unlisted = len(kept) < summary.Failed, summary.Unlisted
 	return ownFiles{
 		reports: []failure.Report{report}, sightings: []*phase.Sightings{seen},
 		tests: verdict.Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped},

@@ -68,7 +68,11 @@ func judgeCase(t *testing.T, dir string, archive *txtar.Archive) string {
 		files[f.Name] = &fstest.MapFile{Data: []byte(repeat.ReplaceAllStringFunc(string(f.Data), func(line string) string {
 			m := repeat.FindStringSubmatch(line)
 			n, _ := strconv.Atoi(m[1])
-			return strings.Repeat(m[2], n)
+			var lines strings.Builder
+			for i := range n {
+				lines.WriteString(strings.ReplaceAll(m[2], "{n}", strconv.Itoa(i+1)))
+			}
+			return lines.String()
 		}))}
 	}
 	r := newRun(files)

@@ -21,6 +21,7 @@ layout:
         - '^(?:##\[error\]|Error: )The operation was canceled'
         - 'has exceeded the maximum execution time of |^##\[error\]The action .*has timed out'
         - '^ERROR: Job failed: execution took longer than |^Build timed out \(after |^Cancelling nested steps due to timeout'
+        - '^Pod running timeout'
 
     - kind: diagnosis
       lines:
@@ -154,7 +155,9 @@ layout:
       lines:
         - '^g?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^exit status (?:\d\d?|1[0-2]\d|2\d\d)$'
-        - '^(?:##\[error\]|Error: )Process completed with exit code (?:\d\d?|1[0-2]\d|2\d\d)\.'
+        - '^(?:##\[error\]|Error: )Process completed with exit code (?:\d\d?|1[0-2]\d|13[24569]|2\d\d|-\d{4,})\.'
+        - '^The command ".*" (?:failed and )?exited with (?:[1-9]\d?|1[0-2]\d|13[24569]|2\d\d)\b'
+        - '^error: failed to execute wrapped command: exit status (?:\d\d?|1[0-2]\d|13[24569]|2\d\d)\b'
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
 
     - kind: count

@@ -9,9 +9,10 @@ layout:
       end:
         - '--- (?:PASS|SKIP): '
         - '^FAIL(?:\t| *$)'
-        # A crash that is not the failed test's own, which would end in "[recovered]".
-        - '^panic: .*(?:[^\]]|[^d]\])$'
-        - '^fatal error: '
+      continues:
+        - '^\s'
+        # The test's own panic, and its stack.
+        - '^panic: .* \[recovered|^\[signal |^goroutine \d|^created by |^\S+\(.*\)$|^exit status 2$'
       suite_failed: 'FAIL\t(?P<suite>\S+)\s+[\d.]+s *$|^FAIL +(?P<suite>[\w.-]+/\S+) +\d+\.\d+s *$'
       suite_passed: '^(?:ok  |\?   )\t\S+\s'
 
