@@ -126,7 +126,7 @@ func quotes(line, other string) bool {
 
 // A gap is what lies between an entry and the nearest line of the report.
 type gap struct {
-	to          int // that line's position, or -1 if the step outlived any there
+	to          int // that line's position, or -1 if none is in reach
 	lines, work int // that are not blank, and that show the step at work
 	kinds       cause.Kinds
 }
@@ -163,9 +163,6 @@ func (r *outageReport) newSearch(step int) func(from int) gap {
 				g = gap{last.to, g.lines + last.lines, g.work + last.work, g.kinds | last.kinds}
 				break
 			}
-		}
-		if g.work >= failure.Outlived {
-			g.to = -1
 		}
 		lastIn[r.out.Streams[from]] = search{from, g}
 		return g
