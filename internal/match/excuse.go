@@ -80,9 +80,9 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 func (x *excuses) report(out *failure.Output, m Match) *outageReport {
 	key := reportKey{out, m.Class == rules.Flake}
 	if x.reports[key] == nil {
-		r := newOutageReport(out, x.hitsIn(out))
+		r := newOutageReport(out, x.hitsIn(out), x.failure.Kind == verdict.FailedSuite)
 		r.extend(x.entries(out, r.first), key.flake)
-		r.outlived = r.wentOn(x.failure.Kind == verdict.FailedSuite)
+		r.outlived = r.wentOn()
 		x.reports[key] = r
 	}
 	return x.reports[key]

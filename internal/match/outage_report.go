@@ -29,13 +29,16 @@ type outageReport struct {
 	lines   []bool
 	first   int // the position of the first hit; if the evidence is elsewhere, the end
 	cleanup int // where the tidying up begins
+	// suite says that the output is a suite's. Any of its tests may have printed
+	// the trouble, so it must end with the report, and has no sequels.
+	suite bool
 
 	left     []failure.Entry // of the ledger, those that are no part of the report
 	outlived bool            // the step went on after it
 }
 
-func newOutageReport(out *failure.Output, hits []bool) *outageReport {
-	r := &outageReport{out: out, lines: slices.Clone(hits), first: slices.Index(hits, true), cleanup: cause.CleanupStart(out.Kinds)}
+func newOutageReport(out *failure.Output, hits []bool, suite bool) *outageReport {
+	r := &outageReport{out: out, suite: suite, lines: slices.Clone(hits), first: slices.Index(hits, true), cleanup: cause.CleanupStart(out.Kinds)}
 	if r.first < 0 {
 		r.first = len(hits)
 	}
@@ -101,7 +104,7 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true
 	}
-	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
+	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception) && !r.suite
 }
 
 // sameVoice reports whether an error has the same logger's tag as a line of the
@@ -170,9 +173,8 @@ func (r *outageReport) newSearch(step int) func(from int) gap {
 }
 
 // wentOn reports whether the step's own failed exit is too late for the report
-// to account for: after much more work, or after another command had its say. A
-// suite must end with the report, since any of its tests may have printed that.
-func (r *outageReport) wentOn(suite bool) bool {
+// to account for: after much more work, or after another command had its say.
+func (r *outageReport) wentOn() bool {
 	last := -1
 	for i, inReport := range r.lines {
 		if inReport && !r.out.Kinds[i].Has(cause.Exit) {
@@ -185,7 +187,7 @@ func (r *outageReport) wentOn(suite bool) bool {
 		case !r.related(last, i) || !failure.IsWork(k):
 		case k.Has(cause.Command):
 			commanded = true
-		case suite, commanded && !k.Has(cause.Sequel|cause.Transfer):
+		case r.suite, commanded && !k.Has(cause.Sequel|cause.Transfer):
 			return true
 		default:
 			work++
