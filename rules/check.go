@@ -44,6 +44,7 @@ func checkFile(f *file, m strictyaml.Mapping) {
 var placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
 
 func checkRule(r *Rule, m strictyaml.Mapping) {
+	r.Fallback = r.Fallback || r.LastResort
 	r.ID = strings.TrimSpace(r.ID)
 	if id := m.At("id"); id.IsText() && (r.ID == "" || len(r.ID) > maxIDBytes || strings.ContainsFunc(r.ID, notInID)) {
 		id.Errorf("%s cannot be an id; use up to %d letters, digits and the marks - _ . / :", strictyaml.Quote(r.ID), maxIDBytes)

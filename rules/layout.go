@@ -54,6 +54,7 @@ type TestFormat struct {
 type LocationFormat struct {
 	Places  []Pattern `yaml:"places" doc:"Text that names a place, in captures named file and line. With a line alone, the file is named above."`
 	Above   []Pattern `yaml:"above" doc:"As places, but printed before the message that they belong to."`
+	Files   []Pattern `yaml:"files" doc:"Text that names a file and no line. It counts only beside the message."`
 	Foreign []Pattern `yaml:"foreign" doc:"Paths that are not the project's own: libraries, toolchains and build output."`
 	Roots   []Pattern `yaml:"roots" doc:"The start of a path, up to and including the repository's directory."`
 }
@@ -102,7 +103,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,tagged" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -134,6 +135,10 @@ const (
 	ClueException   ClueKind = "exception"   // an error that a program did not catch, which is a sequel only if it is a transfer
 	ClueExit        ClueKind = "exit"        // a command ended in failure
 	ClueCount       ClueKind = "count"       // counts failed tests or checks, in captures named failed
-	ClueTimeout     ClueKind = "timeout"     // the step or job was stopped from outside, as at its time limit
+	ClueTimeout     ClueKind = "timeout"     // the step or job hit its time limit
+	ClueCancel      ClueKind = "cancel"      // the step was stopped from outside, and the line does not say why
+	ClueExternal    ClueKind = "external"    // the trouble may come from the network, the machine or a cluster
+	ClueHeading     ClueKind = "heading"     // announces an error whose message is on a later line
+	ClueWarning     ClueKind = "warning"     // harmless, but worth more than a plain line
 	ClueTagged      ClueKind = "tagged"      // starts with a logger's tag, and so belongs with neighbours that have the same
 )

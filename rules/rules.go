@@ -54,12 +54,13 @@ type Rule struct {
 	Tags    []string `yaml:"tags" hint:"labels" doc:"Free words. The bot understands rollback, compile, lint and conflict."`
 	Retest  bool     `yaml:"retest" hint:"retry,rerun" doc:"Whether the failure is worth a retest. Left out: true for flake and infra."`
 
-	General  bool     `yaml:"general" doc:"The rule is written for any project, and so yields to one written for this very failure."`
-	Fallback bool     `yaml:"fallback" doc:"Any other rule that explains the same failure wins."`
-	WholeJob bool     `yaml:"whole_job" doc:"The rule explains every failure of the job, as a dead runner does."`
-	Symptoms []string `yaml:"symptoms" doc:"Ids of rules whose failures this one explains, as their root cause."`
-	Observe  bool     `yaml:"observe" doc:"Count the hits and change no verdict."`
-	Fixed    Fix      `yaml:"fixed" doc:"The date or version of the fix. A later hit is a possible regression and earns no retest."`
+	General    bool     `yaml:"general" doc:"The rule is written for any project, and so yields to one written for this very failure."`
+	Fallback   bool     `yaml:"fallback" doc:"Any other rule that explains the same failure wins."`
+	LastResort bool     `yaml:"last_resort" doc:"A fallback that explains a failure only if no other rule does, and nothing in it points outside the code."`
+	WholeJob   bool     `yaml:"whole_job" doc:"The rule explains every failure of the job, as a dead runner does."`
+	Symptoms   []string `yaml:"symptoms" doc:"Ids of rules whose failures this one explains, as their root cause."`
+	Observe    bool     `yaml:"observe" doc:"Count the hits and change no verdict."`
+	Fixed      Fix      `yaml:"fixed" doc:"The date or version of the fix. A later hit is a possible regression and earns no retest."`
 
 	When     When      `yaml:"when" doc:"Limits the runs to which the rule applies."`
 	Match    Condition `yaml:"match,required" doc:"It says what the failure looks like, as in {contains: some text}."`

@@ -43,6 +43,10 @@ const (
 	Exit
 	Count
 	Timeout
+	Cancel
+	External
+	Heading
+	Warning
 	Tagged
 	Blank // it has no letter or digit
 )
@@ -54,6 +58,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueLocal: Local, rules.ClueSequel: Sequel, rules.ClueTransfer: Transfer,
 	rules.ClueUnavailable: Unavailable | Diagnosis | Transfer, rules.ClueException: Exception | Error,
 	rules.ClueExit: Exit | Echo, rules.ClueCount: Count | Echo, rules.ClueTimeout: Timeout, rules.ClueTagged: Tagged,
+	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
 }
 
 // Has reports whether a line is of any of some kinds.

@@ -40,8 +40,12 @@ const (
 // The unit is the gap between one strength and the next.
 const (
 	weightDiagnosis = 4.0
+	weightTelling   = 3.5 // an error that has the values, or says what is wrong
 	weightError     = 3.0
+	weightValues    = 2.5 // what a failed test expected or got
+	weightCancel    = 2.0
 	weightHint      = 1.75
+	weightWarning   = 1.25
 	weightPlain     = 1.0
 	weightEcho      = 0.5
 
@@ -58,6 +62,8 @@ const (
 	routineCount = 6
 	// reportGap is the most lines between two errors of one report.
 	reportGap = 12
+	// headingGap is how far below its heading a message is sought.
+	headingGap = 8
 	// retryGap is how soon after an error a retry is announced.
 	retryGap = 2
 	// cleanupGap is how soon after an error the tidying up for it begins.
@@ -69,11 +75,17 @@ func strength(k Kinds) float64 {
 	switch {
 	case k.Has(Blank):
 		return 0
+	case k.Has(Warning):
+		return weightWarning
+	case k.Has(Cancel):
+		return weightCancel
 	case k.Has(Echo | Command | Trace | Harmless):
 		return weightEcho
 	case k.Has(Crash | Diagnosis):
 		return weightDiagnosis
-	case k.Has(Error):
+	case k.Has(Error) && k.Has(Assertion):
+		return weightTelling
+	case k.Has(Error | Timeout):
 		return weightError
 	case k.Has(Hint):
 		return weightHint
@@ -107,7 +119,7 @@ func weighStep(lines []Line) []float64 {
 	shapes := make([]string, len(lines))
 	count := map[string]int{}
 	for i, l := range lines {
-		if strength(l.Kinds) > weightPlain {
+		if strength(l.Kinds) > weightWarning {
 			shapes[i] = shape(l.Text)
 			count[shapes[i]]++
 		}
@@ -128,6 +140,9 @@ func weighStep(lines []Line) []float64 {
 			w -= penaltyRoutine
 		case n > 1 && n < routineCount && w >= weightError:
 			w += bonusRestated
+		}
+		if l.Part == OfTest && l.Kinds.Has(Assertion) && w > weightEcho {
+			w = max(w, weightValues)
 		}
 		if l.Part == OfTest {
 			w += bonusInTest
@@ -165,7 +180,30 @@ func Locate(lines []Line) int {
 	if best < 0 {
 		return -1
 	}
-	return firstOfReport(lines, best)
+	return pastHeading(lines, firstOfReport(lines, best))
+}
+
+// pastHeading moves from a line that only announces an error to its message: the
+// first line below with the values or a place, or else the first that says anything.
+func pastHeading(lines []Line, at int) int {
+	if !lines[at].Kinds.Has(Heading) {
+		return at
+	}
+	message := at
+	for i := at + 1; i < min(len(lines), at+headingGap) && lines[i].Part == lines[at].Part; i++ {
+		switch k := lines[i].Kinds; {
+		case k.Has(Blank | Heading):
+		case k.Has(Local) && message == at:
+			return i
+		case k.Has(Trace | Echo | Command | Harmless):
+			return message
+		case k.Has(Assertion) || k.IsError():
+			return i
+		case message == at:
+			message = i
+		}
+	}
+	return message
 }
 
 // ReportAround returns the positions at which the report of an error begins and

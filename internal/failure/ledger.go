@@ -119,7 +119,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 			if o.Owners[i] == OfStep {
 				command = line.Index
 			}
-		case k.Has(cause.Timeout): // even in a test's output, which nothing ends when a step hangs
+		case k.Has(cause.Timeout | cause.Cancel): // even in a test's output, which nothing ends when a step hangs
 			add(Stopped)
 		case o.Owners[i] == OfTest, k.Has(cause.Harmless):
 		case k.Has(cause.Crash):
@@ -141,9 +141,9 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 		case k.IsError() && k.Has(cause.Diagnosis) && !k.Has(cause.Unavailable):
 			add(Fault)
 		case !live[i], k.Has(cause.Echo | cause.Trace):
+		case f.Kind == verdict.FailedSuite && (k.IsError() || k.Has(cause.Hint)) && !k.Has(cause.Transfer):
+			add(Fault) // it died without a report, so this may be all that it said
 		case k.IsError() && (!f.Wrapper || !k.Has(cause.Tagged)):
-			add(Error)
-		case k.Has(cause.Hint) && f.Kind == verdict.FailedSuite: // it says little else, having died early
 			add(Error)
 		case k.Has(cause.Hint) && !k.Has(cause.Tagged|cause.Transfer) && !f.Wrapper:
 			add(Hint)

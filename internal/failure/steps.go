@@ -53,7 +53,7 @@ func newStep(l Log, s outline.Step) *Failure {
 	}
 	add := func(t outline.Test, kind verdict.FailureKind) {
 		step.Tests = append(step.Tests, &Failure{
-			Name: t.Name, Suite: t.Suite, Kind: kind, Step: step, Consequence: t.Wrapper,
+			Name: t.Name, Alias: t.Alias, Suite: t.Suite, Kind: kind, Step: step, Consequence: t.Wrapper,
 			At: place(l.Name, t.At), Outputs: []*Output{{File: l.Name, Lines: t.Output, Cut: l.Cut}},
 		})
 	}

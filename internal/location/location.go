@@ -18,18 +18,21 @@ const (
 	maxBelow, maxAbove = 80, 40
 	// headingGap is how close above its message a place must be to come first.
 	headingGap = 4
+	// fileGap is how close below it a file with no line must be.
+	fileGap = 8
 	// maxLineBytes is how much of a line is searched.
 	maxLineBytes = 500
 )
 
 // A Finder knows how tools write places. It is safe for concurrent use.
-type Finder struct{ places, above, foreign, roots pattern.List }
+type Finder struct{ places, above, files, foreign, roots pattern.List }
 
 // NewFinder prepares a layout's locations.
 func NewFinder(formats []rules.LocationFormat) *Finder {
 	f := new(Finder)
 	for _, format := range formats {
 		f.places, f.above = append(f.places, pattern.NewList(format.Places...)...), append(f.above, pattern.NewList(format.Above...)...)
+		f.files = append(f.files, pattern.NewList(format.Files...)...)
 		f.foreign, f.roots = append(f.foreign, pattern.NewList(format.Foreign...)...), append(f.roots, pattern.NewList(format.Roots...)...)
 	}
 	return f
@@ -37,7 +40,7 @@ func NewFinder(formats []rules.LocationFormat) *Finder {
 
 // Find returns the project's own place that is nearest to a message: on its
 // line, in a heading or traceback just above it, or else in what follows and
-// then what precedes it. The suite of a failed test may be empty.
+// then what precedes it; failing those, a file that it names. The suite of a failed test may be empty.
 func (f *Finder) Find(lines []string, message int, suite string) verdict.Location {
 	own := func(at int, patterns pattern.List) verdict.Location { return f.Own(read(lines[at], patterns), suite) }
 	if found := own(message, f.places); found.File != "" {
@@ -51,17 +54,35 @@ func (f *Finder) Find(lines []string, message int, suite string) verdict.Locatio
 			return verdict.Location{File: found.File, Line: cmp.Or(found.Line, line.Line)}
 		}
 	}
+	var first verdict.Location
 	for at := message + 1; at < min(len(lines), message+maxBelow); at++ {
-		if found := own(at, f.places); found.File != "" {
+		found := own(at, f.places)
+		if inClass(found, suite) {
 			return found
 		}
+		first = cmp.Or(first, found)
+	}
+	if first.File != "" {
+		return first
 	}
 	for at := message - 1; at >= max(0, message-maxAbove); at-- {
 		if found := own(at, f.places); found.File != "" {
 			return found
 		}
 	}
-	return verdict.Location{}
+	for at := message; at < min(len(lines), message+fileGap); at++ {
+		if found := own(at, f.files); found.File != "" {
+			return found
+		}
+	}
+	return f.Own(read(suite, f.files), "")
+}
+
+// inClass reports whether a place is in the file of a suite that is a class. A JVM
+// frame does not tell the project's helpers from a library, but that file is the test's.
+func inClass(at verdict.Location, suite string) bool {
+	name := strings.TrimSuffix(path.Base(at.File), path.Ext(at.File))
+	return at.File != "" && (suite == name || strings.HasSuffix(suite, "."+name))
 }
 
 // read returns the place that a line names, as it is written.

@@ -93,9 +93,13 @@ func (s *Set) Decide(in Input) *Result {
 			continue
 		}
 		for _, part := range f.Parts() {
-			causes := c.choose(part, matches[part])
+			usual, lastResorts := splitLastResorts(matches[part])
+			causes := c.choose(part, usual)
 			if len(causes) == 0 && part.IsTest() && !part.Event {
 				causes = stepFallback(f.Step, matches[f.Step])
+			}
+			if len(causes) == 0 {
+				causes = c.chooseLastResort(part, lastResorts)
 			}
 			result.causes[part] = causes
 		}
@@ -112,7 +116,7 @@ func stepFallback(step *failure.Failure, matches []Match) []Match {
 				i := slices.IndexFunc(h.leaf.hitsIn(out).Kept, func(h failure.Hit) bool {
 					return out.Owner(h.At) != failure.OfTest && !out.Kinds[h.At].Has(cause.Assertion|cause.Command)
 				})
-				if i >= 0 && m.Fallback && m.blamesCode() {
+				if i >= 0 && m.Fallback && !m.LastResort && m.blamesCode() {
 					m.outcome = hitting(onLine, h.leaf.hitAt(out, h.leaf.hitsIn(out).Kept[i]))
 					return []Match{m}
 				}
@@ -129,5 +133,5 @@ func (m Match) outlivesTests(step *failure.Failure) bool {
 		return true // as when the job ran out of memory
 	}
 	// A fallback knows only that something failed, which the tests did.
-	return m.target&(onLine|onOutput) != 0 && !m.Excuses() && (!m.Fallback || m.blamesCode() && step.OutsideTests(m.cause.Place))
+	return m.target&(onLine|onOutput) != 0 && !m.Excuses() && !m.LastResort && (!m.Fallback || m.blamesCode() && step.OutsideTests(m.cause.Place))
 }

@@ -31,7 +31,9 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return "is an echoed command, not output"
 	case r.RollbackSpecific() && out.InLog() && e.Situation.BeforeTurn(out.Place(at)):
 		return "comes before the turn-around"
-	case r.blamesCode():
+	case r.LastResort && kinds.Has(cause.Harmless):
+		return "is a warning or a report of progress"
+	case r.blamesCode() && !r.LastResort:
 		return ""
 	case onlyAsserted(leaf, kinds):
 		return "is part of a failed assertion"
@@ -64,6 +66,8 @@ func (e *evaluation) whyOutlived(r *rule, out *failure.Output, at int) string {
 		return "is in the clean-up after the failure"
 	case recovered > at:
 		return fmt.Sprintf("is followed by a success, at line %d", out.Lines[recovered].Number)
+	case r.LastResort && at < end.lastResortReach:
+		return "is long before the end of a step that went on"
 	case at < end.productReach && !r.Excuses() && (r.General || end.lastError > at) && at != end.likeliest():
 		return "is long before the end of a step that went on"
 	}
@@ -87,7 +91,7 @@ func failedAssertionBefore(out *failure.Output, at int) bool {
 // countsEarly reports whether a rule's hit before the lines that were kept can
 // explain the failure.
 func (e *evaluation) countsEarly(r *rule, f *failure.Failure, out *failure.Output) bool {
-	if r.blamesCode() {
+	if r.blamesCode() && !r.LastResort {
 		return !f.Wrapper || !r.Fallback
 	}
 	end := e.endOf(out)
@@ -96,11 +100,12 @@ func (e *evaluation) countsEarly(r *rule, f *failure.Failure, out *failure.Outpu
 
 // An ending says how a step's output ends. Each field is a position in its lines.
 type ending struct {
-	cleanup      int            // where the tidying up after the failure begins
-	recovered    map[string]int // by stream, the last sign that the work was going well
-	lastError    int
-	productReach int
-	likeliest    func() int // the line that would be the cause if no rule knew better
+	cleanup         int            // where the tidying up after the failure begins
+	recovered       map[string]int // by stream, the last sign that the work was going well
+	lastError       int
+	productReach    int
+	lastResortReach int
+	likeliest       func() int // the line that would be the cause if no rule knew better
 }
 
 func (e *evaluation) endOf(out *failure.Output) ending {
@@ -109,13 +114,18 @@ func (e *evaluation) endOf(out *failure.Output) ending {
 	}
 	end := ending{cleanup: cause.CleanupStart(out.Kinds), recovered: map[string]int{}}
 	end.likeliest = sync.OnceValue(func() int { return cause.Locate(cause.NewLines(out.Lines, out.Kinds, cause.OfStep)) })
-	said := 0
+	said, work := 0, 0
 	for i, k := range slices.Backward(out.Kinds[:end.cleanup]) {
 		if k.Has(cause.Recovery) {
 			end.recovered[out.Streams[i]] = max(end.recovered[out.Streams[i]], i)
 		}
 		if k.IsError() {
 			end.lastError = max(end.lastError, i)
+		}
+		if failure.IsWork(k) {
+			if work++; work == failure.Outlived {
+				end.lastResortReach = i
+			}
 		}
 		if !k.Has(cause.Blank | cause.Trace) {
 			if said++; said == productReach {

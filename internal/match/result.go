@@ -83,7 +83,7 @@ func (r *Result) Regressed(m Match) bool { return r.regressed(m.rule) }
 
 // Count returns a rule's matching lines. A rule on names alone counts failures.
 func (r *Result) Count(m Match) int {
-	count := r.Totals.lines[m.index]
+	count := r.Totals.lines[m.index].shown()
 	for _, leaf := range m.leaves {
 		switch {
 		case leaf.negated:

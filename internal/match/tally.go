@@ -1,6 +1,8 @@
 package match
 
 import (
+	"cmp"
+
 	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/scan"
@@ -66,7 +68,16 @@ type slotTally struct {
 	chain *chainState
 }
 
-type ruleTally struct{ lines, lastIndex int }
+type ruleTally struct {
+	lineCount
+	lastIndex int
+}
+
+// A lineCount counts a rule's matching lines: those that match as they stand,
+// which grep would find too, and those that match only behind a prefix.
+type lineCount struct{ plain, prefixed int }
+
+func (c lineCount) shown() int { return cmp.Or(c.plain, c.prefixed) }
 
 // NewTally begins a file.
 func (s *Set) NewTally(file File) *Tally {
@@ -91,7 +102,11 @@ func (t *Tally) Add(h *scan.Hit) {
 			s.hits = []hit{t.hit(leaf, h.Index, h.Number, string(leaf.regexp.Narrow(h.Text)))}
 		}
 		if r := &t.rules[leaf.rule.index]; !leaf.negated && r.lastIndex != h.Index {
-			r.lines, r.lastIndex = r.lines+1, h.Index
+			if r.lastIndex = h.Index; h.BehindPrefix {
+				r.prefixed++
+			} else {
+				r.plain++
+			}
 		}
 		for _, l := range leaf.links {
 			t.advance(l, leaf, h)

@@ -11,7 +11,7 @@ type Totals struct {
 
 	mu    sync.Mutex
 	slots []slotTotal
-	lines []int             // matching lines, by rule
+	lines []lineCount       // matching lines, by rule
 	logs  map[string]*Tally // of the job's own logs
 	read  Source            // conditions on a later source are still open
 }
@@ -27,7 +27,7 @@ type slotTotal struct {
 
 // NewTotals begins a run.
 func (s *Set) NewTotals() *Totals {
-	return &Totals{set: s, slots: make([]slotTotal, len(s.slots)), lines: make([]int, len(s.rules)), logs: map[string]*Tally{}}
+	return &Totals{set: s, slots: make([]slotTotal, len(s.slots)), lines: make([]lineCount, len(s.rules)), logs: map[string]*Tally{}}
 }
 
 // Add takes a file's tally. Files may come in any order: rank is the order in
@@ -39,7 +39,7 @@ func (all *Totals) Add(t *Tally, rank int) {
 		all.logs[t.file.Name] = t
 	}
 	for i, r := range t.rules {
-		all.lines[i] += r.lines
+		all.lines[i] = lineCount{all.lines[i].plain + r.plain, all.lines[i].prefixed + r.prefixed}
 	}
 	for i, s := range t.slots {
 		total, need := &all.slots[i], all.set.slots[i].minCount()
@@ -79,6 +79,6 @@ func (all *Totals) miss(which func(*node) bool) {
 // versions or its rollback.
 func (all *Totals) NeedHistory() bool {
 	return slices.ContainsFunc(all.set.rules, func(r *rule) bool {
-		return (!r.General || all.lines[r.index] > 0) && r.dependsOnHistory()
+		return (!r.General || all.lines[r.index].shown() > 0) && r.dependsOnHistory()
 	})
 }

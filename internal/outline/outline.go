@@ -73,6 +73,7 @@ type Span struct {
 type Test struct {
 	Suite  string // its package, class or file; may be empty
 	Name   string
+	Alias  string      // the runner's own words, where the suite names the test
 	At     scan.Line   // the line that announces the failure
 	Output []scan.Line // in order, At among them
 	// Wrapper marks a test that failed only because it ran another runner.

@@ -70,6 +70,10 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 	switch m.role {
 	case testHeading:
 		state.headed = true
+		if f.markers.formats[m.format].Output == rules.OutputAround { // the heading says what happened to its tests
+			f.bound(m.format, bound{index: h.Index - 1})
+			return
+		}
 	case testEnd:
 		state.headed = false
 	case testSuite:
@@ -97,11 +101,15 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 func (f *testFinder) newTest(format int, h *scan.Hit) *foundTest {
 	f.room.bytes += len(h.Text)
 	runner := f.runner(format)
-	return &foundTest{format: format, listedBy: format, began: runner.began, closed: runner.closed, Test: Test{
+	t := &foundTest{format: format, listedBy: format, began: runner.began, closed: runner.closed, Test: Test{
 		Suite: cmp.Or(f.markers.capture("suite", h.Pattern, h.Text), runner.suite),
 		Name:  f.markers.capture("name", h.Pattern, h.Text),
 		At:    h.Line(), Wrapper: h.Index <= f.wrapperNext,
 	}}
+	if whole := f.markers.capture("whole", h.Pattern, h.Text); whole != "" {
+		t.Name, t.Alias = strings.TrimPrefix(t.Suite+": "+whole, ": "), whole
+	}
+	return t
 }
 
 // pass forgives the earlier attempts at a test, in this run of its runner.

@@ -203,6 +203,8 @@ func (r Row) cause() string {
 	switch {
 	case explained && (lead.Class != rules.Code || lead.Issue != "" || v.Cause == nil):
 		cause = prose(clip.Ellipsis(lead.Title, maxSentence))
+	case !explained && v.Stopped != nil:
+		cause = stoppedAt(*v.Stopped)
 	case v.Cause != nil:
 		cause = cellCode(clip.Ellipsis(v.Cause.Text, maxSentence))
 		if tests := r.failedTests(); len(tests) > 0 && !strings.Contains(v.Cause.Text, tests[0].Name) {
@@ -275,4 +277,16 @@ func issueLink(address string) string {
 		return link("bug "+plain(clip.Ellipsis(id, maxName)), address)
 	}
 	return link("issue", address)
+}
+
+// stoppedAt says that a job did not end by itself, and what it was running.
+func stoppedAt(s verdict.Stopped) string {
+	text := "It " + s.String()
+	if s.Step != "" {
+		text += " in " + cellCode(clip.Ellipsis(s.Step, maxName))
+	}
+	if s.Running != nil {
+		text += ", after " + cellCode(clip.Ellipsis(s.Running.Text, maxSentence))
+	}
+	return text
 }

@@ -105,6 +105,9 @@ func (s *screen) verdict(v *verdict.Verdict) {
 	if r := v.Rollback; r != nil && r.Older != "" && r.Newer != "" && (r.Leg == verdict.LegDuring || r.Leg == verdict.LegAfter) {
 		s.field("  ", "Versions", r.Older+" → "+r.Newer+" → "+r.Older)
 	}
+	if v.Stopped != nil && v.Stopped.Running != nil {
+		s.field("  ", "Stopped", "after: "+strings.TrimSpace(v.Stopped.Running.Text))
+	}
 	retest := "no"
 	if v.Retest {
 		retest = "yes"

@@ -62,7 +62,15 @@ func (c conclusion) verdict(ctx context.Context) (*verdict.Verdict, error) {
 	}
 	v.Failures, v.Findings = c.listFailures(), c.findings(parts)
 	v.Fingerprint = c.fingerprint(lead)
+	stopped, err := c.stopped(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.Stopped = stopped
 	v.Retest, v.Reason = c.deservesRetest(parts, v.Complete)
+	if stopped != nil && len(c.Causes(lead)) == 0 {
+		v.Reason = "the job " + stopped.String()
+	}
 	for _, f := range parts {
 		if err := c.addCause(ctx, v, f); err != nil || v.Cause != nil {
 			return v, err

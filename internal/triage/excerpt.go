@@ -52,20 +52,20 @@ func (c conclusion) addCause(ctx context.Context, v *verdict.Verdict, lead *fail
 }
 
 // knownCause returns the line that a rule names for a failure, or nil. A fallback,
-// or a rule that hits a mere echo, knows only that something failed.
+// or a rule that hits a summary or a heading, knows only that something failed.
 func (c conclusion) knownCause(f *failure.Failure) *quote.Place {
 	at, ok := c.ruleCause(f)
-	if !ok || c.Causes(f)[0].Fallback || !c.Causes(f)[0].Excuses() && echoes(f, at) {
+	if !ok || c.Causes(f)[0].Fallback || !c.Causes(f)[0].Excuses() && vague(f, at) {
 		return nil
 	}
 	return &at
 }
 
-// echoes reports whether a line of a failure only says that there are errors.
-func echoes(f *failure.Failure, at quote.Place) bool {
+// vague reports whether a line of a failure only says that there are errors, or where.
+func vague(f *failure.Failure, at quote.Place) bool {
 	for _, out := range f.Outputs {
 		if i := out.Position(at); i >= 0 {
-			return out.Kinds[i].Has(cause.Echo)
+			return out.Kinds[i].Has(cause.Echo | cause.Heading | cause.Trace)
 		}
 	}
 	return false
@@ -94,7 +94,7 @@ func (c conclusion) candidateLines(ctx context.Context, f *failure.Failure, know
 		kinds, err := c.clues.Classify(ctx, logs[0].End)
 		return out.File, cause.NewLines(logs[0].End, kinds, cause.OfStep), err
 	}
-	lines := ownLines(f, out)
+	lines := c.ownLines(f, out)
 	if f.Step != nil {
 		for _, around := range f.Step.Outputs {
 			if around.File == out.File && around.InLog() {
@@ -107,10 +107,20 @@ func (c conclusion) candidateLines(ctx context.Context, f *failure.Failure, know
 	return out.File, append(lines, c.laterSteps(out.File, lines)...), nil
 }
 
-// ownLines returns a failure's output, marked for choosing its cause. The line that
+// ownLines returns a failure's output, marked for choosing its cause. In a step,
+// the line that a last resort hit is at least an error, whatever its wording.
+func (c conclusion) ownLines(f *failure.Failure, out *failure.Output) []cause.Line {
+	lines := markedLines(f, out)
+	if hit, ok := c.ruleCause(f); ok && !f.IsTest() && c.Causes(f)[0].LastResort && out.Position(hit) >= 0 {
+		lines[out.Position(hit)].Kinds |= cause.Error
+	}
+	return lines
+}
+
+// markedLines says whose each line of a failure's output is. The line that
 // names a test says less than the message after it, and what a report calls the
 // failure says more than what the test printed on its way there.
-func ownLines(f *failure.Failure, out *failure.Output) []cause.Line {
+func markedLines(f *failure.Failure, out *failure.Output) []cause.Line {
 	if f.Kind == verdict.FailedSuite {
 		return cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
 	}
@@ -121,11 +131,13 @@ func ownLines(f *failure.Failure, out *failure.Output) []cause.Line {
 	for i := range lines {
 		switch l := &lines[i]; {
 		case out.File == f.At.File && l.Index == f.At.Index, out.Message > 0 && i == 0:
-			l.Kinds = cause.Hint
+			l.Kinds = cause.Warning
 		case out.Message > 0 && i == 1:
 			l.Kinds |= cause.Error
 		case out.Message > 0 && i > out.Message:
 			l.Part = cause.OfStep
+		case strings.HasSuffix(l.Text, f.Name): // a list of failed tests has no values
+			l.Kinds &^= cause.Assertion
 		}
 	}
 	return lines

@@ -72,7 +72,7 @@ func (c conclusion) message(f *failure.Failure) message {
 		return message{*known, out, out.Position(*known)}
 	}
 	if out != nil {
-		if at := cause.Locate(ownLines(f, out)); at >= 0 {
+		if at := cause.Locate(c.ownLines(f, out)); at >= 0 {
 			return message{out.Place(at), out, at}
 		}
 	}
@@ -81,7 +81,7 @@ func (c conclusion) message(f *failure.Failure) message {
 
 // locate finds a failure's place in the source. An outage has none.
 func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
-	if m.out == nil || c.Class(f) == rules.Infra {
+	if m.out == nil || c.Class(f) == rules.Infra || !f.IsTest() && m.out.Kinds[m.at].Has(cause.Exit) {
 		return c.locations.Own(f.Source, f.Suite)
 	}
 	from, to := 0, len(m.out.Lines)
@@ -95,7 +95,7 @@ func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
 			at = len(lines)
 		}
 		if i == m.at || m.out.Streams[i] == m.out.Streams[m.at] && m.out.Owner(i) != failure.OfTest {
-			lines = append(lines, m.out.Lines[i].Text)
+			lines = append(append(lines, m.out.Lines[i].Text), m.out.Lines[i].Hidden...)
 		}
 	}
 	return cmp.Or(c.locations.Find(lines, at, f.Suite), c.locations.Own(f.Source, f.Suite))

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
 )
 
 // A realCase is what a real tool printed. testdata/real/README.md gives the format.
@@ -76,6 +77,30 @@ func TestATestThatPassedOnARetryIsNoFailure(t *testing.T) {
 		names := failedTests(analyze(t, judge, logOnly(c.output)))
 		if anyContains(names, c.flaky) || !anyContains(names, c.tests[0]) {
 			t.Errorf("%s: the failed tests are %q", c.name, names)
+		}
+	}
+}
+
+func TestRealFailuresAreReadRight(t *testing.T) {
+	judge := compile(t, nil)
+	for _, c := range realCases(t, "broken/*") {
+		v := analyze(t, judge, logOnly(inActions(c.command, c.output)))
+		if v.Class != rules.Code {
+			t.Errorf("%s: the class is %s", c.name, v.Class)
+		}
+		if !strings.Contains(v.Cause.Text, c.cause) {
+			t.Errorf("%s: the cause is %q, want %q", c.name, v.Cause.Text, c.cause)
+		}
+		for _, test := range c.tests {
+			if names := failedTests(v); !anyContains(names, test) {
+				t.Errorf("%s: the failed tests are %q, want %q", c.name, names, test)
+			}
+		}
+		located := func(f verdict.Failure) bool {
+			return f.Location.File != "" && strings.HasSuffix("/"+c.file, "/"+f.Location.File)
+		}
+		if c.file != "" && !slices.ContainsFunc(v.Failures, located) {
+			t.Errorf("%s: the first location is %v, want %s", c.name, v.Failures[0].Location, c.file)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package triage_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -150,6 +151,9 @@ func describeVerdict(out *strings.Builder, v *verdict.Verdict) {
 	}
 	if v.Rollback != nil {
 		fmt.Fprintf(out, "rollback %+v\n", *v.Rollback)
+	}
+	if s := v.Stopped; s != nil {
+		fmt.Fprintf(out, "%s, in %q, after line %d\n", s, s.Step, cmp.Or(s.Running, new(run.Line)).Number)
 	}
 	if v.Tests.Total > 0 {
 		fmt.Fprintf(out, "tests %+v\n", v.Tests)

@@ -23,6 +23,7 @@ type Verdict struct {
 	Reason   string      `json:"reason"` // why Retest is what it is, in a clause
 	Phase    rules.Phase `json:"phase"`
 	Rollback *Rollback   `json:"rollback,omitempty"` // set for a rollback run
+	Stopped  *Stopped    `json:"stopped,omitempty"`  // set if a step did not end by itself
 	Complete bool        `json:"complete"`
 	Failures []Failure   `json:"failures"`
 	Findings []Finding   `json:"findings"` // causes first, the one that decides Class leading
@@ -36,6 +37,20 @@ type Verdict struct {
 	// Unavailable is the first read error that wraps run.ErrUnavailable. If it
 	// is set, a later attempt may reach a fuller verdict.
 	Unavailable error `json:"-"`
+}
+
+// Stopped describes a step that hit its time limit, or was cancelled.
+type Stopped struct {
+	TimeLimit bool      `json:"time_limit"` // false if nothing says why it was stopped
+	Step      string    `json:"step,omitempty"`
+	Running   *run.Line `json:"running,omitempty"` // the last that it printed before
+}
+
+func (s Stopped) String() string {
+	if s.TimeLimit {
+		return "hit its time limit"
+	}
+	return "was cancelled, or hit its time limit"
 }
 
 // A Failure is something that failed the job.

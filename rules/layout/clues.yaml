@@ -18,17 +18,32 @@ layout:
       lines:
         - 'Process did not finish before \S+ timeout'
         - '^No output has been received in the last |^The job exceeded the maximum time limit'
-        - '^(?:##\[error\]|Error: )The operation was canceled'
         - 'has exceeded the maximum execution time of |^##\[error\]The action .*has timed out'
         - '^ERROR: Job failed: execution took longer than |^Build timed out \(after |^Cancelling nested steps due to timeout'
-        - '^Pod running timeout'
+        - '^Pod running timeout|The job (?:running on runner .* )?has exceeded the maximum'
+
+    - kind: cancel
+      lines: '^(?:##\[error\]|Error: )The operation was canceled'
+
+    - kind: heading
+      lines:
+        - '^\s*(?:Error: )?(?:expect|expect\.\w+)\([\w.()]*\)\.[\w.]+\((?:expected|\.\.\.expected)?\)(?: failed)?(?: // .*)?$'
+        - 'panicked at \S+:\d+:\d+:$'
+        - '^\s*(?:\[FAILED\] |fail \[\S+\]: )(?:Unexpected error:|Expected|Expected success, but got an error:)? *$|^\s*<\*?[\w.]+ \| .*>: *$'
+        - '^CMake Error at \S+ \(\w+\):$'
+        - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$'
+        - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$|^\s+executing "\S+" at <.*>:$'
+        - '^\s+Error: {2,}\t?(?:Not equal|Received unexpected error): *$'
+        - '^unformatted: File would be reformatted|^⎯+ Unhandled \w+ ⎯+$|^Vitest caught |^This might cause false positive tests'
+        - '^(?:##\[error\])?\W*(?:[\w ]{0,60}\b(?:[Ee]rrors?|Failure|failed|[Ww]arning, treated as error)|What went wrong|error during build):\s*$'
+        - 'Some problems were encountered while processing the POMs:'
 
     - kind: diagnosis
       lines:
         # Compilers and type checkers: a place, then an error.
         - '[^\s\d]:\d+(?::\d+)?:? (?:- )?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b'
         - '\(\d+(?:,\d+)*\) ?: (?:fatal )?error\b'
-        - '^(?:##\[error\]|\[ERROR\] (?:\S+ )?| +)?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+(?:: \S|:$|$)'
+        - '^(?:##\[error\]|\[ERROR\] (?:\S+ )?| +)?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+: \S'
         - '\berror (?:[A-Z]{1,5}\d{3,5}:|\[\w+\]:)|\berror\[E\d+\]'
         - '^(?:##\[error\]|vet: )?\S+\.go:\d+:\d+: '
         - '(?:\[(?:ERROR|error)\]|Error:|^e:|❌|⨯) +(?:file://)?\S+\.\w+: ?[\[(]?\d+'
@@ -46,7 +61,8 @@ layout:
         - '\^-+\^? SC\d{4}'
         - '^ERROR: \S+?(?:\[\d+, \d+\]|:\d+:\d+)'
         - '^\s*\d+ \| ERROR +\|'
-        - '^(?:[Ww]ould reformat:? |Diff in \S+)'
+        - '^(?:[Ww]ould reformat:? |Diff in \S+)|^unformatted: File would|^\[warn\] \S+\.\w+$'
+        - '^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Za-z\x60]'
         - '^\s*\d+\. \[L\d+\] +\S+ +http|^\s*\[(?:✖|[45]\d\d)\] +http'
         - '(?:Internally linking to|[Ee]xternal link) \S+.* (?:does not exist|failed)'
         # Failed checks.
@@ -78,6 +94,8 @@ layout:
         - '^\W{0,8}(?:ERROR|FATAL|ERRO|FATA)\b.*\w'
         - '\[(?:ERROR|error|FATAL|fatal)\] *\S'
         - '^\s*error \S'
+        - '^##\[error\]\S'
+        - '\bE(?:NOENT|ACCES|PERM|EXIST|NOTDIR|ISDIR): \w'
         - '(?:level|severity)"?[=:]"?(?:error|fatal)'
         - '^F\d{4} \d\d:'
         - '^Caused by: |Caught exception'
@@ -110,13 +128,13 @@ layout:
     - kind: hint
       lines:
         - '(?i)(?:^|[^\w./-])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception)(?:$|[^\w./-]|\.(?:$|\W))'
-        - '(?i)\b(?:cannot|can''t|could not|couldn''t|unable to|not (?:found|installed|supported|allowed|permitted|exist|match))\b'
+        - '(?i)\b(?:cannot|can''t|could not|couldn''t|unable to|not (?:found|installed|supported|allowed|permitted|exist|match)|did not find|disallowed|must (?:not )?be)\b'
         - '(?i)\b(?:invalid|illegal|unexpected|undefined|unknown|unrecognized|unsupported|missing|mismatch|conflicts?|violations?)\b'
         - '(?i)\b(?:denied|refused|forbidden|unauthorized|timed out|no such|out of (?:date|memory)|too (?:long|many|large))\b'
         - '^\s*\S+\.\w+:\d+(?::\d+)?:? \S'
         - '^(?:\[warn\]|WARNING:) \S+\.\w+\b'
         - '^No \w+ (?:found|specified)'
-        - '^diff --git |^--- (?:a/|Expected)'
+        - '^diff (?:--git |-u |current/)|^--- Expected'
 
     - kind: echo
       lines:
@@ -148,7 +166,12 @@ layout:
         - '^Failed \d+/\d+ subtests|^  Failed tests?: +\d|^Dubious, test returned '
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
-        - '^Test Suite Failed|^ERROR: Job failed|^##\[error\]The operation was canceled'
+        - '^Test Suite Failed|^ERROR: Job failed'
+        - '^Error: The updater encountered one or more errors|^\W*Build failed in \d|^✖ .*\.\.\.$|chart\(s\) linted, \d+ chart\(s\) failed'
+        # Summaries, which follow the findings.
+        - '\d+ (?:hidden )?fix(?:es|able)\b.*--(?:unsafe-)?fix|\d+ files? would be reformatted|Code style issues (?:were )?found in|^- files were modified by this hook'
+        - '(?i)\bsee (?:the )?(?:\w+ ){0,2}above\b|^\W*\d+ problems? \(|\d+ offenses? detected|^(?:##\[error\]|Error: )issues found$|^\s*\d+ issues?:$'
+        - '^##\[error\](?:Multiple errors returned|Dependabot encountered an error|The process .* failed with exit code|\W*$)'
 
     # A signal from outside is no failure of the command's own.
     - kind: exit
@@ -167,6 +190,9 @@ layout:
         - '(?i)^\W*(?P<failed>[1-9]\d*) fail(?:ed|ing|ures?)\b'
         - '(?i)\b(?:tests?|specs?|passed|total)\b.*\bfail(?:ed|ures)(?: tests)? ?[:=] *(?P<failed>[1-9]\d*)\b'
 
+    - kind: warning
+      lines: '^##\[warning\]|^\[WARNING\] '
+
     - kind: harmless
       lines:
         - '^\s*(?:✓|✔|√|ok \d|ok\s|PASS\b|--- PASS|--- SKIP|=== (?:RUN|CONT|PAUSE|NAME))'
@@ -174,6 +200,6 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Compiling|Downloading|Downloaded|Installing|Checking|checking|Collecting|Fetching|Parsing|Unpacking|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
-        - '^npm (?:WARN|warn) |^##\[warning\]|^W: |^warning: |^debconf: |^dpkg-preconfigure: '
+        - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: '
         - ' -W(?:no-)?error\b.* -\w'
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|note|info|remark|\[warning\])\b|^In file included from '

@@ -9,8 +9,9 @@ layout:
         - 'Assertion(?:Failed)?Error|ComparisonFailure|[Aa]ssertion (?:.* )?failed'
         - '\bassert(?:_\w+|[A-Z]\w+)?!?[ (.]|\bexpect\('
         - '^\s*(?:left|right): '
+        - '^\s*\d+ pixels \(ratio [\d.]+ of all image pixels\) are different'
         - '^\s*[-+] {2,}\S|^\s*[-+]\s+["\x60]|^[-+]\t'
-        - 'does not contain |DID NOT RAISE|\) = .*, want '
+        - 'does not contain |DID NOT RAISE|, want \S|^[#\s]*got: |^  Difference \(- actual|^\s*\S+ [!=]== \S+$'
         # A test's source, and its name.
         - '^> {3,}\S|^\s*> *\d+ \| '
         - '^\s+--- FAIL: |\[It\] '
@@ -60,6 +61,10 @@ layout:
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
         - '^\w{3} \d\d [\d:.]+ (?:- \S+\s+)?[IW] (?:ns|namespace|node|clusteroperator|clusterversion)/'
         - '^\* \d{4}-\S+Z \d+x '
+        # A place alone, beside its message.
+        - &place '^\s*(?:--> )?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+:?$'
+        - '^@@ -\d.* @@'
+        - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$'
         - '^goroutine \d+ \['
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems'
@@ -74,6 +79,8 @@ layout:
 
     - kind: local
       lines:
+        - *place
+        - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|subcommand)\b|flag provided but not defined|unrecognized arguments'
         - ': unbound variable$|: bad substitution$|: line \d+: (?:syntax error|unexpected EOF while|\S+: command not found)'
         - '^(?:Name|Syntax|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
@@ -98,7 +105,17 @@ layout:
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such file|not found|is not recoverable|^Caused by: |^Reason: '
 
+    - kind: external
+      lines:
+        - '(?i)connection (?:reset|refused|timed out|closed|aborted|broken)|\bE(?:CONNRESET|CONNREFUSED|TIMEDOUT|AI_AGAIN|NOTFOUND|NETUNREACH|HOSTUNREACH)\b|socket hang up'
+        - '(?i)i/o timeout|handshake timeout|(?:read|connect|request|operation|socket) time(?:d ?)?out|network is unreachable|no route to host|broken pipe'
+        - '(?i)could not resolve host|name resolution|no such host|UnknownHost|name or service not known|network (?:error|connection|failure)'
+        - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
+        - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
+        # A step of a test that has a cluster.
+        - '^Link to step on registry info site|\] Step \S+ failed after '
+
     - kind: tagged
       lines:
-        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: '
+        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: |^##\[error\]'
         - '^(?:time="\S+" )?level=\w+ |^(?:ERRO|FATA)\[|^[EF]\d{4} \d\d:|^\d{4}/\d\d/\d\d \d\d:|^\{"'

@@ -10,12 +10,16 @@ layout:
         # A finding under a heading that names its file.
         - '^(?:##\[(?:error|warning)\])?\s+(?P<line>\d+):\d+\s+(?:error|warning|✖|⚠)\s|^\s*(?P<line>\d+) \| ERROR '
         # Formatters and diffs name only the file.
-        - '(?:^[Ww]ould reformat:? |^\[warn\] |^diff --git a/|^ERROR in |^\s*ERROR: |Merge conflict in )(?P<file>[\w@.+/\\-]+\.[A-Za-z]\w{0,9})(?:\s|$)'
+        - '(?:^[Ww]ould reformat:? |^\[warn\] |^diff --git a/|^file: |^ERROR in |^\s*ERROR: |Merge conflict in )(?P<file>[\w@.+/\\-]+\.[A-Za-z]\w{0,9})(?:\s|$)'
+        - '"(?:path|file|filename)": ?"(?P<file>[^"]+\.\w+)".*?"(?:line|row)": ?(?P<line>\d+)'
       above:
+        - '^ERROR\S* in (?P<file>\S+\.\w+) (?P<line>\d+):'
         - '^\s*(?:E +)?File "(?P<file>[^"<]+)", line (?P<line>\d+)'
         - '^In (?P<file>\S+) line (?P<line>\d+):'
         - 'panicked at (?P<file>\S+\.rs):(?P<line>\d+):\d+:$'
         - '^(?:FILE: )?(?P<file>(?:[A-Za-z]:)?[\w@.+-]*[/\\][\w@.+/\\\[\]()-]*\.[A-Za-z]\w{0,9})(?::(?P<line>\d+))?$'
+      files:
+        - '^.*(?:^|[\s(''"\x60])(?P<file>(?:[A-Za-z]:)?[\w@.+/\\-]*\w\.(?:go|py[ix]?|[cm]?[jt]sx?|vue|svelte|astro|java|kts?|scala|groovy|gradle|clj[sc]?|rs|c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift|cs|fs|vb|rb|rake|erb|php|pl|pm|t|exs?|erl|hs|ml|lua|[Rr]|jl|dart|zig|nim|sol|sh|bash|bats|ps1|sql|proto|tf|ya?ml|json|toml|xml|html|s?css|less|mdx?|rst|tex|txt|cmake|mk|bzl|bazel|feature))(?:[)''"\x60,:]|\.?(?:\s|$))'
       foreign:
         - '(?:^|/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.?venv|\.tox|\.cargo|\.rustup|\.m2|\.gradle|\.cache|hostedtoolcache|_temp|_actions)/'
         - '^/(?:usr/(?:lib|local|include|share|bin)|opt|lib|rustc)/|/pkg/mod/|/lib/(?:python|pypy|ruby)[\d.]*/|@v\d+\.\d'

@@ -16,6 +16,13 @@ layout:
       suite_failed: 'FAIL\t(?P<suite>\S+)\s+[\d.]+s *$|^FAIL +(?P<suite>[\w.-]+/\S+) +\d+\.\d+s *$'
       suite_passed: '^(?:ok  |\?   )\t\S+\s'
 
+    # The tests that were running at the package's time limit.
+    - tool: go test
+      heading: '^panic: test timed out after '
+      failed: '^\s+(?P<name>Test\S*) \([\dhms.]+\) *$'
+      output: around
+      end: '^FAIL\s'
+
     # gotestsum, which may try tests again.
     - tool: go test
       failed: '^=== FAIL: (?P<suite>\S+) (?P<name>(?:Test|Example|Fuzz)\S*) '
@@ -70,7 +77,7 @@ layout:
       total: '^FAILED \((?:failures=(?P<failed>\d+)(?:, )?)?(?:errors=(?P<failed>\d+))?'
 
     - tool: Jest
-      failed: '^\s*● (?P<name>.+ › .+|Test suite failed to run)'
+      failed: '^\s*● (?:(?P<name>.+ › .+)|(?P<whole>Test suite failed to run))'
       end:
         - '^(?:Test Suites: |Summary of all failing tests)'
         - '● Console *$'
@@ -80,7 +87,7 @@ layout:
     # A test outside any describe block.
     - tool: Jest
       heading: '^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b'
-      failed: '^  ● (?P<name>[^›]+ [^›]+) *$'
+      failed: '^  ● (?:(?P<whole>Test suite failed to run)|(?P<name>[^›]+ [^›]+)) *$'
       end: '^(?:Test Suites: |\s*PASS +\S+\.[cm]?[jt]sx?\b)'
 
     - tool: Vitest
@@ -160,7 +167,7 @@ layout:
       end: 'Tests run: \d+, Failures: '
 
     - tool: Gradle
-      failed: '^(?P<name>(?P<suite>[\w.$]+(?: [\w.$]+)*) > .+) FAILED *$'
+      failed: '^(?P<name>(?P<suite>[\w.$]+(?: [\w.$]+)*)(?:\[[\w, ]+\])? > .+) FAILED *$'
       end:
         - '^> Task :'
         - ' > .+ (?:PASSED|SKIPPED|STARTED) *$'

@@ -201,3 +201,18 @@ rules:
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'}
       - {matches: false, log: 'Tests run: 12, Failures: 0, Errors: 1, Skipped: 0'}
       - {matches: false, log: 'PHPUnit\Framework\AssertionFailedError: the cart is empty'}
+
+  - id: jvm-out-of-memory
+    title: The JVM ran out of memory
+    class: infra
+    general: true
+    retest: false
+    advice: A fresh machine has the same limit. Raise -Xmx, or see whether the change needs more than before.
+    match:
+      output:
+        - 'ERROR\] (?:Java heap space|GC overhead limit exceeded|Metaspace)'
+        - '^> (?:Java heap space|GC overhead limit exceeded|Metaspace)$'
+    examples:
+      - log: '[ERROR] Java heap space -> [Help 1]'
+      - log: '> Metaspace'
+      - {matches: false, log: '[INFO] Java heap space: 2 GB'}

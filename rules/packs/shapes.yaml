@@ -1,0 +1,314 @@
+# Shapes that failures have in any tool. Each is a last resort: it explains only what no
+# other rule does, and gives way at any sign of an outage. The first that fits wins. The
+# examples are composed.
+version: 1
+rules:
+  - id: shape-diagnostic
+    title: A tool found a fault in the source
+    class: code
+    general: true
+    last_resort: true
+    advice: Fix what it says about that line, and push.
+    match:
+      output:
+        - '^(?:##\[error\]|\W*(?:[Ee]rror|ERROR)\W+|\s*)[\w@.+/\\:-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?:? +\S|:\d+:\d+$|\(\d+(?:,\d+)?\):? \S|:\[\d+,\d+\])'
+        - '^\s*(?:-->|╭─*▸|╭─+\[|┌─) ?\S+\.\w+:\d+:\d+'
+        - '\S  +[\w./-]+\.[A-Za-z]\w*:\d+:\d+$'
+        - '(?i:error).* \(?[\w@./\\-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?\b|,? (?:on |at )?line \d)'
+        - '^\s*(?:│ +)?on \S+\.tf line \d+'
+        - '\b(?:on|at) line \W?\d+\W?(?:,| of|$)'
+        - '"(?:path|file|filename)": ?"[^"]+\.\w+".*"(?:line|row)": ?\d'
+        - '^##\[error\].*\w/[\w.-]+\.(?:mdx?|rst|ya?ml|go|py|[jt]sx?|java|rs|rb)\b'
+        - '^CMake Error\b'
+    examples:
+      - log: 'src/cart.nim(12,5) Error: undeclared identifier'
+      - log: |
+          error: `teh` should be `the`
+            --> docs/cart.md:3:1
+      - log: |
+          Unused dependencies (1)
+          left-pad  package.json:12:6
+      - log: 'Error: parse error in templates/cart.yaml:4'
+      - log: |
+          Error: Invalid reference
+            on main.tf line 3, in output "total":
+      - log: 'missing key `total` on line 12, must be a string'
+      - log: '{"message":"Unknown word","location":{"path":"docs/cart.md","range":{"start":{"line":3}}}}'
+      - log: 'CMake Error at CMakeLists.txt:3 (find_package):'
+      - {matches: false, log: 'src/cart.c:3:1: warning: unused variable'}
+      - {matches: false, log: 'fetch.go:12: dial tcp 192.0.2.7:443: i/o timeout'}
+      - log: '##[error]The page links to an unknown file: ''docs/basket.md'''
+
+  - id: shape-check-verdict
+    title: A check found problems
+    class: code
+    general: true
+    last_resort: true
+    advice: Run the same check locally, fix what it lists, and push.
+    match:
+      output:
+        - '(?i)\b(?:found|detected|encountered|reported|with|has) [1-9]\d* (?:\w+ ){0,2}(?:error|problem|issue|violation|offen[cs]e|vulnerabilit|typo|mistake)'
+        - '(?i)\b[1-9]\d* (?:[\w-]+ ){0,2}(?:error|problem|issue|violation|typo|link|vulnerabilit\w+)s?(?:\(s\))? (?:were |was )?(?:found|detected|generated|reported)'
+        - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?|vulnerabilit\w+)(?:[.:,]| \(|$)'
+        - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
+        - '(?i)\b(?:check|lint|linting|validation|verification|audit)s? (?:has |have )?failed\b'
+        - '(?i)\bwarnings?,? (?:being |are )?treated as errors?\b'
+        - '(?i)\b(?:dead|broken) links?\b'
+        - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
+        - '(?i)\bplease (?:re-?)?run\b'
+    examples:
+      - log: 'Whitespace check found 1 issues:'
+      - log: '3 broken links found'
+      - log: '2 high severity vulnerabilities'
+      - log: 'Coverage failure: total of 75 is less than fail-under=90'
+      - log: 'License validation failed'
+      - log: 'Warning, treated as error:'
+      - log: '[✖] dead link ./basket in docs/cart.md'
+      - log: 'cart.toml is not properly formatted'
+      - log: 'The docs have changed. Please run just docs.'
+      - {matches: false, log: 'Found 0 errors.'}
+
+  - id: shape-diff
+    title: The job found a difference that should not be there
+    class: code
+    general: true
+    last_resort: true
+    advice: Run the generator or formatter that the step runs, and push what it changes.
+    match:
+      output:
+        - '^diff (?:--git |-\w+ )?\S+ \S+$'
+        - '^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@'
+        - '^ \d+ files? changed, \d+ (?:insertion|deletion)'
+        - '^Changes not staged for commit:'
+        - '^(?:Files|Binary files) \S+ and \S+ differ$'
+    examples:
+      - log: |
+          --- a/prices.txt
+          +++ b/prices.txt
+          @@ -1,2 +1,2 @@
+      - log: |2
+           prices.txt | 2 +-
+           1 file changed, 1 insertion(+), 1 deletion(-)
+      - log: 'Changes not staged for commit:'
+      - log: 'Files want/cart.txt and got/cart.txt differ'
+      - {matches: false, log: 'nothing to commit, working tree clean'}
+      - log: 'diff --git a/prices.txt b/prices.txt'
+
+  - id: shape-policy
+    title: The pull request does not meet one of the project's policies
+    class: code
+    general: true
+    last_resort: true
+    advice: Do what the message asks. It may need no push.
+    match:
+      output:
+        - '(?i)\b(?:no|not|missing|add|must|needs?|requires?)\b.*\b(?:changelog|change ?set|release.note|news fragment)\b'
+        - '(?i)\b(?:changelog|change ?set|release.note|news fragment)\b.*\b(?:not found|missing|required)\b'
+        - '(?i)\b(?:PR|pull request|commit)(?:.s)? (?:title|message|description|body)\b.*\b(?:must|should|not|invalid|missing)\b'
+        - '(?i)^##\[error\].*\b(?:PR|pull request|labels?|milestone|sign.?off|signed|CLA|DCO|commits?|approvals?)\b'
+        - '^✖ +(?:subject|type|scope|header|body|footer)\b.*\[[a-z-]+\]$'
+    examples:
+      - log: 'Did not find a changelog entry for this change'
+      - log: 'The PR title must start with a type'
+      - log: '##[error]This PR needs one of the labels kind/bug, kind/feature'
+      - log: '✖   subject may not be empty [subject-empty]'
+      - {matches: false, log: 'Reading the labels of pull request 12'}
+      - log: 'A changelog entry is missing'
+
+  - id: shape-exception
+    title: The code raised an error that nothing caught
+    class: code
+    general: true
+    last_resort: true
+    advice: Start at the frame of the stack that is nearest in this repository.
+    match:
+      output:
+        - '^(?:##\[error\]|E +|\s*|Caused by: |.*\bException in thread "[^"]*" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
+        - '\((?:\w+::)*\w+Error\)$'
+        - '\b(?:Uncaught|Unhandled) (?:[A-Z]\w+|exception|rejection)'
+        - '^panic: \S'
+        - 'thread .* panicked at '
+        - '^\*\* \([\w.]+\) '
+        - '^(?:ERROR: LoadError:|Error in \S.* :) '
+        - 'Segmentation fault\b'
+        - '\*\*\*Exception: (?:SegFault|Child aborted|Illegal|Numerical)'
+        - '\bAborted(?: \(core dumped\)| {2,}\S)'
+    examples:
+      - log: 'java.lang.NoClassDefFoundError: shop/Cart'
+      - log: 'lib/cart.rb:2:in `total'': undefined method `sum'' for nil (NoMethodError)'
+      - log: 'PHP Fatal error:  Uncaught RuntimeException: no cart'
+      - log: 'panic: no cart'
+      - log: 'thread ''main'' panicked at src/main.rs:4:5:'
+      - log: '** (KeyError) key :total not found'
+      - log: 'Error in total(cart) : object not found'
+      - log: './ci.sh: line 3: 412 Segmentation fault ./shop'
+      - log: '1/1 Test #1: parser ....***Exception: SegFault  0.00 sec'
+      - log: './ci.sh: line 3: 412 Aborted (core dumped) ./shop'
+      - {matches: false, log: 'ConnectionResetError: [Errno 104] Connection reset by peer'}
+
+  - id: shape-test-failed
+    title: A test failed
+    class: code
+    general: true
+    last_resort: true
+    tags: [test]
+    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    match:
+      output:
+        - '(?i)\b(?:expected|expecting|want|wanted)\b.*\b(?:got|but|received|actual|to (?:be|equal|contain|match|have))\b'
+        - '(?i)\bgot\b.*\b(?:want|wanted|expected)\b'
+        - '^\s*(?:[Ee]xpected|[Aa]ctual|Received)(?: \w+)?: '
+        - '(?i)\bassert(?:ion)?\b.*\b(?:fail|error)'
+        - '(?i)\b(?:test )?time(?:d )?out (?:of|after) \d+ ?m?s\b.*\b(?:exceeded|waiting)'
+        - '(?i)(?:^|\s)(?:[1-9]\d*|some)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|scenarios?)(?: have| has)? failed\b'
+        - '^\W*(?:\w+\W+)?(?:FAIL|FAILED)\b\W+\w'
+        - '^\s*not ok \d'
+        - '\.\*\*\*Failed '
+        - '^\s*[✘✗✕] \S'
+    examples:
+      - log: 'expected 3 items, got 2'
+      - log: 'got 20, want 30'
+      - log: 'Expected: 30'
+      - log: 'Assertion failed: total == 30'
+      - log: 'Test timeout of 30000ms exceeded.'
+      - log: '3 of 40 tests failed'
+      - log: 'FAIL: cart-total'
+      - log: 'not ok 1 adds prices'
+      - {matches: false, log: '12 tests passed'}
+      - log: '1/2 Test #1: total ....***Failed    0.05 sec'
+      - log: '  ✘ [fail]: adds prices'
+
+  - id: shape-build-goal
+    title: The build stopped at a goal that failed
+    class: code
+    general: true
+    last_resort: true
+    advice: Run that goal or task locally, fix what it says, and push.
+    match:
+      output:
+        - '(?:ERROR\]|Error:) +Failed to execute goal '
+        - 'Some problems were encountered while processing the POMs'
+        - 'ERROR\] .* -> \[Help \d\]$'
+        - '^(?:Execution failed for task|A problem occurred (?:evaluating|configuring)) '
+        - '^\[error\] \(.*\) \S'
+        - '^(?:rake|rails) aborted!'
+        - '^ERROR: \S+/BUILD(?:\.bazel)?:\d+:\d+: '
+        - '^configure: error: '
+        - '^\W*(?:[Ee]rror during build|[Bb]uild error|Failed to compile|Build failed (?:in|with|because))'
+        - ': error (?:MSB|NETSDK|NU)\d{4}: '
+        - '^ERROR: Failed building wheel for '
+        - '^error: failed to run custom build command for '
+        - '\bERR_PNPM_(?:[A-EG-Z]|FR)\w+'
+        - '^\|.* [a-z]+(?:_[a-z]+)+ +\|$'
+    examples:
+      - log: '[ERROR] Failed to execute goal org.example:enforcer:3.1:enforce on project cart: Some rules have failed.'
+      - log: '[ERROR] Some problems were encountered while processing the POMs:'
+      - log: '[ERROR] Could not find goal ''cover'' in plugin org.example:report:3.0 -> [Help 1]'
+      - log: 'Execution failed for task '':cart:kapt''.'
+      - log: '[error] (Compile / doc) Scaladoc generation failed'
+      - log: 'rake aborted!'
+      - log: 'ERROR: /src/cart/BUILD:3:11: no such target'
+      - log: 'configure: error: libcart is required'
+      - log: 'Failed to compile.'
+      - log: 'Cart.csproj : error NETSDK1045: The SDK does not support this target'
+      - log: 'ERROR: Failed building wheel for cart'
+      - log: 'error: failed to run custom build command for `cart v0.1.0`'
+      - log: ' ERR_PNPM_NO_SCRIPT  Missing script: build'
+      - log: |
+          | dependency_file_not_resolvable |
+          ##[error]Dependabot encountered an error performing the update
+      - {matches: false, log: '[ERROR] Failed to execute goal on project cart: Connection refused'}
+
+  - id: shape-missing
+    title: The job lacks a command, a file or a setting
+    class: code
+    general: true
+    last_resort: true
+    advice: Add or correct it in the workflow or the repository. If the base branch has it, rebase.
+    match:
+      output:
+        - 'command not found\b'
+        - '^\S*sh: (?:line )?\d+: \S+: (?:not found|Permission denied)'
+        - 'is not recognized as (?:an internal|(?:the|a) name)'
+        - '[Nn]o such file or directory'
+        - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
+        - '(?i)(?:error|fatal).*\b(?:does not exist|not found|no files were found|is required|is not set|must be set)\b'
+        - 'Input required and not supplied: '
+        - '\bset the [A-Z][A-Z_]+ environment variable'
+        - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
+        - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad revision|not a git repository|invalid reference|couldn.t find remote ref)'
+    examples:
+      - log: 'ci.sh: line 1: pnpm: command not found'
+      - log: 'sh: 1: eslint: not found'
+      - log: '''build.bat'' is not recognized as an internal or external command,'
+      - log: 'cp: cannot stat ''dist/cart'': No such file or directory'
+      - log: 'ESLint couldn''t find a configuration file.'
+      - log: 'Error: the directory docs/api does not exist'
+      - log: '##[error]Input required and not supplied: token'
+      - log: 'gh: To use GitHub CLI in a GitHub Actions workflow, set the GH_TOKEN environment variable.'
+      - log: 'error: unknown option ''--frozen'''
+      - log: 'fatal: ambiguous argument ''dev'': unknown revision or path not in the working tree.'
+      - matches: false
+        log: |
+          curl: (6) Could not resolve host: tools.example
+          tar: tools.tgz: Cannot open: No such file or directory
+
+  - id: shape-refused
+    title: A server refused what the job asked of it
+    class: code
+    general: true
+    last_resort: true
+    advice: Check the address, and the job's token and permissions. Another run would get the same answer.
+    match:
+      output:
+        - '(?i)\b4(?:0[0-59]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Unprocessable)'
+        - '(?i)(?:error|fail).*\b(?:status|code|response)\W{1,3}E?4(?:0[0-59]|22)\b'
+        - 'returned error: 4(?:0[0-59]|22)\b'
+        - 'Resource (?:not accessible by|protected by organization)'
+        - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
+    examples:
+      - log: 'HTTPError: Response code 404 (Not Found)'
+      - log: 'curl: (22) The requested URL returned error: 403'
+      - log: 'RequestError [HttpError]: Resource not accessible by integration'
+      - log: '##[error]Bad credentials'
+      - {matches: false, log: 'HTTPError: Response code 503 (Service Unavailable)'}
+      - log: 'npm error code E403'
+
+  - id: shape-checker-step
+    title: A linter, formatter or other checker failed
+    class: code
+    general: true
+    last_resort: true
+    advice: Run the same command locally, fix what it lists, and push.
+    match:
+      step:
+        - '(?i)lint(?:er|ing)?\b'
+        - '(?i)(?:fmt|\bformat(?:ting)?|prettier|\bblack|\bisort|\bruff|flake8|rubocop|clippy|\bvet)\b'
+        - '(?i)\b(?:tsc|mypy|pyright|type-?check|phpstan|psalm)\b'
+        - '(?i)spell'
+        - '(?i)\btypos\b'
+        - '(?i)\b(?:check|verify|validate|audit|enforce)\b'
+        - '\bgit diff\b'
+    examples:
+      - {step: 'npm run lint', log: a.txt}
+      - {step: 'gofmt -l .', log: a.txt}
+      - {step: 'npx tsc', log: a.txt}
+      - {step: 'Spell the docs', log: a.txt}
+      - {step: 'crate-ci/typos@v1', log: a.txt}
+      - {step: 'make verify', log: a.txt}
+      - {step: 'git diff --quiet', log: a.txt}
+      - {matches: false, step: 'make deploy', log: a.txt}
+      - {matches: false, step: 'actions/checkout@v4', log: a.txt}
+
+  - id: shape-checker-job
+    title: A job that only checks the change said no
+    class: code
+    general: true
+    last_resort: true
+    advice: Read the step's script for what it asks of a pull request.
+    when: {job: '(?i)lint|\b(?:fmt|format|style|typos?|spell\w*|changelog|labels?|title|milestone|licen[sc]e|dco|cla|semantic|commit-?lint)\b'}
+    match:
+      output: '^##\[error\]Process completed with exit code [12]\.'
+    examples:
+      - {job: milestone-check, log: '##[error]Process completed with exit code 1.'}
+      - {matches: false, job: deploy, log: '##[error]Process completed with exit code 1.'}
