@@ -135,6 +135,7 @@ rules:
             - '^##\[error\](?:\w*Error: )?Request timeout: /'
             - '^##\[error\](?:\w*Error: )?Client network socket disconnected before secure TLS'
             - '^##\[error\](?:\w*Error: )?Connect Timeout Error'
+            - '^##\[error\](?:\w*Error: )?Request failed with status code (?:429|50[234])$'
         - regex: '^(?:##\[error\]|Error: )[^"]*: connect ETIMEDOUT \S+:443'
         # The same, as copied from the web page.
         - sequence:
@@ -168,6 +169,7 @@ rules:
       - log: '##[error]Request timeout: /dist/v20.11.0/node-v20.11.0-linux-x64.tar.gz'
       - log: '##[error]Client network socket disconnected before secure TLS connection was established'
       - log: '##[error]Connect Timeout Error'
+      - log: '##[error]AxiosError: Request failed with status code 502'
       - log: |
           Run actions/setup-node@v4
           Error: socket hang up
@@ -185,18 +187,27 @@ rules:
     general: true
     advice: Correct the workflow file. If the base branch has the fix, rebase.
     match:
-      regex: '(?:##\[error\]|Error: )'
-      followed_by:
-        - 'Unable to resolve action .*(?:unable to find version|repository not found)'
-        - 'Can.t find .action\.yml.'
-        - 'The template is not valid'
-        - 'Invalid workflow file'
-        - 'Unrecognized named-value: '
-        - 'This request has been automatically failed because it uses a deprecated version'
-        - 'The version \S+ with architecture \S+ was not found'
-        - 'Unable to find (?:Go|Node) version'
-        - '.*an artifact with this name already exists'
+      any:
+        - sequence:
+            - regex: 'Failed to download action .*success: 404 '
+            - regex: '^(?:##\[error\]|Error: )Response status code does not indicate success: 404 '
+          within: 3
+        - regex: '(?:##\[error\]|Error: )'
+          followed_by:
+            - 'Unable to resolve action .*(?:unable to find version|repository not found)'
+            - 'Can.t find .action\.yml.'
+            - 'The template is not valid'
+            - 'Invalid workflow file'
+            - 'Unrecognized named-value: '
+            - 'This request has been automatically failed because it uses a deprecated version'
+            - 'The version \S+ with architecture \S+ was not found'
+            - 'Unable to find (?:Go|Node) version'
+            - '.*an artifact with this name already exists'
     examples:
+      - log: |
+          ##[warning]Failed to download action 'https://code.example/repos/shop/setup/tarball/v9'. Error Response status code does not indicate success: 404 (Not Found).
+          ##[warning]Back off 12.5 seconds before retry.
+          ##[error]Response status code does not indicate success: 404 (Not Found).
       - log: *no-action
       - log: *same-name
       - log: "##[error]Can't find 'action.yml', 'action.yaml' or 'Dockerfile' under '/home/runner/work/cart/cart/.github/actions/setup'."

@@ -113,3 +113,53 @@ rules:
       - log: 'mod.example/cart: /usr/local/go/pkg/tool/linux_amd64/compile: signal: killed'
       - log: "  process didn't exit successfully: `rustc --crate-name cart src/lib.rs` (signal: 9, SIGKILL: kill)"
       - {matches: false, log: 'signal: killed'}
+
+  - id: jenkins-agent-lost
+    title: The Jenkins agent went away during the job
+    class: infra
+    general: true
+    whole_job: true
+    advice: Run the job again. If it dies at the same place, it is using up the agent's memory.
+    match:
+      any:
+        - regex:
+            - '(?:Agent|Slave) went offline during the build'
+            - 'ERROR: Connection was broken'
+            - 'AgentOfflineException: '
+            - '^(?:\S+ )?Agent was removed$'
+            - '(?:FATAL|Caused): (?:hudson\.remoting\.(?:ChannelClosed|RequestAborted)Exception|java\.io\.IOException: Backing channel)'
+            - 'FATAL: java\.(?:nio\.channels\.ClosedChannelException|io\.IOException: Unexpected termination of the channel)'
+        - sequence:
+            - regex: 'FATAL: (?:command execution failed|Unable to delete script file)'
+            - regex: 'java\.(?:nio\.channels\.ClosedChannelException|io\.EOFException|io\.IOException: Unexpected termination of the channel)'
+          within: 2
+    examples:
+      - log: 'Agent went offline during the build'
+      - log: 'ERROR: Connection was broken: java.io.IOException: Unexpected termination of the channel'
+      - log: 'org.jenkinsci.plugins.workflow.support.steps.AgentOfflineException: Unable to create live FilePath for linux-7'
+      - log: 'Caused: hudson.remoting.ChannelClosedException: Channel "linux-7": Remote call on linux-7 failed.'
+      - log: 'Agent was removed'
+      - log: 'FATAL: java.nio.channels.ClosedChannelException'
+      - log: |
+          FATAL: command execution failed
+          java.nio.channels.ClosedChannelException
+      - matches: false
+        log: |
+          FATAL: command execution failed
+          java.io.IOException: Cannot run program "mvn": error=2, No such file or directory
+
+  - id: travis-worker-failed
+    title: Travis CI's worker failed by itself
+    class: infra
+    general: true
+    advice: Run the job again.
+    match:
+      regex:
+        - '^An error occurred while generating the build script'
+        - '[Tt]here was an error with the connection to the VM'
+        - 'the VM stalled during your build'
+    examples:
+      - log: 'An error occurred while generating the build script.'
+      - log: "We're sorry, but there was an error with the connection to the VM."
+      - log: "I'm sorry but the VM stalled during your build and was not recoverable."
+      - {matches: false, log: 'No output has been received in the last 10m0s, this potentially indicates a stalled build.'}

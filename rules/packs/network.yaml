@@ -114,7 +114,7 @@ rules:
                 - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out)'
                 - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds)'
                 - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
-                - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|Recv failure|returned error: (?:429|5\d\d))'
+                - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|Connection died|Recv failure|returned error: (?:429|5\d\d))'
             # Bundler wraps its message.
             - sequence:
                 - regex: '^Could not fetch specs from https://'
@@ -177,6 +177,12 @@ rules:
                     - 'status_code: (?:7|18|28|35|52|56|92)$'
                     - 'returned error: (?:429|50[0234])'
               within: 30
+            # vcpkg reports a failed download as a failed build.
+            - sequence:
+                - regex: 'error: .*(?:response|status) code (?:429|50[0234])\b'
+                - regex: '^CMake Error at \S*vcpkg_download_distfile'
+                - regex: '^error: building \S+ failed with: BUILD_FAILED'
+              within: 20
             - regex: 'Invoke-(?:WebRequest|RestMethod) ?: .*(?:success: (?:429|50[234])|forcibly closed)'
             - sequence:
                 - regex: 'curl: \((?:28|52|56)\) '
@@ -253,6 +259,11 @@ rules:
       - log: |
           error: downloading 'https://tools.example/left.tar.gz' failed
             The requested URL returned error: 503
+      - log: |
+          error: https://tools.example/left.tar.gz: failed: status code 503
+          CMake Error at scripts/cmake/vcpkg_download_distfile.cmake:32 (message):
+            Download failed, halting portfile.
+          error: building left:x64-linux failed with: BUILD_FAILED
       - log: 'Invoke-WebRequest: Response status code does not indicate success: 503 (Service Unavailable).'
       - log: |
           curl: (56) Recv failure: Connection reset by peer
@@ -358,6 +369,195 @@ rules:
           Get "https://data.example.org/a": EOF
           E   Failed: DID NOT RAISE <class 'ConnectionError'>
       - {matches: false, log: 'Cluster operator authentication Available is False with RouteDown: Get "https://oauth.example.org/": EOF'}
+
+  - id: remote-fetch-failed
+    title: Fetching from a remote server failed, for a reason that passes
+    class: infra
+    general: true
+    fallback: true
+    advice: The server or the way to it failed. Run the job again.
+    match:
+      # For any tool: a passing reason, on or near a line which says that a fetch failed.
+      all:
+        - all:
+            - regex:
+                - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
+                - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
+                - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
+                - 'Bad Gateway'
+                - 'Service (?:Temporarily )?Unavailable'
+                - 'Gateway Time-?out'
+                - 'Internal Server Error'
+                - 'Too Many Requests'
+                - 'TOOMANYREQUESTS'
+                - '[Cc]onnection (?:was )?(?:reset|aborted|died|broken|closed (?:before|prematurely|unexpectedly|while))'
+                - 'ConnectionReset'
+                - 'forcibly closed by the remote'
+                - 'ECONNRESET'
+                - 'ETIMEDOUT'
+                - 'ESOCKETTIMEDOUT'
+                - 'EAI_AGAIN'
+                - 'socket hang up'
+                - 'other side closed'
+                - '(?:[Cc]onnect(?:ion)?|[Oo]peration|[Rr]ead|[Rr]equest|handshake) (?:has )?timed out'
+                - '[Tt]imed out .*while downloading'
+                - 'i/o timeout'
+                - 'network timeout'
+                - 'Client\.Timeout'
+                - 'Timeout was reached'
+                - '(?:Connect(?:ion)?|Read|Open|Response|Socket) ?Timeout(?:Error|Exception|\W*$)'
+                - '(?:[Uu]nexpected|Premature|early) EOF(?:$|[^ ]| [^w])'
+                - 'IncompleteRead'
+                - 'Premature end of Content-Length'
+                - 'end of file before message length'
+                - '(?:TLS|tls) handshake (?:timeout|eof)'
+                - 'SSL_ERROR_SYSCALL'
+                - 'Remote host (?:terminated the|closed connection during) handshake'
+                - 'Failure when receiving data from the peer'
+                - 'Stream error in the HTTP/2'
+                - 'stream error: .*INTERNAL_ERROR'
+                - 'was not closed cleanly'
+                - 'Temporary failure in name resolution'
+                - 'server misbehaving'
+            - regex:
+                - '(?:[Ff]ailed|[Uu]nable) to download'
+                - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
+                - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
+                - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
+                - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
+                - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
+                - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
+                - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
+                - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
+                - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
+                - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
+                - '(?:curl|wget) operation failed'
+          within: 6
+        # A server of the job's own, an answer that will not change, or a test.
+        - not:
+            output:
+              - '(?:://|[Cc]onnect(?:ing)? to |tcp |->|ECONN\w+ |ETIMEDOUT )(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])'
+              - 'https?://[\w-]+(?::\d+)?/'
+              - 'https?://[\w.-]*(?:\.apps\.|api\.ci-op-|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)[:/])'
+              - '\b40[134]\W{1,3}(?:Unauthorized|Forbidden|Not Found|Client Error)'
+              - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|returned error)(?: ?[Cc]ode)?\W{1,4}40[134]\b'
+              - '(?:[Cc]hecksum|[Hh]ash|[Dd]igest) mismatch'
+              - 'manifest unknown'
+              - 'pull access denied'
+              - 'certificate (?:has expired|verify failed|signed by unknown)'
+              - 'AssertionError'
+              - 'DID NOT RAISE'
+              - '\b[Ee]xpected:? .*\b(?:but|got)\b'
+              - 'Degraded(?: is |=)True'
+              - 'Available(?: is |=)False'
+        - not: {step: '(?i:health|smoke|localhost)'}
+    examples:
+      - log: |
+          error: Failed to download distributions
+            response code 502.
+      - log: |
+          Cannot download "https://tools.example/left.node":
+            HTTP/2 503
+      - log: |
+          Attempt 2 of 2 failed when downloading https://tools.example/left.tar.gz.
+            https://packages.example/left - 502
+      - log: |
+          Download failed, halting portfile.
+            502 Bad Gateway
+      - log: |
+          cannot resolve https://tools.example/left.7z
+            503 Service Unavailable
+      - log: |
+          Error: Failed to install provider
+            504 Gateway Time-out
+      - log: |
+          Error while fetching https://tools.example/left.json
+            500 Internal Server Error
+      - log: |
+          error: error sending request for url (https://tools.example/left.ts)
+            429 Too Many Requests
+      - log: |
+          Error: request to https://tools.example/left.gz failed
+            TOOMANYREQUESTS: retry-after: 1ms
+      - log: |
+          ERROR: https://tools.example/left.tar.gz
+            [Errno 104] Connection reset by peer
+      - log: |
+          error: GET https://packages.example/left
+            error: ConnectionReset
+      - log: |
+          error: curl operation failed.
+            An existing connection was forcibly closed by the remote host
+      - log: 'error: failed to download left: read ECONNRESET'
+      - log: 'error: failed to download left: connect ETIMEDOUT 192.0.2.7:443'
+      - log: 'error: failed to download left: Error: ESOCKETTIMEDOUT'
+      - log: 'error: failed to download left: getaddrinfo EAI_AGAIN tools.example'
+      - log: 'error: failed to download left: socket hang up'
+      - log: 'error: failed to download left: SocketError: other side closed'
+      - log: 'error: failed to download left: Caused by: operation timed out'
+      - log: 'error: failed to download left: Timed out after 30.0s while downloading left'
+      - log: 'error: failed to download left: dial tcp 192.0.2.7:443: i/o timeout'
+      - log: 'error: failed to download left: network timeout at: https://tools.example/left'
+      - log: 'error: failed to download left: net/http: request canceled (Client.Timeout'
+      - log: 'error: failed to download left: Timeout was reached (28)'
+      - log: 'error: failed to download left: java.net.SocketTimeoutException'
+      - log: 'error: failed to download left: unexpected EOF'
+      - log: 'error: failed to download left: IncompleteRead(4096 bytes read)'
+      - log: 'error: failed to download left: Premature end of Content-Length delimited message body'
+      - log: 'error: failed to download left: end of file before message length reached'
+      - log: 'error: failed to download left: error trying to connect: tls handshake eof'
+      - log: 'error: failed to download left: OpenSSL SSL_connect: SSL_ERROR_SYSCALL'
+      - log: 'error: failed to download left: Remote host terminated the handshake'
+      - log: 'error: failed to download left: curl error: Failure when receiving data from the peer'
+      - log: 'error: failed to download left: Stream error in the HTTP/2 framing layer'
+      - log: 'error: failed to download left: stream error: stream ID 1; INTERNAL_ERROR'
+      - log: 'error: failed to download left: HTTP/2 stream 1 was not closed cleanly'
+      - log: 'error: failed to download left: Temporary failure in name resolution'
+      - log: 'error: failed to download left: lookup tools.example: server misbehaving'
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; GET http://127.0.0.1:4873/left'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; from http://fixtures:8080/left'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; from https://files.shop.svc/left'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; mirror 2: 404 Not Found'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; mirror 2: status code 403'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; mirror 2: checksum mismatch'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; mirror 2: manifest unknown'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; mirror 2: pull access denied'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; mirror 2: certificate has expired'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; AssertionError: the download should work'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; Failed: DID NOT RAISE'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; expected success but got an error'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; Cluster operator insights Degraded is True'}
+      - {matches: false, log: 'error: failed to download left: 502 Bad Gateway; Cluster operator console Available is False'}
+      - matches: false
+        step: Smoke test
+        log: |
+          error: failed to download left
+            502 Bad Gateway
+      - matches: false
+        log: |
+          warning: unable to download left: HTTP error 502; retrying in 329 ms
+      - matches: false
+        log: |
+          Error: failed to fetch the cart of user 7
+            500 Internal Server Error
+      - matches: false
+        log: |
+          error: failed to download left: no such version
+
+  - id: proxy-unreachable
+    title: The job's HTTP proxy did not answer
+    class: infra
+    general: true
+    retest: false
+    advice: Check HTTPS_PROXY in the job's environment. If it is right, run the job again.
+    match:
+      regex:
+        - 'proxyconnect tcp: dial tcp \S+ (?:connect: connection refused|i/o timeout)'
+        - 'ProxyError\(.(?:Cannot|Unable to) connect to proxy'
+    examples:
+      - log: 'Get "https://packages.example/left.zip": proxyconnect tcp: dial tcp 192.0.2.7:3128: connect: connection refused'
+      - log: "ERROR: Could not install packages due to an OSError: ProxyError('Cannot connect to proxy.')"
+      - {matches: false, log: 'Get "http://localhost/": dial tcp 127.0.0.1:80: connect: connection refused'}
 
   - id: tls-certificate-expired
     title: A server's certificate has expired
