@@ -93,7 +93,7 @@ func (p *pass) actionsFailures(w github.WorkflowRun, attempt github.Attempt) []*
 				if err != nil {
 					return openedRun{}, err
 				}
-				return openedRun{Run: r.Run, late: r.LogMissing, close: r.Close}, nil
+				return openedRun{Run: r.Run, late: r.LogMissing, close: r.Close, passing: p.actionsPassing(w, job)}, nil
 			},
 		}))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
@@ -49,6 +50,8 @@ type openedRun struct {
 	// late reports, once the run has been read, whether more of it may yet arrive.
 	late  func() bool
 	close func() error
+	// passing finds the job's last pass.
+	passing triage.Passing
 }
 
 // meet returns this pass's one record of a failed run.
@@ -125,7 +128,7 @@ func (p *pass) judge(ctx context.Context, f *failure) error {
 		return err
 	}
 	defer func() { _ = e.close() }() // it only discards downloads
-	if f.verdict, err = p.rules.Judge.Analyze(ctx, e.Run); err != nil {
+	if f.verdict, err = p.rules.Judge.AnalyzeWith(ctx, e.Run, e.passing); err != nil {
 		return err
 	}
 	if _, limited := postponed(f.verdict.Unavailable); limited {

@@ -195,8 +195,9 @@ func (p *pass) openPresubmit(ctx context.Context, l prow.Location, statusContext
 	}
 	return openedRun{
 		Run: r.Run, optional: r.Optional, testName: name,
-		late:  func() bool { return l.Build != "" && awaitsArtifacts(r, said) },
-		close: func() error { return nil },
+		late:    func() bool { return l.Build != "" && awaitsArtifacts(r, said) },
+		close:   func() error { return nil },
+		passing: p.prowPassing(r),
 	}, nil
 }
 

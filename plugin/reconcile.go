@@ -56,6 +56,7 @@ type pass struct {
 	errand   errand
 	failures map[string]*failure             // by run; those met in this pass
 	attempts map[pull.Attempt]github.Attempt // listed in this pass
+	passed   map[int64][]*passedRun          // by workflow; listed in this pass
 	reruns   retest.Reruns
 
 	// What came of it.
@@ -68,7 +69,7 @@ func (b *bot) newPass(repo string, number int, e handlers.Event, received time.T
 	return &pass{
 		bot: b, repo: b.github.Repo(repo), number: number, event: e, received: received, memory: m,
 		log:      b.log.WithFields(logrus.Fields{"repo": repo, "pull": number}),
-		failures: map[string]*failure{}, attempts: map[pull.Attempt]github.Attempt{},
+		failures: map[string]*failure{}, attempts: map[pull.Attempt]github.Attempt{}, passed: map[int64][]*passedRun{},
 	}
 }
 

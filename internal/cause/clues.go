@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/citriage/ci-triage/internal/baseline"
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/rules"
@@ -48,7 +49,8 @@ const (
 	Heading
 	Warning
 	Tagged
-	Blank // it has no letter or digit
+	Passing // a passing run of the job printed it too
+	Blank   // it has no letter or digit
 )
 
 var kindOfClue = map[rules.ClueKind]Kinds{
@@ -74,6 +76,8 @@ type Clues struct {
 	matcher *scan.Matcher
 	kinds   []Kinds // by pattern
 	counts  pattern.List
+
+	baseline *baseline.Baseline // may be nil
 }
 
 // CompileClues prepares a layout's clues.
@@ -108,6 +112,8 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 	for i, l := range lines {
 		if !strings.ContainsFunc(l.Text, isWordPart) {
 			kinds[i] = Blank
+		} else if c.baseline.Printed(l.Text) {
+			kinds[i] = Passing
 		}
 		text.WriteString(l.Text[:min(len(l.Text), maxClueBytes)])
 		text.WriteByte('\n')

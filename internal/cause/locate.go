@@ -48,6 +48,8 @@ const (
 	weightWarning   = 1.25
 	weightPlain     = 1.0
 	weightEcho      = 0.5
+	// sharePassing puts what a passing run printed too below an echo, in the same order.
+	sharePassing = 0.1
 
 	bonusInTest    = 3.0  // what a failed test printed outranks all around it
 	bonusRestated  = 0.5  // tools repeat the error that stopped them
@@ -75,6 +77,8 @@ func strength(k Kinds) float64 {
 	switch {
 	case k.Has(Blank):
 		return 0
+	case k.Has(Passing):
+		return strength(k&^Passing) * sharePassing
 	case k.Has(Warning):
 		return weightWarning
 	case k.Has(Cancel):
@@ -192,7 +196,7 @@ func pastHeading(lines []Line, at int) int {
 	message := at
 	for i := at + 1; i < min(len(lines), at+headingGap) && lines[i].Part == lines[at].Part; i++ {
 		switch k := lines[i].Kinds; {
-		case k.Has(Blank | Heading):
+		case k.Has(Blank | Heading | Passing):
 		case k.Has(Local) && message == at:
 			return i
 		case k.Has(Trace | Echo | Command | Harmless):

@@ -17,7 +17,7 @@ import (
 
 var analyzeFormats = []string{"text", "markdown", "json"}
 
-type analyzeOptions struct{ job, rules, format, database string }
+type analyzeOptions struct{ job, rules, format, database, passing string }
 
 func (p Process) analyzeCommand() *cobra.Command {
 	var o analyzeOptions
@@ -34,6 +34,7 @@ is taken to have failed.
 The exit status is 0 whatever the verdict, 2 for bad usage or input, and 3 if the
 run could not be fetched.`,
 		Example: `  ci-triage analyze examples/rollback-run
+  ci-triage analyze failed.log --passing passed.log
   make test 2>&1 | ci-triage analyze -
   ci-triage analyze gs://BUCKET/logs/JOB/BUILD --format json
   ci-triage analyze https://github.com/ORG/REPO/actions/runs/ID`,
@@ -50,6 +51,7 @@ run could not be fetched.`,
 	flags.StringVar(&o.rules, "rules", "", "a rule `FILE` to layer over the built-in packs")
 	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the verdict: text, markdown or json")
 	flags.StringVar(&o.database, "database", "", "also record the run in the history at this `FILE` or postgres:// URL")
+	flags.StringVar(&o.passing, "passing", "", "a passing run of the same job, as another `TARGET`: what it printed too is no cause")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(analyzeFormats, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }
@@ -58,11 +60,14 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 	if !slices.Contains(analyzeFormats, o.format) {
 		return badInput("--format %q is not one of %s", o.format, strings.Join(analyzeFormats, ", "))
 	}
+	if o.passing != "" && o.passing == address {
+		return badInput("--passing %s is the run that is being judged; give another run of its job", address)
+	}
 	judge, err := p.loadJudge(o.rules)
 	if err != nil {
 		return err
 	}
-	judged, err := p.judgeTargets(ctx, judge, address, o.job)
+	judged, err := p.judgeTargets(ctx, judge, address, o)
 	if err != nil {
 		return err
 	}
@@ -90,19 +95,19 @@ type judgedTarget struct {
 }
 
 // judgeTargets judges the runs at an address, and returns the most serious first.
-func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address, job string) ([]judgedTarget, error) {
+func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address string, o analyzeOptions) ([]judgedTarget, error) {
 	var downloaded progress
 	if urlScheme.MatchString(address) {
 		defer downloaded.show(p.Stderr, p.isTerminal(p.Stderr))()
 	}
-	targets, err := p.openTargets(ctx, address, job, true)
+	targets, err := p.openTargets(ctx, address, o.job, true)
 	if err != nil {
 		return nil, err
 	}
 	var judged []judgedTarget
 	for _, t := range targets {
 		t.Files = countedFiles{t.Files, &downloaded}
-		verdict, err := judge.Analyze(ctx, t.Run)
+		verdict, err := p.analyzeTarget(ctx, judge, t, o.passing)
 		t.Close()
 		if err != nil {
 			return nil, err

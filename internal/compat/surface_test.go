@@ -106,6 +106,7 @@ func (f facts) addJSONOutputs(w *world, r release) {
 		fields("analyze", target, "--rules", ruleFile)
 		fields("rules backtest", target, aborted, "--rules", ruleFile)
 	}
+	fields("analyze", w.file(testLog), "--passing", w.file("ok\n"))
 	fields("analyze", twoJobs, "--rules", ruleFile)
 	fields("rules explain", rollback, "--rules", ruleFile, "--rule=stuck-going-back")
 	fields("rules explain", w.file("error: no lease from anywhere\n"), "--rules", ruleFile, "--rule=no-lease")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/baseline"
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/internal/phase"
@@ -18,6 +19,7 @@ type Input struct {
 	Failures    []*failure.Failure
 	Situation   phase.Situation
 	Totals      *Totals
+	Baseline    *baseline.Baseline // nil without a passing run
 }
 
 // An evaluation asks conditions of one run's failures.
@@ -114,7 +116,7 @@ func stepFallback(step *failure.Failure, matches []Match) []Match {
 		for _, h := range m.evidence {
 			for _, out := range step.Outputs {
 				i := slices.IndexFunc(h.leaf.hitsIn(out).Kept, func(h failure.Hit) bool {
-					return out.Owner(h.At) != failure.OfTest && !out.Kinds[h.At].Has(cause.Assertion|cause.Command)
+					return out.Owner(h.At) != failure.OfTest && !out.Kinds[h.At].Has(cause.Assertion|cause.Command|cause.Passing)
 				})
 				if i >= 0 && m.Fallback && !m.LastResort && m.blamesCode() {
 					m.outcome = hitting(onLine, h.leaf.hitAt(out, h.leaf.hitsIn(out).Kept[i]))

@@ -211,7 +211,7 @@ func (e *evaluation) earlyHit(leaf *node, out *failure.Output) (hit, bool) {
 		return hit{}, false
 	}
 	for _, first := range e.Totals.logs[out.File].slots[leaf.slot].hits {
-		if first.Index >= out.From && first.Index < out.Lines[0].Index {
+		if first.Index >= out.From && first.Index < out.Lines[0].Index && !e.Baseline.Printed(first.Text) {
 			return first, true
 		}
 	}

@@ -29,6 +29,8 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return "was printed while the tests ran, and not by one that failed"
 	case kinds.Has(cause.Command) && !kinds.Has(cause.Assertion):
 		return "is an echoed command, not output"
+	case kinds.Has(cause.Passing) && (!f.IsTest() || !leaf.regexp.Match(f.Name)):
+		return "was printed by a passing run too"
 	case r.RollbackSpecific() && out.InLog() && e.Situation.BeforeTurn(out.Place(at)):
 		return "comes before the turn-around"
 	case r.LastResort && kinds.Has(cause.Harmless):

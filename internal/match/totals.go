@@ -52,6 +52,19 @@ func (all *Totals) Add(t *Tally, rank int) {
 	}
 }
 
+// FirstHits returns the text of each condition's first hits in the job's logs,
+// which may come before the output that is kept of a long step.
+func (all *Totals) FirstHits() (texts []string) {
+	for _, t := range all.logs {
+		for _, s := range t.slots {
+			for _, h := range s.hits {
+				texts = append(texts, h.Text)
+			}
+		}
+	}
+	return texts
+}
+
 // MissOwn notes that the run has no log or report that could be read.
 func (all *Totals) MissOwn() { all.miss(func(n *node) bool { return n.reads(File{Own: true}) }) }
 

@@ -65,8 +65,7 @@ func (j *Judge) Only(r *rules.Rule) *Judge {
 // Analyze judges a run. What cannot be read becomes a notice in the verdict, so
 // the only error is the context's.
 func (j *Judge) Analyze(ctx context.Context, r *run.Run) (*verdict.Verdict, error) {
-	v, _, err := j.judge(ctx, j.newReader(r))
-	return v, err
+	return j.AnalyzeWith(ctx, r, Passing{})
 }
 
 // Explain judges a run and shows how the rule with the given id fared, or with
@@ -135,7 +134,11 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 	result := j.rules.Decide(in)
 
 	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoter(r), clues: j.clues, locations: j.locations}
-	v, err := c.verdict(ctx)
+	alone, err := c.verdict(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	v, err := j.compare(ctx, files.passing, c, in, alone)
 	return v, result, err
 }
 

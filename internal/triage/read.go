@@ -25,6 +25,7 @@ type reader struct {
 	budget  scan.Budget
 	totals  *match.Totals
 	journal journal
+	passing Passing
 
 	// These are set only when explaining.
 	focus   string // the rule whose files are read in any case

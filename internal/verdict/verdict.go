@@ -33,6 +33,8 @@ type Verdict struct {
 	Notices  []string    `json:"notices"`
 	// Fingerprint is equal for runs that are one incident. It is empty if there is nothing to go by.
 	Fingerprint string `json:"fingerprint"`
+	// Passing is the address or the log's name of the passing run that it was compared with, if any.
+	Passing string `json:"passing,omitempty"`
 
 	// Unavailable is the first read error that wraps run.ErrUnavailable. If it
 	// is set, a later attempt may reach a fuller verdict.

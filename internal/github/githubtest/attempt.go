@@ -1,6 +1,7 @@
 package githubtest
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -80,6 +81,10 @@ func (x *exchange) listRuns() reply {
 			return invalid
 		}
 	}
-	runs = filter(runs, func(r *Run) bool { return (event == "" || event == r.event) && !r.created.Before(since) })
+	allows := func(wanted, value string) bool { return wanted == "" || wanted == value }
+	runs = filter(runs, func(r *Run) bool {
+		return allows(event, r.event) && !r.created.Before(since) && allows(x.query("branch"), r.branch) &&
+			allows(x.query("status"), r.latest().conclusion()) && allows(x.req.PathValue("workflow_id"), fmt.Sprint(nameID(r.name)))
+	})
 	return ok(object{"total_count": len(runs), "workflow_runs": page(x, reversed(runs), func(r *Run) object { return r.latest().json() })})
 }

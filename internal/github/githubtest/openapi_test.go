@@ -83,6 +83,7 @@ func useEveryRoute(t *testing.T, gh *Server, endpoint string) {
 	must(0, repo.EditIssue(ctx, must(repo.CreateIssue(ctx, "title", "body")).Number, "title", "more"))
 	must(repo.IssuesBy(ctx, AppLogin))
 	must(repo.QueueRuns(ctx, time.Unix(0, 0)))
+	must(repo.PassedRuns(ctx, must(repo.WorkflowRun(ctx, fake.Run("push", "CI", Passed("unit")).ID, 0)).WorkflowID, DefaultBranch, 2))
 	must(repo.WorkflowRun(ctx, ci.ID, 0))
 	must(repo.WorkflowRun(ctx, ci.ID, 1))
 

@@ -48,6 +48,7 @@ var routes = []route{
 	{http.MethodPatch, repoPath + "/issues/{issue_number}", "issues:write", (*exchange).editIssue},
 
 	{http.MethodGet, repoPath + "/actions/runs", "actions:read", (*exchange).listRuns},
+	{http.MethodGet, repoPath + "/actions/workflows/{workflow_id}/runs", "actions:read", (*exchange).listRuns},
 	{http.MethodGet, repoPath + "/actions/runs/{run_id}", "actions:read", (*exchange).getRun},
 	{http.MethodGet, repoPath + "/actions/runs/{run_id}/attempts/{attempt_number}", "actions:read", (*exchange).getRun},
 	{http.MethodGet, repoPath + "/actions/runs/{run_id}/attempts/{attempt_number}/jobs", "actions:read", (*exchange).listJobs},

@@ -55,6 +55,9 @@ func (g *GCS) Upload(r Run) string {
 	}
 	maps.Copy(files, r.Files)
 	g.Put(r.Address(), files)
+	if r.Pull != 0 {
+		g.Put(fmt.Sprintf("gs://%s/pr-logs/directory/%s", r.Bucket, r.Job), map[string]string{fmt.Sprint(r.Build, ".txt"): r.Address()})
+	}
 	return r.DeckURL()
 }
 
