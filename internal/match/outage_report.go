@@ -30,7 +30,7 @@ type outageReport struct {
 	first   int // the position of the first hit; if the evidence is elsewhere, the end
 	cleanup int // where the tidying up begins
 	// suite says that the output is a suite's. Any of its tests may have printed
-	// the trouble, so it must end with the report, and has no sequels.
+	// the trouble, so it must end with the report.
 	suite bool
 
 	left     []failure.Entry // of the ledger, those that are no part of the report
@@ -104,7 +104,7 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true
 	}
-	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception) && !r.suite
+	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
 }
 
 // sameVoice reports whether an error has the same logger's tag as a line of the

@@ -66,7 +66,7 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		!state.headed && len(f.markers.formats[m.format].Heading) > 0 {
 		return
 	}
-	f.runner(m.format).note(m.role, h.Index)
+	f.runner(m.format).note(m, h.Index)
 	switch m.role {
 	case testHeading:
 		state.headed = true

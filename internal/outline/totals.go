@@ -18,6 +18,7 @@ type runnerState struct {
 	began       int    // the index of its last begin marker
 	closed      int    // of the last line that closed a suite or a run
 	first, last int    // of its first and last markers since then, or 0
+	format      int    // of the first marker on that last line
 	// busy is the index of its last marker if that began a test or told of a
 	// failed one, or else 0. It is as of the line before last.
 	busy, nextBusy int
@@ -34,23 +35,22 @@ type total struct {
 func (f *testFinder) runner(format int) *runnerState { return &f.runners[f.markers.runners[format]] }
 
 // note takes a marker. An end marker may be any rule of dashes, so it opens a run
-// only if another marker is on the next line.
-func (r *runnerState) note(marker role, index int) {
-	if marker == testBegin {
+// only if another marker of its format is on the next line.
+func (r *runnerState) note(m marker, index int) {
+	if m.role == testBegin {
 		r.began, r.suite = index, ""
 	}
-	if r.first == 0 && marker != testEnd {
-		if r.first = index; r.last == index-1 && r.last > r.closed {
+	if r.first == 0 && m.role != testEnd {
+		if r.first = index; r.last == index-1 && r.last > r.closed && r.format == m.format {
 			r.first = r.last
 		}
 	}
 	if index > r.last {
-		r.busy, r.nextBusy = r.nextBusy, 0
+		r.last, r.format, r.busy, r.nextBusy = index, m.format, r.nextBusy, 0
 	}
-	if marker == testStart || marker == testFailed {
+	if m.role == testStart || m.role == testFailed {
 		r.nextBusy = index
 	}
-	r.last = index
 }
 
 // endRun notes a stretch in which a runner was at work.

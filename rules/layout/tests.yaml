@@ -8,7 +8,7 @@ layout:
       failed: '--- FAIL: (?P<name>\S+) \(\d'
       end:
         - '--- (?:PASS|SKIP): '
-        - '^FAIL(?:\t| *$)'
+        - '^FAIL *$'
       continues:
         - '^\s'
         # The test's own panic, and its stack.
