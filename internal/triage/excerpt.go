@@ -128,6 +128,7 @@ func markedLines(f *failure.Failure, out *failure.Output) []cause.Line {
 		return stepLines(f, out)
 	}
 	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
+	said := slices.IndexFunc(lines, func(l cause.Line) bool { return l.Index > f.At.Index && !l.Kinds.Has(cause.Blank) })
 	for i := range lines {
 		switch l := &lines[i]; {
 		case out.File == f.At.File && l.Index == f.At.Index, out.Message > 0 && i == 0:
@@ -136,6 +137,8 @@ func markedLines(f *failure.Failure, out *failure.Output) []cause.Line {
 			l.Kinds |= cause.Error
 		case out.Message > 0 && i > out.Message:
 			l.Part = cause.OfStep
+		case i == said && !strings.Contains(f.Name, strings.TrimSpace(l.Text)): // most runners put the message first
+			l.Kinds |= cause.Hint
 		case strings.HasSuffix(l.Text, f.Name): // a list of failed tests has no values
 			l.Kinds &^= cause.Assertion
 		}

@@ -27,7 +27,9 @@ layout:
 
     - kind: heading
       lines:
-        - '^\s*(?:Error: )?(?:expect|expect\.\w+)\([\w.()]*\)\.[\w.]+\((?:expected|\.\.\.expected)?\)(?: failed)?(?: // .*)?$'
+        - '^\s*(?:Error: )?(?:expect|expect\.\w+)\([\w.()]*\)\.[\w.]+\([\w., ]*\)(?: failed)?(?: // .*)?$'
+        - '^\s*[-+] (?:Expected|Received|Snapshot) +[-+] \d+$|^\s*Snapshot name: |^\s*Expected:$'
+        - '^(?:E +|\s*)[\w.$]*(?:Error|Exception): *$|\b[Tt]he following\b.*:$'
         - 'panicked at \S+:\d+:\d+:$'
         - '^\s*(?:\[FAILED\] |fail \[\S+\]: )(?:Unexpected error:|Expected|Expected success, but got an error:)? *$|^\s*<\*?[\w.]+ \| .*>: *$'
         - '^CMake Error at \S+ \(\w+\):$'
@@ -122,6 +124,7 @@ layout:
     - kind: exception
       lines:
         - '(?:^\s*|: |\] |" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
+        - '^\s+(?:[a-z]\w*\.)+[A-Z][\w$]* at \w+\.\w+:\d+$'
         - '^Exception in thread |Uncaught |Unhandled (?:exception|rejection)'
         - '\((?:\w+::)*\w+Error\)$'
 

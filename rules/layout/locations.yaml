@@ -10,7 +10,7 @@ layout:
         # A finding under a heading that names its file.
         - '^(?:##\[(?:error|warning)\])?\s+(?P<line>\d+):\d+\s+(?:error|warning|✖|⚠)\s|^\s*(?P<line>\d+) \| ERROR '
         # Formatters and diffs name only the file.
-        - '(?:^[Ww]ould reformat:? |^\[warn\] |^diff --git a/|^file: |^ERROR in |^\s*ERROR: |Merge conflict in )(?P<file>[\w@.+/\\-]+\.[A-Za-z]\w{0,9})(?:\s|$)'
+        - '(?:^[Ww]ould reformat:? |^\[warn\] |^diff --git a/|^--- a/|^\+\+\+ b/|^file: |^ERROR in |^\s*ERROR: |Merge conflict in )(?P<file>[\w@.+/\\-]+\.[A-Za-z]\w{0,9})(?:\s|$)'
         - '"(?:path|file|filename)": ?"(?P<file>[^"]+\.\w+)".*?"(?:line|row)": ?(?P<line>\d+)'
       above:
         - '^ERROR\S* in (?P<file>\S+\.\w+) (?P<line>\d+):'

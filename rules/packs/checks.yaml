@@ -222,3 +222,22 @@ rules:
       - log: '│ Error: Reference to undeclared input variable'
       - log: '! Undefined control sequence.'
       - {matches: false, log: '** (Mix) Could not start application cart'}
+
+  - id: dependabot-cannot-update
+    title: Dependabot could not make its update ({{type}})
+    class: code
+    general: true
+    advice: The type says what in the manifests or their versions stops it. Another run would end the same way.
+    match:
+      all:
+        - output: '^\|(?:.*\|)? (?P<type>[a-z]+(?:_[a-z]+)+) +\|$'
+        - contains: Dependabot encountered
+        - not: {output: '^\|.*(?:_timed_out|_not_reachable|out_of_disk|out_of_memory) +\|$'}
+    examples:
+      - log: |
+          | transitive_update_not_possible |
+          ##[error]Dependabot encountered an error performing the update
+      - matches: false
+        log: |
+          | left | private_source_timed_out |
+          ##[error]Dependabot encountered an error performing the update

@@ -56,6 +56,7 @@ rules:
         - '(?i)\b(?:dead|broken) links?\b'
         - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
         - '(?i)\bplease (?:re-?)?run\b'
+        - '(?i)^\W*run \W.+\W (?:to|and) \w'
     examples:
       - log: 'Whitespace check found 1 issues:'
       - log: '3 broken links found'
@@ -67,6 +68,7 @@ rules:
       - log: 'cart.toml is not properly formatted'
       - log: 'The docs have changed. Please run just docs.'
       - {matches: false, log: 'Found 0 errors.'}
+      - log: 'Run ''make docs'' to create the manual'
 
   - id: shape-diff
     title: The job found a difference that should not be there
@@ -161,7 +163,7 @@ rules:
         - '(?i)\bassert(?:ion)?\b.*\b(?:fail|error)'
         - '(?i)\b(?:test )?time(?:d )?out (?:of|after) \d+ ?m?s\b.*\b(?:exceeded|waiting)'
         - '(?i)(?:^|\s)(?:[1-9]\d*|some)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|scenarios?)(?: have| has)? failed\b'
-        - '^\W*(?:\w+\W+)?(?:FAIL|FAILED)\b\W+\w'
+        - '^\W*(?:FAIL|FAILED)\b\W+\w'
         - '^\s*not ok \d'
         - '\.\*\*\*Failed '
         - '^\s*[✘✗✕] \S'
@@ -199,7 +201,6 @@ rules:
         - '^ERROR: Failed building wheel for '
         - '^error: failed to run custom build command for '
         - '\bERR_PNPM_(?:[A-EG-Z]|FR)\w+'
-        - '^\|.* [a-z]+(?:_[a-z]+)+ +\|$'
     examples:
       - log: '[ERROR] Failed to execute goal org.example:enforcer:3.1:enforce on project cart: Some rules have failed.'
       - log: '[ERROR] Some problems were encountered while processing the POMs:'
@@ -214,9 +215,6 @@ rules:
       - log: 'ERROR: Failed building wheel for cart'
       - log: 'error: failed to run custom build command for `cart v0.1.0`'
       - log: ' ERR_PNPM_NO_SCRIPT  Missing script: build'
-      - log: |
-          | dependency_file_not_resolvable |
-          ##[error]Dependabot encountered an error performing the update
       - {matches: false, log: '[ERROR] Failed to execute goal on project cart: Connection refused'}
 
   - id: shape-missing
@@ -228,15 +226,15 @@ rules:
     match:
       output:
         - 'command not found\b'
-        - '^\S*sh: (?:line )?\d+: \S+: (?:not found|Permission denied)'
+        - '^\S+: (?:line )?\d+: \S+: (?:not found|Permission denied)'
         - 'is not recognized as (?:an internal|(?:the|a) name)'
         - '[Nn]o such file or directory'
         - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
-        - '(?i)(?:error|fatal).*\b(?:does not exist|not found|no files were found|is required|is not set|must be set)\b'
+        - '(?i)(?:error|fatal).*\b(?:does not exist|not found|no files were found|is required|is not set|must be set|not installed)\b'
         - 'Input required and not supplied: '
         - '\bset the [A-Z][A-Z_]+ environment variable'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
-        - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad revision|not a git repository|invalid reference|couldn.t find remote ref)'
+        - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad revision|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
     examples:
       - log: 'ci.sh: line 1: pnpm: command not found'
       - log: 'sh: 1: eslint: not found'
@@ -252,6 +250,35 @@ rules:
         log: |
           curl: (6) Could not resolve host: tools.example
           tar: tools.tgz: Cannot open: No such file or directory
+
+  - id: shape-invalid
+    title: A tool rejected what it was given
+    class: code
+    general: true
+    last_resort: true
+    advice: Correct what the message names. Another run would get the same answer.
+    match:
+      output:
+        - '(?i)^\W*(?:\w+ )?(?:error|err!|fatal)\b.*\b'
+        - '^(?:ERROR|FATAL|ERRO|FATA)\[.*\b'
+      followed_by:
+        - '(?i)(?:invalid|malformed|illegal|unsupported|unrecognized|incompatible|deprecated|unsafe|dubious)\b'
+        - '(?i)(?:is|are) not (?:a )?(?:valid|allowed|supported|permitted|defined|compatible)\b'
+        - '(?i)(?:must|should) (?:not )?(?:be|have|contain|match|start|end|specify|provide)\b'
+        - '(?i)(?:does|do|did)(?: not|n.t) (?:match|satisfy|meet|contain|support)\b'
+        - '(?i)(?:already exists|duplicate|missing|undefined)\b'
+        - '(?i)unknown (?:file|key|field|property|type|name|module|rule|target)\b'
+        - '(?i)(?:failed|unable) to (?:parse|validate|decode)\b'
+    examples:
+      - log: 'Error: invalid tag "Shop:latest": the name is not lowercase'
+      - log: '##[error]The value "fast" is not allowed for mode'
+      - log: 'error: the version must be greater than 1.2.0'
+      - log: 'ERROR: the wheel does not match this platform'
+      - log: "fatal: tag 'v1.2.0' already exists"
+      - log: "Error: the page links to unknown file: 'basket'"
+      - log: 'FATA[0000] unable to parse the configuration'
+      - {matches: false, log: 'warning: the option is deprecated'}
+      - {matches: false, log: 'Error: invalid response: 502 Bad Gateway'}
 
   - id: shape-refused
     title: A server refused what the job asked of it
