@@ -25,6 +25,8 @@ type StepFormat struct {
 	Failed    []Pattern `yaml:"failed" doc:"Lines that end a step that failed."`
 	Error     []Pattern `yaml:"error" doc:"Lines that show that a step failed, if it ends soon after."`
 	Epilogue  []Pattern `yaml:"epilogue" doc:"Lines that begin a closing summary of the failed steps."`
+	Accounts  []Pattern `yaml:"accounts" doc:"Lines of that summary, or of a test that restates a step, which begin the account of the failed step in the capture name, or give the stage of those that follow in the capture stage."`
+	Stages    []string  `yaml:"stages" doc:"The names of the stages, in the order in which they run."`
 }
 
 // A TestFormat describes one test runner's output. A capture called name, in
@@ -79,15 +81,17 @@ type SummaryTest struct {
 // A Consequence describes failures that follow from another.
 type Consequence struct {
 	Steps      []Pattern `yaml:"steps" doc:"Names of steps that gather or tidy up. Their tests are consequences too."`
+	Stages     []string  `yaml:"stages" doc:"Stages all of whose steps do so."`
 	Tests      []Pattern `yaml:"tests" doc:"Names of tests that restate another failure."`
 	TestsAfter []Pattern `yaml:"tests_after" doc:"Lines that close one runner's report; a test that fails on that line or the next only wraps it."`
 }
 
 // A PhaseMarker gives the signs of one phase.
 type PhaseMarker struct {
-	Phase Phase     `yaml:"phase,required" doc:"The phase that these signs show."`
-	Lines []Pattern `yaml:"lines" doc:"Lines printed in this phase. The last one in the failed step decides."`
-	Steps []Pattern `yaml:"steps" doc:"Names of steps of this phase, used when no line decides."`
+	Phase  Phase     `yaml:"phase,required" doc:"The phase that these signs show."`
+	Lines  []Pattern `yaml:"lines" doc:"Lines printed in this phase. The last one in the failed step decides."`
+	Steps  []Pattern `yaml:"steps" doc:"Names of steps of this phase, used when no line decides."`
+	Stages []string  `yaml:"stages" doc:"Stages of this phase, used when the step's name does not decide either."`
 }
 
 // A RollbackFormat describes one product's rollback jobs.
@@ -103,7 +107,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -141,4 +145,5 @@ const (
 	ClueHeading     ClueKind = "heading"     // announces an error whose message is on a later line
 	ClueWarning     ClueKind = "warning"     // harmless, but worth more than a plain line
 	ClueTagged      ClueKind = "tagged"      // starts with a logger's tag, and so belongs with neighbours that have the same
+	ClueVague       ClueKind = "vague"       // ends many unrelated failures, and so is no part of a fingerprint
 )

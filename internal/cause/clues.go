@@ -49,6 +49,7 @@ const (
 	Heading
 	Warning
 	Tagged
+	Vague
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
 )
@@ -61,6 +62,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueUnavailable: Unavailable | Diagnosis | Transfer, rules.ClueException: Exception | Error,
 	rules.ClueExit: Exit | Echo, rules.ClueCount: Count | Echo, rules.ClueTimeout: Timeout, rules.ClueTagged: Tagged,
 	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
+	rules.ClueVague: Vague,
 }
 
 // Has reports whether a line is of any of some kinds.

@@ -11,8 +11,9 @@ import (
 // least one that does: the first step, or else a test in it.
 func (fi *Finder) markConsequences(steps []*Failure) {
 	for i, step := range steps {
+		tidies := fi.tidySteps.Match(step.Name) || slices.Contains(fi.tidyStages, step.Stage)
 		// A step that runs tests does more than tidy up, whatever it is called.
-		if i > 0 && fi.tidySteps.Match(step.Name) && !slices.ContainsFunc(step.Outputs, (*Output).showsTests) {
+		if i > 0 && tidies && !slices.ContainsFunc(step.Outputs, (*Output).showsTests) {
 			step.Consequence = true
 			for _, t := range step.Tests {
 				t.Consequence = true

@@ -15,6 +15,7 @@ type Failure struct {
 	Name    string
 	Suite   string // a test's package, class or file; may be empty
 	Alias   string // a test's name with its class, if a report gives one
+	Stage   string // the part of the job that a step ran in, if its CI system says
 	Kind    verdict.FailureKind
 	At      quote.Place // where a test's failure is announced
 	Outputs []*Output   // one from each file that tells of it

@@ -24,6 +24,8 @@ type Finder struct {
 	clues  *cause.Clues
 
 	tidySteps, restatingTests pattern.List
+	accountLines              pattern.List
+	stages, tidyStages        []string
 	summaries                 []summaryTest
 }
 
@@ -32,7 +34,12 @@ type summaryTest struct{ test, event pattern.Regexp }
 // NewFinder prepares a layout. Failures' output will be scanned with the tables.
 func NewFinder(layout *rules.Layout, clues *cause.Clues, tables *pattern.Tables) *Finder {
 	f := &Finder{tables: tables, clues: clues}
+	for _, s := range layout.Steps {
+		f.accountLines = append(f.accountLines, pattern.NewList(s.Accounts...)...)
+		f.stages = append(f.stages, s.Stages...)
+	}
 	for _, c := range layout.Consequences {
+		f.tidyStages = append(f.tidyStages, c.Stages...)
 		f.tidySteps = append(f.tidySteps, pattern.NewList(c.Steps...)...)
 		f.restatingTests = append(f.restatingTests, pattern.NewList(c.Tests...)...)
 	}
@@ -67,7 +74,7 @@ type Result struct {
 // Find works out what failed a run, and examines the output of each failure.
 func (fi *Finder) Find(ctx context.Context, in Input) (Result, error) {
 	var found Result
-	steps := failedSteps(in)
+	steps := fi.failedSteps(in)
 	strays := fi.addReportedTests(steps, in.Reports)
 	for _, step := range steps {
 		found.Failures = append(append(found.Failures, step.Tests...), step)

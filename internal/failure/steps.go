@@ -11,7 +11,7 @@ import (
 
 // failedSteps reconciles what the job's logs and its CI system say of the
 // steps that failed. There is always one: at the least, the job itself.
-func failedSteps(in Input) []*Failure {
+func (fi *Finder) failedSteps(in Input) []*Failure {
 	var steps []*Failure
 	var epilogue *Output
 	marked := false
@@ -32,8 +32,9 @@ func failedSteps(in Input) []*Failure {
 	if len(steps) == 0 {
 		steps = []*Failure{{}}
 	}
-	// An epilogue mixes the errors of all failed steps, so it speaks only for a lone one.
-	if epilogue != nil && len(steps) == 1 {
+	if accounts := fi.accounts(in); len(accounts) > 0 {
+		steps = fi.addAccounts(steps, accounts)
+	} else if epilogue != nil && len(steps) == 1 { // undivided, it mixes the errors of all failed steps
 		steps[0].Outputs = append(steps[0].Outputs, epilogue)
 	}
 	for _, s := range steps {

@@ -30,6 +30,7 @@ func (c chooser) choose(f *failure.Failure, held []Match) []Match {
 	running = c.preferRootCauses(running, held)
 	running = c.addWholeJob(f, running, x)
 	running = c.preferOwnRules(running)
+	running = c.preferSystemTests(running)
 	if len(running) == 0 {
 		return nil
 	}
@@ -130,6 +131,18 @@ func (c chooser) preferOwnRules(running []Match) []Match {
 	})
 }
 
+// preferSystemTests lets a product rule that knows a test or a step by name overrule
+// the fallbacks that blame the code: a test of a whole system fails assertions too.
+func (c chooser) preferSystemTests(running []Match) []Match {
+	i := slices.IndexFunc(running, func(m Match) bool { return m.Class == rules.Product && m.target&(onName|onStep) != 0 })
+	return c.drop(running, func(m Match) string {
+		if i >= 0 && m.General && m.Fallback && m.Class == rules.Code {
+			return "rule " + running[i].ID + " knows it for a test of the product"
+		}
+		return ""
+	})
+}
+
 func includes(matches []Match, r *rule) bool {
 	return slices.ContainsFunc(matches, func(m Match) bool { return m.rule == r })
 }
@@ -152,6 +165,9 @@ func (m Match) precision() int {
 	return 1
 }
 
+// knowsLine reports whether a rule goes by what a failure printed, whatever it is called.
+func (m Match) knowsLine() bool { return m.cause != nil && m.target&onStep == 0 }
+
 // compareMatches puts the rule that says most about a failure first.
 func compareMatches(x, y Match) int {
 	return cmp.Or(
@@ -160,6 +176,7 @@ func compareMatches(x, y Match) int {
 		before(x.Issue != "", y.Issue != ""),
 		before(!x.General, !y.General),
 		before(!x.Retest, !y.Retest),
+		before(x.Fallback && x.knowsLine(), y.Fallback && y.knowsLine()),
 		cmp.Compare(len(y.evidence), len(x.evidence)),
 		cmp.Compare(x.index, y.index),
 	)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
@@ -68,6 +69,7 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 				switch {
 				case h.leaf.op == opStatus: // Actions repeats an error in the job's status text
 					hit[i] = hit[i] || out.Kinds[i].IsError() && h.leaf.regexp.Match(l.Text)
+				case !m.Retest && out.Kinds[i].Has(cause.Timeout): // to name a time limit is not to excuse a hang
 				case hits.Has(i) && out.Owner(i) != failure.OfTest && !onlyAsserted(h.leaf, out.Kinds[i]):
 					hit[i] = true
 				}
@@ -88,8 +90,26 @@ func (x *excuses) report(out *failure.Output, m Match) *outageReport {
 	return x.reports[key]
 }
 
+// timeLimitIn returns the position of the time limit that a rule names and asks no retest for, or -1.
+func (m Match) timeLimitIn(out *failure.Output) int {
+	if m.Retest || m.cause == nil {
+		return -1
+	}
+	if at := out.Position(m.cause.Place); at >= 0 && out.Kinds[at].Has(cause.Timeout) {
+		return at
+	}
+	return -1
+}
+
 func (x *excuses) whyNotIn(out *failure.Output, m Match) string {
 	r, own := x.report(out, m), -1
+	if at := m.timeLimitIn(out); at >= 0 {
+		// The step was still at work, and what it says once stopped follows from that.
+		if i := slices.IndexFunc(r.left, func(e failure.Entry) bool { return e.Kind == failure.Fault && e.At < at }); i >= 0 {
+			return fmt.Sprintf("it does not explain what had already failed, at line %d", r.left[i].Number)
+		}
+		return ""
+	}
 	if m.WholeJob && !m.General {
 		own = slices.Index(hitLines(out, m), true)
 	}

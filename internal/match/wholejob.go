@@ -24,6 +24,9 @@ func (c chooser) addWholeJob(f *failure.Failure, running []Match, x *excuses) []
 		}
 	}
 	whole = c.drop(whole, func(m Match) string {
+		if i := slices.IndexFunc(whole, func(root Match) bool { return root.isRootOf(m.rule) && !m.isRootOf(root.rule) }); i >= 0 {
+			return "rule " + whole[i].ID + " is its root cause"
+		}
 		if !m.Excuses() || includes(running, m.rule) {
 			return ""
 		}

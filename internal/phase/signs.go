@@ -23,16 +23,17 @@ type Signs struct {
 }
 
 type phaseSigns struct {
-	phase rules.Phase
-	lines []int
-	steps pattern.List
+	phase  rules.Phase
+	lines  []int
+	steps  pattern.List
+	stages []string
 }
 
 // NewSigns adds a layout's signs to a table.
 func NewSigns(layout *rules.Layout, table *pattern.Table) *Signs {
 	s := &Signs{table: table}
 	for _, p := range layout.Phases {
-		s.phases = append(s.phases, phaseSigns{p.Phase, s.watch(nil, p.Lines), pattern.NewList(p.Steps...)})
+		s.phases = append(s.phases, phaseSigns{p.Phase, s.watch(nil, p.Lines), pattern.NewList(p.Steps...), p.Stages})
 	}
 	s.versions = s.watch(nil, layout.Versions)
 	for _, r := range layout.Rollbacks {

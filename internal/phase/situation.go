@@ -137,7 +137,7 @@ func (s *Signs) target(seen *Sightings) (index int, version rules.Version) {
 }
 
 // phaseOf returns the phase in which a failure came: by the last sign in its
-// own output, else in its step's, else by the step's name.
+// own output, else in its step's, else by the step's name, else by its stage.
 func (s *Signs) phaseOf(f *failure.Failure, files []*Sightings) rules.Phase {
 	for _, o := range f.Outputs {
 		if phase := s.lastPhase(o, files); phase != "" {
@@ -145,13 +145,24 @@ func (s *Signs) phaseOf(f *failure.Failure, files []*Sightings) rules.Phase {
 		}
 	}
 	if f.Step != nil {
-		// Whatever a log last said of getting ready, its tests came after that.
-		if phase := s.phaseOf(f.Step, files); phase != rules.PhaseSetup && (phase != rules.PhaseInstall || f.Reported) {
+		// Whatever a log last said of getting ready, its tests came after that,
+		// unless the step's whole stage is the install.
+		installs := f.Reported || s.stagePhase(f.Step) == rules.PhaseInstall
+		if phase := s.phaseOf(f.Step, files); phase != rules.PhaseSetup && (phase != rules.PhaseInstall || installs) {
 			return phase
 		}
 	}
 	for _, p := range s.phases {
 		if f.Kind == verdict.FailedStep && p.steps.Match(f.Name) {
+			return p.phase
+		}
+	}
+	return s.stagePhase(f)
+}
+
+func (s *Signs) stagePhase(step *failure.Failure) rules.Phase {
+	for _, p := range s.phases {
+		if slices.Contains(p.stages, step.Stage) {
 			return p.phase
 		}
 	}

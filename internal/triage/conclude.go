@@ -61,7 +61,7 @@ func (c conclusion) verdict(ctx context.Context) (*verdict.Verdict, error) {
 		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, verdict.LegBefore
 	}
 	v.Failures, v.Findings = c.listFailures(), c.findings(parts)
-	v.Fingerprint = c.fingerprint(lead)
+	v.Fingerprint = c.fingerprint(parts)
 	stopped, err := c.stopped(ctx)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,22 @@ func (c conclusion) partsToExplain() (parts []*failure.Failure) {
 		return nil
 	}
 	lead := c.Gravest(parts)
+	if others := slices.DeleteFunc(slices.Clone(parts), c.saysLittle); c.saysLittle(lead) && len(others) > 0 {
+		if other := c.Gravest(others); c.Class(other) == c.Class(lead) {
+			lead = other
+		}
+	}
 	return slices.Insert(slices.DeleteFunc(parts, func(f *failure.Failure) bool { return f == lead }), 0, lead)
+}
+
+// saysLittle reports whether a test has no rule but a fallback, and a vague message or
+// none but its name.
+func (c conclusion) saysLittle(f *failure.Failure) bool {
+	if !f.IsTest() || c.knownCause(f) != nil {
+		return false
+	}
+	m := c.message(f)
+	return m.out != nil && (m.out.Kinds[m.at].Has(cause.Vague) || len(m.out.Lines) == 1 && !f.Event)
 }
 
 // ruleCause returns the line by which the leading rule explains a failure.

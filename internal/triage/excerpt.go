@@ -98,13 +98,25 @@ func (c conclusion) candidateLines(ctx context.Context, f *failure.Failure, know
 	if f.Step != nil {
 		for _, around := range f.Step.Outputs {
 			if around.File == out.File && around.InLog() {
-				lines = append(lines, cause.NewLines(around.Lines, around.Kinds, cause.OfStep)...)
+				lines = append(lines, linesAround(around)...)
 			}
 		}
 		slices.SortStableFunc(lines, func(x, y cause.Line) int { return cmp.Compare(x.Index, y.Index) })
 		lines = slices.CompactFunc(lines, func(x, y cause.Line) bool { return x.Index == y.Index })
 	}
 	return out.File, append(lines, c.laterSteps(out.File, lines)...), nil
+}
+
+// linesAround returns a step's output as the setting of one of its tests, whose
+// cause is not what another test printed.
+func linesAround(step *failure.Output) []cause.Line {
+	lines := cause.NewLines(step.Lines, step.Kinds, cause.OfStep)
+	for i := range lines {
+		if step.Owner(i) == failure.OfTest {
+			lines[i].Kinds |= cause.Trace
+		}
+	}
+	return lines
 }
 
 // ownLines returns a failure's output, marked for choosing its cause. In a step,

@@ -1,8 +1,10 @@
 package triage
 
 import (
+	"bytes"
 	"context"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/citriage/ci-triage/internal/failure"
@@ -16,6 +18,9 @@ import (
 
 // maxOwnLogs bounds the logs of failed steps, since text is kept of each.
 const maxOwnLogs = 32
+
+// withheld is what OpenShift's CI leaves in the place of a file in which it suspects a secret.
+const withheld = "This file contained potentially sensitive information"
 
 // A reader fetches and scans the files of one run. It decides nothing: hits go
 // to the totals, and trouble to the journal.
@@ -96,6 +101,10 @@ func (r *reader) readLog(ctx context.Context, l run.Log, rank int) (ownFiles, er
 
 	outliner, seen := r.judge.markers.NewReader(l.Step != ""), r.judge.signs.NewSightings(l.Name)
 	in := scan.Open(content, &r.budget)
+	if tally.Cut = bytes.HasPrefix(in.Head(), []byte(withheld)); tally.Cut {
+		r.journal.note(run.Notice{Text: l.Name + " was withheld, as it may hold secrets", Matters: true}, fs.ErrNotExist)
+		return ownFiles{}, nil
+	}
 	empty := len(in.Head()) == 0
 	err := r.scan(ctx, file, in, tally, func(b *scan.Block) {
 		outliner.Read(b)

@@ -9,10 +9,12 @@ layout:
         - '(?:\]|\d) (?:Acquiring leases? for |Importing release image |Building src\b)'
         - 'the build \S+ failed after \S+ with reason '
         - 'failed to acquire lease|could not (?:resolve inputs|initialize namespace)'
+        - 'could not run steps: step \[(?:input|release|release-inputs|output):'
+        - 'failed to wait for (?:importing imagestreamtags|(?:the )?created cluster claim)'
       steps:
         - '(?i)^(?:set ?up|check ?out|initialize containers|install (?:dependencies|deps))\b'
         - '^actions/(?:checkout|cache|setup-\w+|download-artifact)[@/]'
-        - '(?:^|-)ipi-conf(?:-|$)'
+        - '(?:^|-)(?:[iu]pi-conf|ofcir-acquire|rbac)(?:-|$)'
     - phase: install
       lines:
         - 'msg="?(?:Creating infrastructure resources|Waiting up to \S+ .*for (?:the Kubernetes API|bootstrapping|the cluster)|Destroying the bootstrap resources)'
@@ -20,7 +22,9 @@ layout:
         - 'Still waiting for the cluster to initialize|Bootstrap failed to complete|Installer exit with code [1-9]'
         - 'level=\w+ msg="?Cluster operator \S+ \w+ is '
         - '^Creating cluster "|failed to create cluster: '
+        - '[Cc]luster provisioning failed'
       steps: '(?:^|-)(?:[iu]pi-install|devscripts-setup)(?:-|$)'
+      stages: pre
     - phase: upgrade
       lines:
         - 'Starting upgrade to version='
@@ -28,6 +32,9 @@ layout:
         - 'Cluster did not (?:complete upgrade|acknowledge request to upgrade)|waiting for cluster to acknowledge upgrade'
         - 'Pools did not complete upgrade|Waiting on pools to be upgraded'
         - 'An upgrade is in progress\.'
+        - '^Test Failed! suite=\[.*(?:Cluster upgrade|openshift-tests-upgrade|BackendDisruption)'
+        - 'Error: UPGRADE FAILED: '
+        - '^\[upgrade/\w+\] '
     - phase: rollback
       lines: 'Cluster did not complete aborted upgrade'
     - phase: test
@@ -37,11 +44,14 @@ layout:
         - '^Set kubectl context to "kind-'
         - '^Running Suite: '
         - '^started: \(?\d+/\d+/\d+\)? "'
+        - '^Rollback was a success'
       steps: '(?:^|-)e2e-test$'
+      stages: test
     - phase: teardown
       steps:
         - '(?:^|-)(?:gather|teardown|deprovision|destroy)(?:-|$)'
         - '(?i)^(?:post |clean ?up\b|tear ?down\b)'
+      stages: post
 
   versions:
     - 'Starting upgrade to version=(?P<version>\d+\.\d+)'
@@ -67,3 +77,8 @@ layout:
     # Kubernetes and etcd.
     - jobs: 'downgrade-cluster|cluster-downgrade'
       turned: 'etcdctl downgrade enable |Cluster is ready for downgrade'
+    # Helm. An --atomic upgrade that was rolled back failed on its way up.
+    - turned:
+        - '^(?:\++|\$) helm rollback '
+        - 'an error occurred while rolling back the release'
+      finished: '^Rollback was a success'

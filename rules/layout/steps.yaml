@@ -25,6 +25,11 @@ layout:
       epilogue:
         - '\] Some steps failed:'
         - '^error: (?:some steps failed|could not run steps):'
+      accounts:
+        - '"\S+" pod "(?P<name>[^"]+)" (?:failed|exceeded the configured timeout)'
+        - '" (?P<stage>pre|test|post) steps failed: '
+        - '^Run multi-stage test (?P<stage>pre|test|post) phase$'
+      stages: [pre, test, post]
 
     - tool: Travis CI
       passed: '^The command ".*" exited with 0\.'

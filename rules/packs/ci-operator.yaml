@@ -139,6 +139,8 @@ rules:
         - 'unable to create new content in namespace ci-op-'
         - 'pod ci-op-\S+ failed .*container could not be located when the pod was terminated'
         - 'was deleted without completing'
+        - 'could not wait for pod \S+ it is no longer present on the cluster'
+        - 'could not watch pod: pods? \S+ not found'
         - 'could not run steps: .*because it is being terminated'
         - 'could not run steps: .*could not wait for pod .*pods? \S+ not found'
         - 'The namespace in which this test is executing has been deleted'
@@ -149,6 +151,8 @@ rules:
       - log: 'step e2e failed: the pod ci-op-abc/e2e was deleted without completing after 9m2s (failed containers: )'
       - log: 'could not run steps: step src failed: builds "src" is forbidden: unable to create new content in namespace ci-op-abc because it is being terminated'
       - log: 'could not run steps: step unit failed: could not wait for pod ''unit'': pods "unit" not found'
+      - log: "error: could not wait for pod 'unit': it is no longer present on the cluster (usually a result of a race or resource pressure. re-running the job should help)"
+      - log: 'step unit failed: could not watch pod: pods "unit" not found'
       - log: 'The namespace in which this test is executing has been deleted, cancelling the test by calling the cancel func.'
       - {matches: false, log: 'could not run steps: step e2e failed: the pod ci-op-abc/e2e failed after 3m (failed containers: test)'}
 

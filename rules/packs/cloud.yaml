@@ -231,6 +231,16 @@ rules:
       - log: 'ERROR: (gcloud.container.clusters.create) ResponseError: code=503, message=The service is currently unavailable.'
       - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}
 
+  - id: ibmcloud-quota
+    title: The shared IBM Cloud account is at a quota
+    class: infra
+    general: true
+    advice: It clears as other jobs end. If it lasts, ask the account's owners to look for leaked resources.
+    match: {regex: 'will put the user over quota\. Allocated: [1-9]'}
+    examples:
+      - log: 'error creating load balancer: Creating a new load balancer will put the user over quota. Allocated: 50, Requested: 1, Quota: 50'
+      - {matches: false, log: 'Creating a new instance will put the user over quota. Allocated: 0, Requested: 400, Quota: 200'}
+
   - id: azure-quota
     title: The shared Azure subscription is at a quota
     class: infra

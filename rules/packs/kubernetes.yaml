@@ -132,3 +132,18 @@ rules:
       - log: 'error: error parsing app.yaml: error converting YAML to JSON: yaml: line 12: did not find expected key'
       - log: 'Error: INSTALLATION FAILED: YAML parse error on cart/templates/app.yaml: error converting YAML to JSON'
       - {matches: false, log: 'error: error validating "app.yaml": error validating data: failed to download openapi: connection refused'}
+
+  - id: kubernetes-upgrade-failed
+    title: An upgrade by kubeadm or Helm did not finish
+    class: product
+    general: true
+    fallback: true
+    advice: Read the logs of the component that did not become healthy.
+    match:
+      regex:
+        - 'couldn.t (?:complete the static pod upgrade|upgrade control plane)'
+        - 'UPGRADE FAILED: release \S+ failed, and has been rolled back due to '
+    examples:
+      - log: "error execution phase control-plane: couldn't complete the static pod upgrade: timed out waiting for the condition"
+      - log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'
+      - {matches: false, log: '[upgrade/staticpods] Component "etcd" upgraded successfully!'}

@@ -135,11 +135,13 @@ rules:
         - 'Cluster initialization failed because one or more operators'
         - 'failed to provision control-plane machines'
         - 'Error checking cluster operator Progressing status'
+        - 'failed to create cluster: .*(?:infrastructure|machines?) (?:was|were) not (?:ready|provisioned)'
     examples:
       - log: *stalled
       - log: 'level=error msg=Cluster initialization failed because one or more operators are not functioning properly.'
       - log: 'level=error msg=failed to fetch Cluster: failed to create cluster: failed to provision control-plane machines within 15m0s'
       - log: 'level=error msg=Error checking cluster operator Progressing status: "context deadline exceeded"'
+      - log: 'level=error msg=failed to fetch Cluster: failed to generate asset "Cluster": failed to create cluster: infrastructure was not ready within 15m0s'
       - {matches: false, log: 'level=info msg="Waiting up to 40m0s for the cluster to initialize..."'}
 
   # Upgrade, on either leg. The rollback tag shows only in a rollback run.
@@ -562,3 +564,131 @@ rules:
         log: |
           EtcdMembersDegraded: 2 of 3 members are available
           level=error msg=Bootstrap failed to complete
+
+  - id: openshift-test-listing
+    title: openshift-tests could not list the tests of an extension
+    class: product
+    general: true
+    advice: A test binary in the release failed, or printed more than its JSON. No test ran. Find the extension in the lines above.
+    match:
+      regex:
+        - '^error: .*encountered errors while (?:listing|fetching|extracting)'
+        - '^error: .*(?:failed|unable|couldn.t) (?:to )?extract (?:test binaries|external binar)'
+    examples:
+      - log: "error: encountered errors while listing tests: invalid character 'I' looking for beginning of value"
+      - log: 'error: failed to extract test binaries: no such file in the image'
+      - {matches: false, log: 'level=info msg="Listed 12 tests for \"dns-tests-ext\" in 40ms"'}
+
+  - id: openshift-farm-dns
+    title: The build farm's DNS timed out while a test looked up its cluster
+    class: infra
+    general: true
+    advice: The test never reached the cluster. Run the job again.
+    match:
+      # Only in the failure's message. Pods of the cluster itself look up api-int, and routes.
+      output: '^(?:fail \[| {4}).*dial tcp: lookup api\.ci-op-\S+(?: on \S+:53: .*|:) i/o timeout'
+    examples:
+      - log: |
+          fail [cli.go:40]: Unexpected error:
+              Unable to connect to the server: dial tcp: lookup api.ci-op-abc.ci.example on 192.0.2.10:53: read udp 192.0.2.7:4100->192.0.2.10:53: i/o timeout
+          failed: (12s) 2030-01-01T10:00:00 "[sig-cli] oc get works"
+      - matches: false
+        log: |
+          I0101 10:00:00.1 dial tcp: lookup api.ci-op-abc.ci.example on 192.0.2.10:53: read udp 192.0.2.7:4100->192.0.2.10:53: i/o timeout
+          fail [cli.go:40]: Expected 2 pods, got 3
+          failed: (12s) 2030-01-01T10:00:00 "[sig-cli] oc get works"
+
+  - id: openshift-performance-regressed
+    title: A performance figure of the cluster got worse
+    class: product
+    general: true
+    advice: Compare the releases on either side of the change point.
+    match: {regex: '\| -- changepoint'}
+    examples:
+      - log: '| 9 | 2030-01-01T10:00:00Z | 28.7 | True | 22.7 | -- changepoint'
+      - {matches: false, log: '| 8 | 2030-01-01T09:00:00Z | 23.4 | False | 0 |'}
+
+  # These know only that a cluster was under test, so they come last.
+
+  - id: openshift-aggregation-failed
+    title: A test failed in too many of the release's runs
+    class: product
+    general: true
+    fallback: true
+    advice: Open the runs that are listed under the test, and triage those.
+    match:
+      any:
+        - all:
+            - test: '\S'
+            - output: '^Test Failed! suite=\['
+        - test: 'has required number of successful passes across payload jobs'
+        - regex: 'Some tests failed aggregation'
+    examples:
+      - log: |
+          Test Failed! suite=[root    openshift-tests], testCase=routes should be reachable
+          Message: Passed 2 times, failed 8 times, skipped 0 times
+      - log: '<testsuite><testcase name="test ''install'' has required number of successful passes across payload jobs"><failure/></testcase></testsuite>'
+      - log: 'level=fatal msg="Command failed" error="Some tests failed aggregation.  See above for details."'
+      - {matches: false, log: 'level=info msg="All tests passed aggregation"'}
+
+  - id: openshift-e2e-failed
+    title: An end-to-end test of the cluster failed
+    class: product
+    general: true
+    fallback: true
+    advice: Check whether the change touches what the test covers, and whether the test fails in other jobs too.
+    match:
+      any:
+        - test: '\[Suite:(?:openshift|k8s|upgrade)'
+        - test: '^verify (?:operator conditions|the cluster readiness)'
+        - all:
+            - step: '\S'
+            - output: '^(?:Suite run returned error|error): \d+ (?:blocking )?fail, '
+        - all:
+            - test: '\S'
+            - any:
+                - regex: '^(?:Suite run returned error|error): \d+ (?:blocking )?fail, '
+                # A job that leases a cloud account or claims a cluster tests a cluster.
+                - regex: 'Reporting job state ''failed'' with reason ''\S*(?:utilizing_lease|cluster_claim)\S*executing_multi_stage_test'
+                - all:
+                    - step: '(?:^|-)e2e(?:-|$)'
+                    - regex: '" pod "\S+" failed: '
+            - not: {step: '(?:^|-)(?:unit|lint|verify)(?:-|$)'}
+    examples:
+      - log: '<testsuite><testcase name="[sig-apps] jobs should finish [Suite:openshift/conformance/parallel]"><failure/></testcase></testsuite>'
+      - log: '<testsuite><testcase name="verify operator conditions dns"><failure/></testcase></testsuite>'
+      - {step: conformance, log: 'error: 2 fail, 40 pass, 2 skip (1h2m3s)'}
+      - log: |
+          Blocking test failures:
+          [sig-apps] jobs should finish
+          Suite run returned error: 1 blocking fail, 0 informing fail, 40 pass, 0 flaky, 2 skip (1h2m3s)
+      - log: |
+          --- FAIL: TestOperatorRollsOut (61.20s)
+          INFO[2030-01-01T10:00:00Z] Reporting job state 'failed' with reason 'executing_graph:step_failed:utilizing_lease:executing_test:executing_multi_stage_test'
+      - step: e2e-operator-test
+        log: |
+          --- FAIL: TestOperatorRollsOut (61.20s)
+          step e2e failed: "e2e" test steps failed: "e2e" pod "e2e-operator-test" failed: ContainerFailed
+      - matches: false
+        step: unit-test
+        log: |
+          --- FAIL: TestParse (0.01s)
+          INFO[2030-01-01T10:00:00Z] Reporting job state 'failed' with reason 'executing_graph:step_failed:utilizing_lease:executing_test:executing_multi_stage_test'
+      - matches: false
+        log: |
+          --- FAIL: TestParse (0.01s)
+          INFO[2030-01-01T10:00:00Z] Reporting job state 'failed' with reason 'executing_graph:step_failed:running_pod'
+
+  - id: openshift-install-step
+    title: The installer gave up
+    class: product
+    general: true
+    fallback: true
+    advice: Read the installer's last errors, then its log bundle.
+    match:
+      all:
+        - step: '(?:^|-)(?:install|setup)(?:-|$)'
+        - output: 'level=(?:error|fatal) msg="?(?:Bootstrap failed to complete|failed to initialize the cluster)'
+    examples:
+      - {step: e2e-ipi-install-install, log: *stalled}
+      - {matches: false, step: e2e-ipi-install-install, log: 'install.sh: line 4: jq: command not found'}

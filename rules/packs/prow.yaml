@@ -166,13 +166,27 @@ rules:
         - 'connection refused'
         - 'i/o timeout'
         - 'exceeded quota'
+        # All that is left of a quota's refusal once Prow has cut the middle out.
+        - 'used: \S+=[1-9].*limited: '
     examples:
       - status: 'Pod can not be created: Internal error occurred: failed calling webhook "pods.ci.example"'
       - status: 'Pod can not be created: etcdserver: request timed out'
       - status: 'Pod can not be created: dial tcp 192.0.2.7:443: connect: connection refused'
       - status: 'Pod can not be created: dial tcp 192.0.2.7:443: i/o timeout'
       - status: 'Pod can not be created: pods "1a2b" is forbidden: exceeded quota: pods, requested: pods=1, used: pods=200, limited: pods=200'
+      - status: 'Pod can not be created: create pod unit ... : pods=1, used: pods=200, limited: pods=200'
       - {matches: false, status: 'Pod can not be created: spec.containers[0].image: Required value'}
+
+  - id: prow-time-limit
+    title: The step was stopped at its time limit of {{limit}}
+    class: infra
+    general: true
+    retest: false
+    advice: See what was running at the end. If it hung, that is the fault; if it was still at work, raise the limit or split the step.
+    match: {regex: 'Process did not finish before (?P<limit>\S+) timeout'}
+    examples:
+      - log: '{"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}'
+      - {matches: false, log: '{"component":"entrypoint","level":"error","msg":"Entrypoint received interrupt: terminated"}'}
 
   - id: boskos-no-lease
     title: No cloud account or cluster was free to lease

@@ -105,13 +105,39 @@ rules:
     tags: [rollback]
     advice: This release does not allow that rollback unless it is forced. Change the job's versions or options.
     match:
-      regex:
-        - 'Precondition \S+ClusterVersionRollback\S* failed'
-        - 'is less than the current target \S+ (?:but|and) '
+      all:
+        - regex:
+            - 'Precondition \S+ClusterVersionRollback\S* failed'
+            - 'is less than the current target \S+ (?:but|and) '
+        # A forced update records the checks that it overrode, in the same words.
+        - not:
+            regex:
+              - 'Forced through blocking failures'
+              - 'acceptedRisks'
     examples:
       - log: 'Precondition "ClusterVersionRollback" failed because of "LowDesiredVersion"'
       - log: "4.14.9 is less than the current target 4.15.1 and matches the cluster's previous version, but rollbacks that change major or minor versions are not recommended"
       - {matches: false, log: 'Precondition "ClusterVersionUpgradeable" failed because of "AdminAckRequired"'}
+      - {matches: false, log: 'Forced through blocking failures: Precondition "ClusterVersionRollback" failed because of "LowDesiredVersion"'}
+      - {matches: false, log: '"acceptedRisks": "Precondition \"ClusterVersionRollback\" failed because of \"LowDesiredVersion\""'}
+
+  - id: helm-rollback-failed
+    title: Helm could not roll the release back
+    class: product
+    general: true
+    tags: [rollback]
+    advice: Look for a field that the newer chart changed and Kubernetes will not change back, or a hook that failed.
+    when: {phase: rollback}
+    match:
+      regex:
+        - 'an error occurred while rolling back the release'
+        - '^Error: (?:cannot patch "|release \S+ failed|no \w+ with the name "|\w+-rollback hooks? failed)'
+    examples:
+      - log: 'Error: UPGRADE FAILED: an error occurred while rolling back the release. original upgrade error: context deadline exceeded: no ConfigMap with the name "shop" found'
+      - log: |
+          + helm rollback shop 1 --wait
+          Error: cannot patch "shop" with kind Deployment: Deployment.apps "shop" is invalid: spec.selector: field is immutable
+      - {matches: false, log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'}
 
   - id: etcd-downgrade-refused
     title: etcd will not run on data from a newer version
