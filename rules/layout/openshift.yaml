@@ -35,6 +35,9 @@ layout:
     - kind: unavailable
       lines: 'level=(?:error|fatal) msg="?(?:Bootstrap failed to complete|failed to initialize the cluster)'
 
+    - kind: heading
+      lines: '^\s+<[\w.]+(?:Error|Err)>: *$'
+
     - kind: echo
       lines:
         - '^(?:Suite run returned error|error: error running a test suite): '
@@ -49,6 +52,10 @@ layout:
         - '^\s*\[(?:FAILED|PANICKED|TIMEDOUT)\] in \[\w+.*\] - \S+:\d+ @ '
         - '^(?:time="\S+" )?level=debug msg='
         - '^\s*"acceptedRisks": "'
+
+    # A step of a test that runs against a cluster.
+    - kind: external
+      lines: '" pod "[^"]*(?:e2e|install|upgrade|payload)[^"]*" failed: '
 
     - kind: vague
       lines:
