@@ -133,7 +133,15 @@ rules:
             - regex: 'FATAL: (?:command execution failed|Unable to delete script file)'
             - regex: 'java\.(?:nio\.channels\.ClosedChannelException|io\.EOFException|io\.IOException: Unexpected termination of the channel)'
           within: 2
+        # The exceptions below it are Jenkins's own.
+        - sequence:
+            - contains: 'ERROR: Connection was broken'
+            - regex: '^Caused by: java\.io\.(?:EOF|IO)Exception'
+          within: 30
     examples:
+      - log: |
+          ERROR: Connection was broken: java.io.IOException: Unexpected termination of the channel
+          Caused by: java.io.EOFException
       - log: 'Agent went offline during the build'
       - log: 'ERROR: Connection was broken: java.io.IOException: Unexpected termination of the channel'
       - log: 'org.jenkinsci.plugins.workflow.support.steps.AgentOfflineException: Unable to create live FilePath for linux-7'
