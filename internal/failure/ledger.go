@@ -3,6 +3,7 @@ package failure
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -106,6 +107,8 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 	allRunner := f.Wrapper && !f.IsTest() && !o.showsTests()
 	live, said := o.liveErrors(), newRepeats()
 	command := 0 // the index of the last one that was echoed
+	// The command that ran the tests has its own loggers, which tell of them again.
+	amongTests := f.testsBetween(o.File, 0, o.nextCommand(-1)) > 0
 	for i, k := range o.Kinds {
 		line := o.Lines[i]
 		add := func(kind EntryKind) { entries = append(entries, Entry{Place: o.Place(i), At: i, Kind: kind}) }
@@ -118,6 +121,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 		case k.Has(cause.Command):
 			if o.Owners[i] == OfStep {
 				command = line.Index
+				amongTests = f.testsBetween(o.File, command, o.nextCommand(i)) > 0
 			}
 		case k.Has(cause.Timeout | cause.Cancel): // even in a test's output, which nothing ends when a step hangs
 			add(Stopped)
@@ -143,7 +147,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 		case !live[i], k.Has(cause.Echo | cause.Trace):
 		case f.Kind == verdict.FailedSuite && (k.IsError() || k.Has(cause.Hint)) && !k.Has(cause.Transfer):
 			add(Fault) // it died without a report, so this may be all that it said
-		case k.IsError() && (!f.Wrapper || !k.Has(cause.Tagged)):
+		case k.IsError() && (!k.Has(cause.Tagged) || !amongTests):
 			add(Error)
 		case k.Has(cause.Hint) && !k.Has(cause.Tagged|cause.Transfer) && !f.Wrapper:
 			add(Hint)
@@ -161,6 +165,16 @@ func (f *Failure) testsBetween(file string, from, to int) (n int) {
 		}
 	}
 	return n
+}
+
+// nextCommand returns the index of the step's first echoed command after a position, or of its end.
+func (o *Output) nextCommand(after int) int {
+	for i := after + 1; i < len(o.Lines); i++ {
+		if o.Kinds[i].Has(cause.Command) && o.Owners[i] == OfStep {
+			return o.Lines[i].Index
+		}
+	}
+	return math.MaxInt
 }
 
 // liveErrors marks the lines that may have ended the step. The others were

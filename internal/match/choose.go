@@ -69,13 +69,13 @@ func (c chooser) drop(running []Match, defeated func(Match) string) []Match {
 	return left
 }
 
-// dropGenericExcuses keeps a test's failure from being put down to a line that
+// dropGenericExcuses keeps a test's or a suite's failure from being put down to a line that
 // would mean trouble with the infrastructure anywhere else: tests provoke such
 // errors. A project's own rule may do so where no rule blames the code.
 func (c chooser) dropGenericExcuses(f *failure.Failure, running []Match) []Match {
 	blamed := slices.ContainsFunc(running, func(m Match) bool { return m.Class == rules.Code })
 	return c.drop(running, func(m Match) string {
-		if f.IsTest() && m.Class == rules.Infra && m.target&(onOutput|onName) == 0 && (blamed || m.General) {
+		if (f.IsTest() || f.Kind == verdict.FailedSuite) && m.Class == rules.Infra && m.target&(onOutput|onName) == 0 && (blamed || m.General) {
 			return "only a test or output condition lets an infra rule excuse a failed test"
 		}
 		return ""

@@ -78,7 +78,7 @@ var heading = regexp.MustCompile(`^\S.*: *$`)
 // introduces reports whether an entry heads the report after a gap. What had
 // failed before the trouble began is no part of it, so the bar is high.
 func (r *outageReport) introduces(entry failure.Entry, g gap) bool {
-	if g.to < 0 || g.work > reportGap || g.kinds.Has(cause.Command|cause.Exit) {
+	if g.to < 0 || g.work > reportGap || g.kinds.Has(cause.Command|cause.Exit) || entry.Kind != failure.Hint && r.endsJob(g.to) {
 		return false
 	}
 	if _, text := scan.SplitPrefix(entry.Text); g.lines == 0 && heading.MatchString(text) {
@@ -87,6 +87,12 @@ func (r *outageReport) introduces(entry failure.Entry, g gap) bool {
 	kinds := r.out.Kinds[entry.At]
 	failedToFetch := kinds.Has(cause.Transfer) && kinds.Has(cause.Sequel|cause.Exception|cause.Unavailable)
 	return entry.Kind == failure.Hint || entry.Kind == failure.Error && (failedToFetch || r.sameVoice(entry.At, g.to))
+}
+
+// endsJob reports whether the step was cancelled straight after a line, as it is
+// after a runner's shutdown. That comes from outside, and nothing introduces it.
+func (r *outageReport) endsJob(at int) bool {
+	return at+1 < len(r.lines) && r.out.Kinds[at+1].Has(cause.Cancel)
 }
 
 // passesOn reports whether an entry only carries on from the report before a gap.

@@ -154,7 +154,7 @@ layout:
         - '(?i)^\W*(?:error\W+)?(?:\d+|one|two|three) (?:errors?|problems?|failing|failed)\b'
         - '(?i)\b(?:found|encountered|with) \d+ (?:error|problem|violation|failure|issue)s?\b|\d+ errors? generated'
         - '(?i)\b(?:\d+|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|tasks?|checks?|specs?|targets?)(?: have| has)? failed\b'
-        - '(?i)^\W*(?:failed|failures?|errors?)\W+\d+(?: (?:tests?|files?)\b|\W*$)'
+        - '(?i)^[^\w#]*(?:failed|failures?|errors?)\W+\d+(?: (?:tests?|files?)\b|\W*$)'
         - '\d+ (?:examples|tests|specs|runs|assertions), \d+ fail'
         - '(?i)^\W*(?:\w+\W+)?(?:build|tests?|job|command) failed\W*$'
         - '^error Command failed|^info Visit '

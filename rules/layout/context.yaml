@@ -81,6 +81,7 @@ layout:
     - kind: local
       lines:
         - *place
+        - '^curl: \(22\) The requested URL returned error: 40\d| ERROR 40[0-5]: [A-Z]'
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|subcommand)\b|flag provided but not defined|unrecognized arguments'
         - ': unbound variable$|: bad substitution$|: line \d+: (?:syntax error|unexpected EOF while|\S+: command not found)'

@@ -13,6 +13,7 @@ rules:
         - status: &full
             - 'IOException: [Nn]o space left on device'
             - 'Errno 28\] [Nn]o space left on device'
+            - '^\[ERROR\] No space left on device'
             - 'ENOSPC: [Nn]o space left on device'
             - '(?:write|mkdir|open|copy_file_range|symlink) \S*/\S*: [Nn]o space left on device'
             - '[Ww]rite error: [Nn]o space left on device'
@@ -40,6 +41,7 @@ rules:
       - log: 'System.IO.IOException: There is not enough space on the disk.'
       - log: "E: You don't have enough free space in /var/cache/apt/archives/."
       - {matches: false, log: 'update map: no space left on device'}
+      - log: '[ERROR] No space left on device'
 
   - id: host-docker-down
     title: The job's Docker daemon did not start
