@@ -303,3 +303,17 @@ rules:
       - log: 'Failed to load arguments. error=invalid configuration: images[1]: `to` must be set'
       - log: 'error: invalid configuration: tests[2].as: duplicated name "unit"'
       - {matches: false, log: 'Failed to load arguments. error=response from configresolver == 503'}
+
+  - id: ci-operator-step-script
+    title: The script that configures the cluster is broken
+    class: code
+    general: true
+    fallback: true
+    advice: Correct the step's script, or give the job what the script expects.
+    match:
+      all:
+        - step: '-conf(?:-|$)'
+        - output: ': line \d+: (?:\S+: unbound variable$|syntax error)'
+    examples:
+      - {step: e2e-ipi-conf-aws, log: '/bin/bash: line 12: REGION: unbound variable'}
+      - {matches: false, step: e2e-ipi-install-install, log: 'gather.sh: line 12: NODES: unbound variable'}
