@@ -25,15 +25,18 @@ const (
 )
 
 // A Finder knows how tools write places. It is safe for concurrent use.
-type Finder struct{ places, above, files, foreign, roots pattern.List }
+type Finder struct {
+	places, above, files, foreign pattern.ScreenedList
+	roots                         pattern.List
+}
 
 // NewFinder prepares a layout's locations.
 func NewFinder(formats []rules.LocationFormat) *Finder {
 	f := new(Finder)
 	for _, format := range formats {
-		f.places, f.above = append(f.places, pattern.NewList(format.Places...)...), append(f.above, pattern.NewList(format.Above...)...)
-		f.files = append(f.files, pattern.NewList(format.Files...)...)
-		f.foreign, f.roots = append(f.foreign, pattern.NewList(format.Foreign...)...), append(f.roots, pattern.NewList(format.Roots...)...)
+		f.places, f.above = append(f.places, pattern.NewScreenedList(format.Places...)...), append(f.above, pattern.NewScreenedList(format.Above...)...)
+		f.files = append(f.files, pattern.NewScreenedList(format.Files...)...)
+		f.foreign, f.roots = append(f.foreign, pattern.NewScreenedList(format.Foreign...)...), append(f.roots, pattern.NewList(format.Roots...)...)
 	}
 	return f
 }
@@ -42,7 +45,9 @@ func NewFinder(formats []rules.LocationFormat) *Finder {
 // line, in a heading or traceback just above it, or else in what follows and
 // then what precedes it; failing those, a file that it names. The suite of a failed test may be empty.
 func (f *Finder) Find(lines []string, message int, suite string) verdict.Location {
-	own := func(at int, patterns pattern.List) verdict.Location { return f.Own(read(lines[at], patterns), suite) }
+	own := func(at int, patterns pattern.ScreenedList) verdict.Location {
+		return f.Own(read(lines[at], patterns), suite)
+	}
 	if found := own(message, f.places); found.File != "" {
 		return found
 	}
@@ -55,7 +60,11 @@ func (f *Finder) Find(lines []string, message int, suite string) verdict.Locatio
 		}
 	}
 	var first verdict.Location
+	class := suite[strings.LastIndexByte(suite, '.')+1:]
 	for at := message + 1; at < min(len(lines), message+maxBelow); at++ {
+		if first.File != "" && (suite == "" || !strings.Contains(lines[at], class)) {
+			continue
+		}
 		found := own(at, f.places)
 		if inClass(found, suite) {
 			return found
@@ -86,15 +95,11 @@ func inClass(at verdict.Location, suite string) bool {
 }
 
 // read returns the place that a line names, as it is written.
-func read(line string, patterns pattern.List) verdict.Location {
+func read(line string, patterns pattern.ScreenedList) verdict.Location {
 	line = strings.TrimPrefix(line[:min(len(line), maxLineBytes)], "##[error]")
-	for _, re := range patterns {
-		if re.MatchLine(line) {
-			directory := strings.ReplaceAll(re.Capture("package", line), ".", "/")
-			return verdict.Location{File: directory + re.Capture("file", line), Line: re.Sum("line", line)}
-		}
-	}
-	return verdict.Location{}
+	groups := patterns.First(line)
+	directory := strings.ReplaceAll(groups.Text("package"), ".", "/")
+	return verdict.Location{File: directory + groups.Text("file"), Line: groups.Sum("line")}
 }
 
 // Own makes a place relative to the repository. It returns nothing for one that

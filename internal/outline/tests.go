@@ -77,7 +77,8 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 	case testEnd:
 		state.headed = false
 	case testSuite:
-		f.runner(m.format).suite = f.markers.capture("suite", h.Pattern, h.Text)
+		suite := &f.runner(m.format).suite
+		suite.pattern, suite.text = h.Pattern, append(suite.text[:0], h.Text...)
 	case testListed:
 		if f.room.take() {
 			t := f.newTest(m.format, h)
@@ -102,7 +103,7 @@ func (f *testFinder) newTest(format int, h *scan.Hit) *foundTest {
 	f.room.bytes += len(h.Text)
 	runner := f.runner(format)
 	t := &foundTest{format: format, listedBy: format, began: runner.began, closed: runner.closed, Test: Test{
-		Suite: cmp.Or(f.markers.capture("suite", h.Pattern, h.Text), runner.suite),
+		Suite: cmp.Or(f.markers.capture("suite", h.Pattern, h.Text), runner.suite.name(f.markers)),
 		Name:  f.markers.capture("name", h.Pattern, h.Text),
 		At:    h.Line(), Wrapper: h.Index <= f.wrapperNext,
 	}}

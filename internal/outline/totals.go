@@ -14,11 +14,11 @@ const maxRuns = 2_000
 
 // A runnerState is where one test runner stands in a stream.
 type runnerState struct {
-	suite       string // of the tests that follow
-	began       int    // the index of its last begin marker
-	closed      int    // of the last line that closed a suite or a run
-	first, last int    // of its first and last markers since then, or 0
-	format      int    // of the first marker on that last line
+	suite       suiteLine // of the tests that follow
+	began       int       // the index of its last begin marker
+	closed      int       // of the last line that closed a suite or a run
+	first, last int       // of its first and last markers since then, or 0
+	format      int       // of the first marker on that last line
 	// busy is the index of its last marker if that began a test or told of a
 	// failed one, or else 0. It is as of the line before last.
 	busy, nextBusy int
@@ -38,7 +38,7 @@ func (f *testFinder) runner(format int) *runnerState { return &f.runners[f.marke
 // only if another marker of its format is on the next line.
 func (r *runnerState) note(m marker, index int) {
 	if m.role == testBegin {
-		r.began, r.suite = index, ""
+		r.began, r.suite = index, suiteLine{}
 	}
 	if r.first == 0 && m.role != testEnd {
 		if r.first = index; r.last == index-1 && r.last > r.closed && r.format == m.format {
@@ -161,4 +161,17 @@ func (f *testFinder) failureLines() (lines []scan.Line) {
 		}
 	}
 	return append(lines, f.suiteEnds...)
+}
+
+// A suiteLine announces a suite. Most suites pass, so the name is read only when a test fails.
+type suiteLine struct {
+	pattern int
+	text    []byte
+}
+
+func (l suiteLine) name(m *Markers) string {
+	if len(l.text) == 0 {
+		return ""
+	}
+	return m.capture("suite", l.pattern, l.text)
 }

@@ -3,7 +3,6 @@
 package pattern
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,35 +31,43 @@ func (r Regexp) Match(name string) bool { return r().MatchString(name) }
 // MatchLine reports whether a line matches, as a scan would.
 func (r Regexp) MatchLine(line string) bool { return r.submatches(line) != nil }
 
-// Capture returns what a named group matches in a line. Several groups may
-// share a name, one in each alternative.
-func (r Regexp) Capture(group, line string) string {
-	for text := range r.captures(group, line) {
-		return text
+// Capture is Groups.Text for the match in a line.
+func (r Regexp) Capture(group, line string) string { return r.groups(group, line).Text(group) }
+
+// Sum is Groups.Sum for the match in a line.
+func (r Regexp) Sum(group, line string) int { return r.groups(group, line).Sum(group) }
+
+// groups spares the match if the pattern lacks the group that is wanted.
+func (r Regexp) groups(wanted, line string) Groups {
+	if r().SubexpIndex(wanted) < 0 {
+		return Groups{}
+	}
+	return Groups{r().SubexpNames(), r.submatches(line)}
+}
+
+// Groups are what the named groups of a pattern matched. Several may share a
+// name, one in each alternative.
+type Groups struct{ names, texts []string }
+
+// Text returns the first text that a group of some name matched.
+func (g Groups) Text(name string) string {
+	for i, text := range g.texts {
+		if text != "" && g.names[i] == name {
+			return text
+		}
 	}
 	return ""
 }
 
-// Sum adds up the numbers that the groups of one name match in a line.
-func (r Regexp) Sum(group, line string) (sum int) {
-	for text := range r.captures(group, line) {
-		n, _ := strconv.ParseUint(text, 10, 24) // a larger number gives the largest
-		sum += int(n)
+// Sum adds up the numbers that the groups of one name matched.
+func (g Groups) Sum(name string) (sum int) {
+	for i, text := range g.texts {
+		if text != "" && g.names[i] == name {
+			n, _ := strconv.ParseUint(text, 10, 24) // a larger number gives the largest
+			sum += int(n)
+		}
 	}
 	return sum
-}
-
-func (r Regexp) captures(group, line string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if r().SubexpIndex(group) < 0 {
-			return
-		}
-		for i, text := range r.submatches(line) {
-			if text != "" && r().SubexpNames()[i] == group && !yield(text) {
-				return
-			}
-		}
-	}
 }
 
 // submatches prefers a line's body, so that no capture takes in its prefix.

@@ -4,12 +4,15 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/citriage/ci-triage/internal/scan"
 )
 
 // A variable is one kind of text that differs from run to run.
 type variable struct {
-	find    *regexp.Regexp // its group, if it has one, is the variable text
-	pattern string         // matches the text, and others of its kind
+	find    func() *regexp.Regexp // its group, if it has one, is the variable text
+	mayFind scan.Screen
+	pattern string // matches the text, and others of its kind
 	// keep may veto a find, given the constant text before it.
 	keep func(before, text string) bool
 }
@@ -33,7 +36,7 @@ const minBeforeCut = 100
 // variables are tried in order, each on what the earlier ones left constant.
 var variables = sync.OnceValue(func() []variable {
 	v := func(find, pattern string, keep func(before, text string) bool) variable {
-		return variable{regexp.MustCompile(find), pattern, keep}
+		return variable{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(find) }), scan.NewScreen(find), pattern, keep}
 	}
 	return []variable{
 		v(`\S{0,30}…\S{0,30}`, `.+`, func(before, _ string) bool { return len(before) < minBeforeCut }),
@@ -99,8 +102,11 @@ func looksRandom(word string) bool {
 
 // mark appends text to parts, with what the variable finds in it set apart.
 func (v variable) mark(parts []part, text string) []part {
+	if text != "" && !v.mayFind(text) {
+		return append(parts, part{text: text})
+	}
 	done := 0
-	for _, at := range v.find.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range v.find().FindAllStringSubmatchIndex(text, -1) {
 		start, end := at[len(at)-2], at[len(at)-1]
 		if v.keep != nil && v.keep(text[:start], text[start:end]) {
 			continue
