@@ -121,8 +121,11 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 				p.text = p.text[:start]
 			} else {
 				p.endSegment()
-				start = len(p.text)
 			}
+			if len(outer)+len(prefix) == 0 {
+				raw = p.addProgress(raw)
+			}
+			start = len(p.text)
 		}
 	}
 	if stamped {

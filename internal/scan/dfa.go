@@ -2,6 +2,7 @@ package scan
 
 import (
 	"encoding/binary"
+	"math"
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
@@ -36,12 +37,15 @@ type dfa struct {
 type table struct {
 	// next has a row for each state, a column for each class, and a last column, of
 	// zeros, for the bytes that are not ASCII. An entry is the start of a row; or, once
-	// the matches are known, a state's index negated; or 0 if it has yet to be worked out.
+	// the matches are known, a state's index plus final; or 0 if it has yet to be worked out.
 	next   []atomic.Int32
 	states []knownState // the first is unused; see deadRow and startRow for the next two
 	rows   map[string]int32
 	bytes  atomic.Int64
 }
+
+// final makes an entry negative, even with a column added.
+const final = math.MinInt32
 
 type knownState struct {
 	key     string // a state, packed
@@ -93,33 +97,6 @@ func (d *dfa) startRow() int32 { return int32(2 * d.columns()) }
 
 func (d *dfa) newState() state { return state{threads: make(bitset, len(d.starts))} }
 
-// transitions is what a DFA knew at some time, in a form that is quick to follow.
-type transitions struct {
-	next        []atomic.Int32
-	columnOf    *[256]int32
-	start, dead int32
-}
-
-func (d *dfa) known() transitions {
-	t := d.table.Load()
-	if t == nil {
-		t, _, _ = d.start(nil, cuts{})
-	}
-	return transitions{t.next, &d.columnOf, d.startRow(), d.deadRow()}
-}
-
-// rulesOut reports whether a line, with its \n, is known not to match. That is true of
-// nearly all, and this is small enough to be inlined in the loop over them.
-func (t *transitions) rulesOut(line []byte) bool {
-	row := t.start
-	for _, c := range line {
-		if row = t.next[row+t.columnOf[c]].Load(); row <= t.dead {
-			break
-		}
-	}
-	return row == t.dead
-}
-
 // run returns the patterns that match a line. The caller must not change them.
 func (d *dfa) run(text []byte, cut cuts) []int {
 	t, row := d.table.Load(), d.startRow()
@@ -128,10 +105,14 @@ func (d *dfa) run(text []byte, cut cuts) []int {
 	}
 	for {
 		next, dead, i := t.next, d.deadRow(), 0
-		for ; i < len(text); i++ {
+		for i < len(text) {
 			to := next[row+d.columnOf[text[i]]].Load()
 			if to <= dead {
 				break
+			}
+			// Most bytes leave the state as it is. In this loop, none waits for the one before.
+			for i++; to == row && i < len(text) && next[row+d.columnOf[text[i]]].Load() == row; {
+				i++
 			}
 			row = to
 		}
@@ -158,7 +139,7 @@ func (d *dfa) run(text []byte, cut cuts) []int {
 		case to == dead:
 			return nil
 		case to < 0:
-			return t.states[-to].matched
+			return t.states[to-final].matched
 		}
 		row, text = to, text[size:]
 	}
@@ -186,10 +167,10 @@ func (d *dfa) learn(from knownState, class int) (*table, int32) {
 	s.unpack(from.key)
 	d.step(s, class)
 	matched, entry := d.matched(s), d.deadRow()
-	final := class == d.endClass() || d.settled(s)
-	if !final || len(matched) > 0 {
-		if t, entry = d.intern(t, knownState{s.pack(), matched}); final {
-			entry /= -int32(d.columns())
+	last := class == d.endClass() || d.settled(s)
+	if !last || len(matched) > 0 {
+		if t, entry = d.intern(t, knownState{s.pack(), matched}); last {
+			entry = final + entry/int32(d.columns())
 		}
 	}
 	t.next[int(fromRow)+class].Store(entry)
@@ -201,6 +182,9 @@ func (d *dfa) current() *table {
 	t := d.table.Load()
 	if t == nil {
 		t, _ = d.intern(&table{rows: map[string]int32{}}, knownState{})
+		for column := range d.columns() {
+			t.next[int(d.deadRow())+column].Store(d.deadRow())
+		}
 		t, _ = d.intern(t, knownState{key: (&state{threads: d.starts, last: lineStart}).pack()})
 		d.table.Store(t)
 	}

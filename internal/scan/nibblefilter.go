@@ -1,11 +1,8 @@
 package scan
 
 import (
-	"cmp"
 	"encoding/binary"
-	"math"
 	"math/bits"
-	"slices"
 )
 
 const (
@@ -31,9 +28,6 @@ type nibbleFilter struct {
 // of the low and the high half of the byte there.
 type nibbleTables [nibbleWidth]struct{ low, high [16]byte }
 
-// A nibbleSet is what one bucket allows: a bit for each value in nibbleTables.
-type nibbleSet [nibbleWidth]struct{ low, high uint16 }
-
 // newNibbleFilters halves the needles until each part suits a filter.
 func newNibbleFilters(needles []*needle) []filter {
 	if f := newNibbleFilter(needles); f != nil {
@@ -52,19 +46,10 @@ func newNibbleFilter(needles []*needle) *nibbleFilter {
 	for i, n := range needles {
 		pieces[i] = newPiece(n, rarestPiece(n.text, nibbleWidth, 0, 1))
 	}
-	// The likeliest choose first, so that they share the least.
-	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(nibbleSet{}.with(b).chance(), nibbleSet{}.with(a).chance()) })
-
 	f := new(nibbleFilter)
 	var sets [nibbleBuckets]nibbleSet
-	for _, p := range pieces {
-		best, least := 0, math.Inf(1)
-		for i, set := range sets {
-			if added := set.with(p).chance() - set.chance(); added < least {
-				best, least = i, added
-			}
-		}
-		sets[best], f.buckets[best], f.chance = sets[best].with(p), append(f.buckets[best], p), f.chance+least
+	for i, b := range shareOut(pieces) {
+		sets[i], f.buckets[i], f.chance = b.set, b.pieces, f.chance+b.chance
 	}
 	if f.chance > maxNibbleChance && len(needles) > 2*nibbleBuckets {
 		return nil
@@ -86,33 +71,6 @@ func (f *nibbleFilter) fill(sets *[nibbleBuckets]nibbleSet) {
 			f.byByte[c] |= uint32(t.low[c&15]&t.high[c>>4]) << (8 * i)
 		}
 	}
-}
-
-func (s nibbleSet) with(p piece) nibbleSet {
-	text, fold := p.needle.text[p.offset:], p.needle.fold[p.offset:]
-	for i := range s {
-		if i >= len(text) {
-			s[i].low, s[i].high = math.MaxUint16, math.MaxUint16
-			continue
-		}
-		s[i].low |= 1 << (text[i] & 15)
-		s[i].high |= 1<<(text[i]>>4) | 1<<(text[i]&^fold[i]>>4)
-	}
-	return s
-}
-
-func (s nibbleSet) chance() float64 {
-	chance := 1.0
-	for _, allowed := range s {
-		sum := 0.0
-		for high := allowed.high; high != 0; high &= high - 1 {
-			for low := allowed.low; low != 0; low &= low - 1 {
-				sum += byteChance[bits.TrailingZeros16(high)<<4|bits.TrailingZeros16(low)]
-			}
-		}
-		chance *= sum / totalByteChance
-	}
-	return chance
 }
 
 func (f *nibbleFilter) find(text []byte, from, to int, found func(*needle, int)) {

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,9 @@ const maxPrefixBytes = 200
 // Stream tells apart the sources whose lines are interleaved. It has their names,
 // outermost first and joined by spaces, and is empty if there were only times.
 func SplitPrefix(line string) (stream, body string) {
+	if len(line) < 3 || !mayHavePrefix([]byte(line[:3])) {
+		return "", line
+	}
 	text, at := []byte(line), 0
 	for {
 		size, name := firstPrefix(text[at:])
@@ -119,15 +123,18 @@ func timeSize(text []byte) (n int) {
 	if len(text) < len(clock) || text[2] != ':' && text[4] != '-' {
 		return 0
 	}
-	if hasForm(text, date) && (hasForm(text[len(date):], "T") || hasForm(text[len(date):], " ")) {
+	if len(text) > len(date) && hasWordForm(text, date) && isDigit(text[8]) && isDigit(text[9]) && (text[10] == 'T' || text[10] == ' ') {
 		n = len(date) + 1
 	}
-	if !hasForm(text[n:], clock) {
+	if len(text)-n < len(clock) || !hasWordForm(text[n:], clock) {
 		return 0
 	}
 	n += len(clock)
 	if hasForm(text[n:], ".0") || hasForm(text[n:], ",0") {
 		n += 1 + digits(text[n+1:])
+	}
+	if n == len(text) || text[n] == ' ' || text[n] == ']' {
+		return n
 	}
 	for _, zone := range [...]string{"Z", "+00:00", "-00:00", "+0000", "-0000"} {
 		if hasForm(text[n:], zone) {
@@ -288,6 +295,15 @@ func hasForm(text []byte, form string) bool {
 		}
 	}
 	return true
+}
+
+// hasWordForm is hasForm for the first eight bytes of both, all at once.
+func hasWordForm(text []byte, form string) bool {
+	const ones = 0x0101010101010101
+	want := binary.LittleEndian.Uint64([]byte(form))
+	digit := ^(want | want>>1 | want>>2 | want>>3) & ones // of a form's bytes, only 0 has no low bits
+	differ := binary.LittleEndian.Uint64(text) ^ want
+	return (differ&^(0x0f*digit))|((differ+6*digit)&(0x10*digit)) == 0
 }
 
 func digits(text []byte) (n int) {

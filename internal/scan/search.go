@@ -9,8 +9,9 @@ const (
 	// maxHits bounds the hits held at once. Lines with more are visited as several
 	// blocks, so memory does not grow when every pattern matches every line.
 	maxHits = 16 << 10
-	// batchLines are taken through all filters while they are in the nearest cache.
-	batchLines = 128
+	// batchLines are taken through all filters while they are in a near cache. A match
+	// has room for no more.
+	batchLines = 256
 )
 
 // strangeLetters are the Kelvin sign and the long s. They alone are not ASCII,
@@ -21,13 +22,14 @@ const kelvin, longS = '\u212a', '\u017f'
 
 // A search is the state of matching one batch of lines.
 type search struct {
-	m          *Matcher
-	page       *page
-	first, end int // the batch's segments
-	from, to   int // and its text
-	current    int // the segment of the last literal found
-	found      []match
-	onNeedle   func(*needle, int) // s.needle, bound once
+	m             *Matcher
+	page          *page
+	first, end    int // the batch's segments
+	from, to      int // and its text
+	current       int // the segment of the last literal found
+	found         []match
+	starts, walks []walk             // see tryAll
+	onNeedle      func(*needle, int) // s.needle, bound once
 
 	// The clock goes up with each segment of each batch, so that what was noted
 	// of a pattern in earlier batches need not be cleared.
@@ -90,6 +92,9 @@ func (s *search) batch() {
 			s.confirm(s.m.folding, at+n)
 		}
 	}
+	if len(s.m.groups) > 0 {
+		s.findStarts()
+	}
 	for _, g := range s.m.groups {
 		s.tryAll(g())
 	}
@@ -121,24 +126,6 @@ func (s *search) confirm(alternatives []int, offset int) {
 		if s.try(d, s.current, 0); d.seesStart() {
 			if n := prefixSize(s.page.segment(s.current)); n > 0 {
 				s.try(d, s.current, n)
-			}
-		}
-	}
-}
-
-// tryAll records the matches of a DFA in the whole batch.
-func (s *search) tryAll(d *dfa) {
-	p, start, seesStart := s.page, s.from, d.seesStart()
-	known, whole := d.known(), p.cuts == cuts{}
-	for i, segment := range p.segments[s.first:s.end] {
-		text := p.text[start : segment.end+1]
-		start = int(segment.end) + 1
-		if !whole || !known.rulesOut(text) {
-			s.try(d, s.first+i, 0)
-		}
-		if seesStart && mayHavePrefix(text) {
-			if n := prefixSize(text[:len(text)-1]); n > 0 && (!whole || !known.rulesOut(text[n:])) {
-				s.try(d, s.first+i, n)
 			}
 		}
 	}

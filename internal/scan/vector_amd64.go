@@ -2,7 +2,11 @@
 
 package scan
 
-import "golang.org/x/sys/cpu"
+import (
+	"sync/atomic"
+
+	"golang.org/x/sys/cpu"
+)
 
 // copyPlain is copyPlainPortable in SSE2, which every amd64 has.
 //
@@ -34,9 +38,12 @@ var actionsStamp = func() (stamp [2][32]byte) {
 func copyLinesVectors(dst, src []byte, ends []int32, stamp *[2][32]byte) (read, lines int)
 
 func (f *nibbleFilter) mark(text []byte, marks []uint32) {
-	if cpu.X86.HasAVX2 {
-		markVectors(&f.tables, text[:len(marks)*groupBytes+nibbleWidth-1], marks)
-	} else {
+	switch text = text[:len(marks)*groupBytes+nibbleWidth-1]; {
+	case cpu.X86.HasAVX512BW && len(marks)%2 == 0:
+		markWideVectors(&f.tables, text, marks)
+	case cpu.X86.HasAVX2:
+		markVectors(&f.tables, text, marks)
+	default:
 		f.markPortable(text, marks)
 	}
 }
@@ -45,6 +52,11 @@ func (f *nibbleFilter) mark(text []byte, marks []uint32) {
 //
 //go:noescape
 func markVectors(tables *nibbleTables, text []byte, marks []uint32)
+
+// markWideVectors is markVectors in AVX-512, for an even number of marks.
+//
+//go:noescape
+func markWideVectors(tables *nibbleTables, text []byte, marks []uint32)
 
 func (f *hashFilter) probe(text, marks []byte) {
 	if cpu.X86.HasAVX2 {
@@ -59,3 +71,19 @@ func (f *hashFilter) probe(text, marks []byte) {
 //
 //go:noescape
 func probeVectors(multipliers *[2]uint32, present *[1 << presentBits]uint32, text, marks []byte)
+
+// notRuledOut is notRuledOutPortable without its branches. Where a line stops cannot be
+// predicted, and a wrong guess costs more than reading the start of most lines. So all walks
+// take four steps in turn, and those that have ended drop out. To go past a line's end does no
+// harm: the text has a margin, and the dead row and the unknown one lead only to themselves.
+func (t *transitions) notRuledOut(text []byte, walks, room []walk) []walk {
+	kept, going := room[:len(walks)], room[len(walks):2*len(walks)]
+	for i, w := range walks {
+		w.row = t.start
+		going[i] = w
+	}
+	return kept[:walkInTurns(t.next, t.columnOf, t.dead, text, going, kept)]
+}
+
+//go:noescape
+func walkInTurns(next []atomic.Int32, columnOf *[256]int32, dead int32, text []byte, going, kept []walk) int

@@ -206,6 +206,48 @@ group:
 	VZEROUPPER
 	RET
 
+// HALVES looks up the halves of the bytes at an offset, into Z10 and Z11.
+#define HALVES(offset, low, high) \
+	VMOVDQU64 offset(SI), Z10; VPSRLW $4, Z10, Z11; VPANDQ Z8, Z11, Z11; \
+	VPANDQ Z8, Z10, Z10; VPSHUFB Z10, low, Z10; VPSHUFB Z11, high, Z11
+
+#define AND3 $0x80
+
+// func markWideVectors(tables *nibbleTables, text []byte, marks []uint32)
+TEXT ·markWideVectors(SB), NOSPLIT, $0-56
+	MOVQ tables+0(FP), AX
+	MOVQ text_base+8(FP), SI
+	MOVQ marks_base+32(FP), DI
+	MOVQ marks_len+40(FP), CX
+	VBROADCASTI32X4 (AX), Z0
+	VBROADCASTI32X4 16(AX), Z1
+	VBROADCASTI32X4 32(AX), Z2
+	VBROADCASTI32X4 48(AX), Z3
+	VBROADCASTI32X4 64(AX), Z4
+	VBROADCASTI32X4 80(AX), Z5
+	VBROADCASTI32X4 96(AX), Z6
+	VBROADCASTI32X4 112(AX), Z7
+	MOVL $15, AX
+	VPBROADCASTB AX, Z8
+
+pair:
+	HALVES(0, Z0, Z1)
+	VPANDQ Z10, Z11, Z9
+	HALVES(1, Z2, Z3)
+	VPTERNLOGD AND3, Z10, Z11, Z9
+	HALVES(2, Z4, Z5)
+	VPTERNLOGD AND3, Z10, Z11, Z9
+	HALVES(3, Z6, Z7)
+	VPTERNLOGD AND3, Z10, Z11, Z9
+	VPTESTMB Z9, Z9, K1
+	KMOVQ K1, (DI)
+	ADDQ $64, SI
+	ADDQ $8, DI
+	SUBQ $2, CX
+	JNZ  pair
+	VZEROUPPER
+	RET
+
 // LOOKUP loads the words of present for the four hashes at an offset.
 #define LOOKUP(offset, to) \
 	MOVWLZX offset+2(R8), AX; VMOVD (BX)(AX*4), to; \
@@ -261,4 +303,61 @@ lookup:
 	CMPQ R8, R9
 	JNE  lookup
 	VZEROUPPER
+	RET
+
+// STEP moves the row in DX over the byte at an offset from CX, unless it is final.
+#define STEP(offset) \
+	MOVBLZX offset(SI)(CX*1), AX; ADDL (R9)(AX*4), DX; JLT keep; MOVL (R8)(DX*4), DX
+
+// func walkInTurns(next []atomic.Int32, columnOf *[256]int32, dead int32, text []byte, going, kept []walk) int
+TEXT ·walkInTurns(SB), NOSPLIT, $0-120
+	MOVQ next_base+0(FP), R8
+	MOVQ columnOf+24(FP), R9
+	MOVL dead+32(FP), R10
+	MOVQ text_base+40(FP), SI
+	MOVQ going_len+72(FP), DI
+	SHLQ $4, DI
+	ADDQ going_base+64(FP), DI // where the next walk that goes on is put
+	MOVQ kept_base+88(FP), R13
+
+turn:
+	MOVQ DI, R12 // the end of this turn's walks
+	MOVQ going_base+64(FP), R11
+	MOVQ R11, DI
+	CMPQ R11, R12
+	JEQ  done
+
+walk:
+	MOVL (R11), CX
+	MOVL 4(R11), DX
+	MOVQ 8(R11), BX
+	STEP(0)
+	STEP(1)
+	STEP(2)
+	STEP(3)
+	TESTL DX, DX
+	JLE  keep
+	ADDL $4, CX
+	MOVL CX, (DI)
+	MOVL DX, 4(DI)
+	MOVQ BX, 8(DI)
+	LEAQ 16(DI), AX
+	CMPL DX, R10
+	CMOVQNE AX, DI
+
+following:
+	ADDQ $16, R11
+	CMPQ R11, R12
+	JNE  walk
+	JMP  turn
+
+keep:
+	MOVQ BX, 8(R13)
+	ADDQ $16, R13
+	JMP  following
+
+done:
+	SUBQ kept_base+88(FP), R13
+	SHRQ $4, R13
+	MOVQ R13, ret+112(FP)
 	RET

@@ -71,10 +71,37 @@ func TestMarkEqualsPortable(t *testing.T) {
 	}
 	f := newNibbleFilters(needles)[0].(*nibbleFilter)
 	text := []byte(strings.Repeat(randomLog(rand.New(rand.NewPCG(1, 1))), 10))
-	got, want := make([]uint32, len(text)/groupBytes-1), make([]uint32, len(text)/groupBytes-1)
-	f.mark(text, got)
-	f.markPortable(text, want)
-	if !slices.Equal(got, want) || slices.Max(got) == 0 {
-		t.Errorf("got  %x\nwant %x", got, want)
+	for _, less := range []int{1, 2} { // an even number may take wider vectors
+		got, want := make([]uint32, len(text)/groupBytes-less), make([]uint32, len(text)/groupBytes-less)
+		f.mark(text, got)
+		f.markPortable(text, want)
+		if !slices.Equal(got, want) || slices.Max(got) == 0 {
+			t.Errorf("got  %x\nwant %x", got, want)
+		}
+	}
+}
+
+func TestWalksEqualPortable(t *testing.T) {
+	m, err := Compile([]string{`^\s*\d+\)`, `^[a-m]\S* *$`, `^.?.?a`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var learnt, p page
+	learnt.clean([]byte("  12) a\nxyz\nbcd  \nb c\n\n"))
+	m.match(&learnt, 0, nil)
+	p.clean([]byte("xyz\n  12) a\n10:41:07 bcd\n" + randomLog(rand.New(rand.NewPCG(2, 2)))))
+	s := search{page: &p, end: len(p.segments), from: p.start(0)}
+	s.findStarts()
+	known := m.groups[0]().known()
+	kept := func(follow func([]byte, []walk, []walk) []walk) (starts [][2]int32) {
+		for _, w := range follow(p.text, s.starts, slices.Repeat(s.starts, 2)) {
+			starts = append(starts, [2]int32{w.segment, w.prefix})
+		}
+		slices.SortFunc(starts, func(a, b [2]int32) int { return slices.Compare(a[:], b[:]) })
+		return starts
+	}
+	got, want := kept(known.notRuledOut), kept(known.notRuledOutPortable)
+	if !slices.Equal(got, want) || len(got) == 0 || len(got) == len(s.starts) {
+		t.Errorf("of %d walks, kept %v, want %v", len(s.starts), got, want)
 	}
 }
