@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"os"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
@@ -25,11 +27,6 @@ func (Process) loadRules(path string) (*rules.Set, error) {
 
 // loadJudge is loadRules, compiled.
 func (p Process) loadJudge(path string) (*triage.Judge, error) {
-	// Collecting a tiny heap again and again is much of the cost of loading.
-	// This memory is never touched, and puts off the next collection.
-	const ballastBytes = 16 << 20
-	defer runtime.KeepAlive(make([]byte, ballastBytes))
-
 	set, err := p.loadRules(path)
 	if err != nil {
 		return nil, err
@@ -44,4 +41,15 @@ func (p Process) masker() *secret.Masker {
 		own = append(own, p.Getenv(name))
 	}
 	return secret.NewMasker(func() []string { return own })
+}
+
+// postponeCollection lets the heap reach 32 MB before it is first collected. Collecting
+// a tiny heap again and again is much of the cost of loading the rules.
+func postponeCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const percent = 800 // the first collection comes at this share of 4 MB
+	usual := debug.SetGCPercent(percent)
+	runtime.AddCleanup(new(*int), func(usual int) { debug.SetGCPercent(usual) }, usual)
 }

@@ -98,11 +98,21 @@ func (s nibbleSet) chance() float64 {
 	for _, allowed := range s {
 		sum := 0.0
 		for high := allowed.high; high != 0; high &= high - 1 {
-			for low := allowed.low; low != 0; low &= low - 1 {
-				sum += byteChance[bits.TrailingZeros16(high)<<4|bits.TrailingZeros16(low)]
-			}
+			row := &rowChances[bits.TrailingZeros16(high)]
+			sum += row[0][allowed.low&15] + row[1][allowed.low>>4&15] + row[2][allowed.low>>8&15] + row[3][allowed.low>>12]
 		}
 		chance *= sum / totalByteChance
 	}
 	return chance
 }
+
+// rowChances sums byteChance in advance: for a high half, for each quarter of the
+// low halves, and for each set of those four.
+var rowChances = func() (sums [16][4][16]float64) {
+	for c, chance := range byteChance {
+		for set := range 16 {
+			sums[c>>4][c>>2&3][set] += chance * float64(set>>(c&3)&1)
+		}
+	}
+	return sums
+}()

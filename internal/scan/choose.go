@@ -87,7 +87,10 @@ func multiply(steps []*choice) []literal {
 			l := s.literals[digits%len(s.literals)]
 			text, fold, digits = append(text, l.text...), append(fold, l.fold...), digits/len(s.literals)
 		}
-		product[i] = literal{string(text), string(fold)}
+		product[i] = exactly(string(text))
+		if slices.Contains(fold, caseBit) {
+			product[i].fold = string(fold)
+		}
 	}
 	return product
 }

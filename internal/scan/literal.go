@@ -29,6 +29,14 @@ const caseBit = 0x20
 
 func exactly(text string) literal { return literal{text, strings.Repeat("\x00", len(text))} }
 
+// asciiLiterals spare the many small classes, such as \d, their allocations.
+var asciiLiterals = func() (literals [utf8.RuneSelf]literal) {
+	for c := range literals {
+		literals[c] = exactly(string(rune(c)))
+	}
+	return literals
+}()
+
 // A choice is a set of literals of which a match has at least one.
 type choice struct {
 	literals []literal
@@ -54,7 +62,7 @@ type outline struct {
 // requiredLiterals returns the choice that makes the best filter for re, or nil
 // if it has none.
 func requiredLiterals(re *syntax.Regexp) *choice {
-	var o outline
+	o := outline{steps: make([]*choice, 0, 2*len(re.Sub)+1)}
 	o.add(re)
 	return o.best()
 }
@@ -91,10 +99,14 @@ func (o *outline) add(re *syntax.Regexp) {
 }
 
 func (o *outline) addRunes(runes []rune, foldCase bool) {
+	if !foldCase {
+		o.step(exactly(string(runes)))
+		return
+	}
 	text, fold := make([]byte, 0, 128), make([]byte, 0, 128)
 	for _, r := range runes {
 		switch {
-		case !foldCase || unicode.SimpleFold(r) == r:
+		case unicode.SimpleFold(r) == r:
 			text = utf8.AppendRune(text, r)
 			fold = append(fold, make([]byte, len(text)-len(fold))...)
 		case r < utf8.RuneSelf: // see strangeLetters for the other forms of k and s
@@ -127,7 +139,11 @@ func (o *outline) addClass(ranges []rune) {
 	}
 	literals := make([]literal, len(runes))
 	for i, r := range runes {
-		literals[i] = exactly(string(r))
+		if r < utf8.RuneSelf {
+			literals[i] = asciiLiterals[r]
+		} else {
+			literals[i] = exactly(string(r))
+		}
 	}
 	o.step(literals...)
 }
