@@ -8,8 +8,10 @@ import (
 )
 
 // best returns the cheapest choice that the outline offers, or nil.
-func (o *outline) best() *choice {
-	var best []*choice
+func (o *outline) best() *choice { return choiceOf(o.cheapest()) }
+
+// cheapest returns a part of o.steps or of o.inner.
+func (o *outline) cheapest() (best []*choice) {
 	least := math.Inf(1)
 	consider := func(steps []*choice) {
 		count, shortest, chance := 1, 0, 1.0
@@ -20,17 +22,24 @@ func (o *outline) best() *choice {
 			}
 		}
 	}
-	for i := range o.inner {
-		consider(o.inner[i : i+1])
+	for i, c := range o.inner {
+		if c != nil {
+			consider(o.inner[i : i+1])
+		}
 	}
 	for i := range o.steps {
 		rest := o.steps[i:]
 		consider(rest[:reach(slices.All(rest))])
 	}
-	if best == nil {
+	return best
+}
+
+// choiceOf joins consecutive steps. It returns nil if they are of no use.
+func choiceOf(steps []*choice) *choice {
+	if steps == nil {
 		return nil
 	}
-	literals := multiply(best)
+	literals := multiply(steps)
 	for i, l := range literals {
 		literals[i] = l.withinLine()
 	}

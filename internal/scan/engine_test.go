@@ -61,7 +61,9 @@ func referenceHits(patterns []*regexp.Regexp, input string) (hits []keptHit) {
 func checkAgainstRegexp(t testing.TB, sources []string, input string, size int) (hits int) {
 	t.Helper()
 	valid := slices.DeleteFunc(sources, func(source string) bool { _, err := regexp.Compile(source); return err != nil })
-	return checkMatcher(t, mustCompile(t, valid...), valid, input, size)
+	m := mustCompile(t, valid...)
+	m.sieveAfter = len(input) % 2 * 100 // so that short logs meet the sieves
+	return checkMatcher(t, m, valid, input, size)
 }
 
 func checkMatcher(t testing.TB, m *Matcher, valid []string, input string, size int) (hits int) {

@@ -23,13 +23,15 @@ const maxAnchoredGroup, maxFloatingGroup = 512, 64
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
 type Matcher struct {
-	patterns int
-	filters  []filter
-	filtered []group // of one alternative each, which needles refer to
-	folding  []int   // those of filtered whose needles ignore case
-	groups   []group // for the alternatives that no filter serves
-	memory   stateMemory
-	searches sync.Pool
+	patterns   int
+	filters    []filter
+	filtered   []group        // of one alternative each, which needles refer to
+	sieves     []func() sieve // for each of filtered
+	sieveAfter int            // bytes; see sieveAfterBytes
+	folding    []int          // those of filtered whose needles ignore case
+	groups     []group        // for the alternatives that no filter serves
+	memory     stateMemory
+	searches   sync.Pool
 }
 
 // A group returns the DFA that some alternatives share. It is compiled when first
@@ -48,7 +50,7 @@ func Compile(patterns []string) (*Matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Matcher{patterns: len(patterns)}
+	m := &Matcher{patterns: len(patterns), sieveAfter: sieveAfterBytes}
 	var (
 		needles            []*needle
 		byLiteral          = map[literal]*needle{}
@@ -63,6 +65,7 @@ func Compile(patterns []string) (*Matcher, error) {
 				floating = append(floating, a)
 			default:
 				m.filtered = append(m.filtered, m.newGroup(a))
+				m.sieves = append(m.sieves, sync.OnceValue(func() sieve { return newSieve(p.re, p.literals) }))
 			}
 			for _, l := range p.literals {
 				n := byLiteral[l]

@@ -33,9 +33,10 @@ type search struct {
 
 	// The clock goes up with each segment of each batch, so that what was noted
 	// of a pattern in earlier batches need not be cleared.
-	clock  int
-	tried  []int // for each of m.filtered, the clock of the last segment it was tried on
-	latest []int // for each pattern, where in found its last match may be
+	clock     int
+	tried     []int // for each of m.filtered, the clock of the last segment it was tried on
+	confirmed []int // and the bytes of all those segments
+	latest    []int // for each pattern, where in found its last match may be
 }
 
 // A match packs a line of the batch, a pattern, a segment of the batch and whether
@@ -57,7 +58,7 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
-		s = &search{m: m, clock: 1, tried: make([]int, len(m.filtered)), latest: make([]int, m.patterns)}
+		s = &search{m: m, clock: 1, tried: make([]int, len(m.filtered)), confirmed: make([]int, len(m.filtered)), latest: make([]int, m.patterns)}
 		s.onNeedle = s.needle
 	}
 	s.page = p
@@ -122,6 +123,9 @@ func (s *search) confirm(alternatives []int, offset int) {
 			continue
 		}
 		s.tried[i] = now
+		if s.confirmed[i] += len(s.page.segment(s.current)); s.confirmed[i] > s.m.sieveAfter && !s.m.sieves[i]().passes(s.page, s.current) {
+			continue
+		}
 		d := s.m.filtered[i]()
 		if s.try(d, s.current, 0); d.seesStart() {
 			if n := prefixSize(s.page.segment(s.current)); n > 0 {
