@@ -25,11 +25,11 @@ const maxAnchoredGroup, maxFloatingGroup = 512, 64
 type Matcher struct {
 	patterns   int
 	filters    []filter
-	filtered   []group        // of one alternative each, which needles refer to
-	sieves     []func() sieve // for each of filtered
-	sieveAfter int            // bytes; see sieveAfterBytes
-	folding    []int          // those of filtered whose needles ignore case
-	groups     []group        // for the alternatives that no filter serves
+	filtered   []group         // of one alternative each, which needles refer to
+	sieves     []func() *sieve // for each of filtered
+	sieveAfter int             // bytes; see sieveAfterBytes
+	folding    []int           // those of filtered whose needles ignore case
+	groups     []group         // for the alternatives that no filter serves
 	memory     stateMemory
 	searches   sync.Pool
 }
@@ -65,7 +65,7 @@ func Compile(patterns []string) (*Matcher, error) {
 				floating = append(floating, a)
 			default:
 				m.filtered = append(m.filtered, m.newGroup(a))
-				m.sieves = append(m.sieves, sync.OnceValue(func() sieve { return newSieve(p.re, p.literals) }))
+				m.sieves = append(m.sieves, sync.OnceValue(func() *sieve { return newSieve(p.re, p.literals, &m.memory) }))
 			}
 			for _, l := range p.literals {
 				n := byLiteral[l]

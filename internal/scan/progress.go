@@ -18,7 +18,7 @@ func isProgress(text, next []byte) bool {
 }
 
 func overwrites(next, text []byte) bool {
-	return next[0] <= ' ' && wipes(next) || countsOn(text, next) || hasPercentage(text)
+	return next[0] <= ' ' && wipes(next) || hasPercentage(text) || countsOn(text, next)
 }
 
 // addProgress is a quick way through plain pieces of progress that have no prefix, and

@@ -33,10 +33,15 @@ type search struct {
 
 	// The clock goes up with each segment of each batch, so that what was noted
 	// of a pattern in earlier batches need not be cleared.
-	clock     int
-	tried     []int // for each of m.filtered, the clock of the last segment it was tried on
-	confirmed []int // and the bytes of all those segments
-	latest    []int // for each pattern, where in found its last match may be
+	clock  int
+	trials []trial // for each of m.filtered
+	latest []int   // for each pattern, where in found its last match may be
+}
+
+// A trial is what a search notes of one alternative.
+type trial struct {
+	settled, sieved int // the clocks of the last segments that were decided, and that passed hasOthers
+	bytes           int // of the segments that its DFA was given
 }
 
 // A match packs a line of the batch, a pattern, a segment of the batch and whether
@@ -58,7 +63,7 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
-		s = &search{m: m, clock: 1, tried: make([]int, len(m.filtered)), confirmed: make([]int, len(m.filtered)), latest: make([]int, m.patterns)}
+		s = &search{m: m, clock: 1, trials: make([]trial, len(m.filtered)), latest: make([]int, m.patterns)}
 		s.onNeedle = s.needle
 	}
 	s.page = p
@@ -119,13 +124,21 @@ func (s *search) confirm(alternatives []int, offset int) {
 	}
 	now := s.clock + s.current - s.first
 	for _, i := range alternatives {
-		if s.tried[i] == now {
+		t := &s.trials[i]
+		if t.settled == now {
 			continue
 		}
-		s.tried[i] = now
-		if s.confirmed[i] += len(s.page.segment(s.current)); s.confirmed[i] > s.m.sieveAfter && !s.m.sieves[i]().passes(s.page, s.current) {
-			continue
+		if t.bytes >= s.m.sieveAfter {
+			sieve := s.m.sieves[i]()
+			if t.sieved != now && !sieve.hasOthers(s.page, s.current) {
+				t.settled = now
+				continue
+			}
+			if t.sieved = now; !sieve.mayStartAt(s.page, offset, s.current) {
+				continue
+			}
 		}
+		t.settled, t.bytes = now, t.bytes+len(s.page.segment(s.current))
 		d := s.m.filtered[i]()
 		if s.try(d, s.current, 0); d.seesStart() {
 			if n := prefixSize(s.page.segment(s.current)); n > 0 {
