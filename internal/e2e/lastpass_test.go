@@ -33,7 +33,7 @@ func (p pr) passWith(job, log string) {
 }
 
 func TestWeakVerdictUsesTheBaseBranchsLastPass(t *testing.T) {
-	eachBot(t, func(t *testing.T, b bot) {
+	eachBot(t, func(_ *testing.T, b bot) {
 		passed := githubtest.Job{Name: "seal", Log: noisyPass}
 		// None of these is a pass of this job on the base branch.
 		b.open(githubtest.PullSpec{Fork: true}).Run("CI", passed)
@@ -57,7 +57,7 @@ func TestWeakVerdictUsesTheBaseBranchsLastPass(t *testing.T) {
 }
 
 func TestVerdictDoesWithoutAPassThatIsOutOfReach(t *testing.T) {
-	eachBot(t, func(t *testing.T, b bot) {
+	eachBot(t, func(_ *testing.T, b bot) {
 		b.repo.Run("push", "CI", githubtest.Job{Name: "seal"}) // its log has expired
 		p := b.open(githubtest.PullSpec{})
 		b.send(p.Run("CI", githubtest.Failed("seal", noisyLog)).Event())
@@ -84,7 +84,7 @@ func TestVerdictDoesWithoutAPassThatIsOutOfReach(t *testing.T) {
 }
 
 func TestPresubmitUsesAnotherPullRequestsPassForTheLineAlone(t *testing.T) {
-	eachBot(t, func(t *testing.T, b bot) {
+	eachBot(t, func(_ *testing.T, b bot) {
 		p := b.open(githubtest.PullSpec{})
 		p.passWith("seal", noisyPass)
 		b.send(p.fail("seal", noisyLog))

@@ -4,7 +4,9 @@ package failure
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -60,6 +62,13 @@ func (f *Failure) Start() quote.Place {
 	}
 	return f.Outputs[0].Place(0)
 }
+
+// NamedBy reports whether a line only names a test, perhaps with how long it took.
+func (f *Failure) NamedBy(line string) bool {
+	return strings.HasSuffix(duration.ReplaceAllString(line, ""), f.Name)
+}
+
+var duration = regexp.MustCompile(` \([\d.]+m?s\) *$`)
 
 // IsTest reports whether the failure is a test's.
 func (f *Failure) IsTest() bool { return f.Kind == verdict.FailedTest }

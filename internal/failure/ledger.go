@@ -130,7 +130,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 			add(Fault)
 		case o.Owners[i] == OfRunner:
 		case f.IsTest():
-			if line.Index != f.At.Index && (k.IsError() || k.Has(cause.Assertion)) {
+			if line.Index != f.At.Index && !f.NamedBy(line.Text) && (k.IsError() || k.Has(cause.Assertion)) {
 				add(Fault)
 			}
 		case k.Has(cause.Count):

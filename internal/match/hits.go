@@ -66,7 +66,7 @@ func (e *evaluation) whyOutlived(r *rule, out *failure.Output, at int) string {
 	switch {
 	case at >= end.cleanup:
 		return "is in the clean-up after the failure"
-	case recovered > at:
+	case recovered > at && (!r.LastResort || !out.Kinds[at].Has(cause.Local)): // tests may pass and their coverage fail
 		return fmt.Sprintf("is followed by a success, at line %d", out.Lines[recovered].Number)
 	case r.LastResort && at < end.lastResortReach:
 		return "is long before the end of a step that went on"

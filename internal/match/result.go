@@ -59,12 +59,13 @@ func (r *Result) Class(part *failure.Failure) rules.Class {
 }
 
 // Gravest returns a part of the most serious class: the first that is a known
-// issue, else the first that a rule knows well, else the first.
+// issue, else the first that a rule knows well, else the first that is not the parent of failed tests.
 func (r *Result) Gravest(parts []*failure.Failure) *failure.Failure {
 	known := func(f *failure.Failure) bool { return len(r.causes[f]) > 0 && !r.causes[f][0].Fallback }
+	parent := func(f *failure.Failure) bool { return f.IsTest() && f.Wrapper }
 	listed := func(f *failure.Failure) bool { return known(f) && r.causes[f][0].Issue != "" }
 	return slices.MinFunc(parts, func(x, y *failure.Failure) int {
-		return cmp.Or(cmp.Compare(verdict.Gravity(r.Class(y)), verdict.Gravity(r.Class(x))), before(listed(x), listed(y)), before(known(x), known(y)))
+		return cmp.Or(cmp.Compare(verdict.Gravity(r.Class(y)), verdict.Gravity(r.Class(x))), before(listed(x), listed(y)), before(known(x), known(y)), before(!parent(x), !parent(y)))
 	})
 }
 

@@ -12,6 +12,11 @@ import (
 // maxNameLines is how many lines a test's name may run over.
 const maxNameLines = 8
 
+// nameIndent is the most that a test's message is indented beyond its announcement.
+const nameIndent = 4
+
+func indent(text string) int { return len(text) - len(strings.TrimLeft(text, " ")) }
+
 // fullName completes a name from the lines after the announcement: up to one
 // that ends in until, or if there is no name at all, the next.
 func (t *foundTest) fullName(until string) string {
@@ -20,7 +25,9 @@ func (t *foundTest) fullName(until string) string {
 		parts = append(parts, t.Name)
 	}
 	for _, l := range t.Output {
-		if n := len(parts); n == maxNameLines || n > 0 && strings.HasSuffix(parts[n-1], until) {
+		// A suite's title may end as a name does, but what is nested in it is indented further.
+		nested := until != "" && indent(body(l)) > indent(body(t.At))+nameIndent
+		if n := len(parts); n == maxNameLines || n > 0 && strings.HasSuffix(parts[n-1], until) && !nested && l.Index > t.At.Index {
 			break
 		}
 		if text := strings.TrimSpace(body(l)); l.Index > t.At.Index && text != "" {

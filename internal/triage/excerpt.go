@@ -143,7 +143,7 @@ func markedLines(f *failure.Failure, out *failure.Output) []cause.Line {
 	said := slices.IndexFunc(lines, func(l cause.Line) bool { return l.Index > f.At.Index && !l.Kinds.Has(cause.Blank) })
 	for i := range lines {
 		switch l := &lines[i]; {
-		case out.File == f.At.File && l.Index == f.At.Index, out.Message > 0 && i == 0:
+		case out.File == f.At.File && l.Index == f.At.Index, out.Message > 0 && i == 0, l.Kinds.IsError() && f.NamedBy(l.Text):
 			l.Kinds = cause.Warning
 		case out.Message > 0 && i == 1:
 			l.Kinds |= cause.Error

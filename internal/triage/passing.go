@@ -42,7 +42,7 @@ func (j *Judge) AnalyzeWith(ctx context.Context, r *run.Run, passing Passing) (*
 // compare judges a run again, without the lines that a passing run printed too.
 // c and in are what led to alone, the verdict on the run by itself.
 func (j *Judge) compare(ctx context.Context, passing Passing, c conclusion, in match.Input, alone *verdict.Verdict) (*verdict.Verdict, error) {
-	if passing.Open == nil || !c.hasOutput() || alone.Unavailable != nil || passing.IfWeak && !c.isWeak(alone) {
+	if passing.Open == nil || !c.hasOutput() || errors.Is(alone.Unavailable, run.ErrUnavailable) || passing.IfWeak && !c.isWeak(alone) {
 		return alone, nil
 	}
 	pass := passing.Open(ctx)

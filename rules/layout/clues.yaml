@@ -69,6 +69,7 @@ layout:
         - '(?:Internally linking to|[Ee]xternal link) \S+.* (?:does not exist|failed)'
         # Failed checks.
         - '^#\s+Failed test\b'
+        - '^\s+\w+\.go:\d+: (?:[Ff]ailed|[Uu]nable|[Cc]ould not|[Uu]nexpected|[Tt]imed out)\b'
         - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?failed'
         - '^E {3,}\S'
         - '^\s*Failure/Error: '

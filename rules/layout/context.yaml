@@ -114,7 +114,7 @@ layout:
         - '(?i)could not resolve host|name resolution|no such host|UnknownHost|name or service not known|network (?:error|connection|failure)'
         - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
-        - 'unable to access \S+://|remote end hung up|Could not read from remote repository|early EOF|"(?:code|status)": ?5\d\d\b'
+        - 'unable to access \S+://|remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A step of a test that has a cluster.
         - '^Link to step on registry info site|\] Step \S+ failed after '
 

@@ -6,7 +6,7 @@ layout:
         # A JVM frame gives the package, and the file's name alone.
         - '\bat (?:\S+/)?(?P<package>(?:[a-z_]\w*\.)+)[^.(]+\.[^(]+\((?P<file>[\w$-]+\.\w+):(?P<line>\d+)\)'
         # Most compilers, linters and stack traces.
-        - '(?:^|[\s(\[''"=\x60]|file://)(?P<file>(?:[A-Za-z]:)?[\w@~.+$/\\-]*\.(?:go|py[ix]?|[cm]?[jt]sx?|vue|svelte|astro|java|kts?|scala|groovy|gradle|clj[sc]?|rs|c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift|cs|fs|vb|rb|rake|erb|php|pl|pm|t|exs?|erl|hs|ml|lua|[Rr]|jl|dart|zig|nim|sol|sh|bash|bats|ps1|sql|proto|tf|ya?ml|json|toml|xml|html|s?css|less|mdx?|rst|tex|txt|cmake|mk|bzl|bazel|feature)|[\w./-]*(?:Makefile|Dockerfile))(?:: ?\(|:\[?|\(|\[|, line |,line=| on line | at line | line )(?P<line>\d+)(?:\W|$)'
+        - '(?:^|[\s(\[''"=\x60]|file://)(?P<file>(?:[A-Za-z]:)?[\w@~.+$/\\-]*\.(?:go|py[ix]?|ipynb|[cm]?[jt]sx?|vue|svelte|astro|java|kts?|scala|groovy|gradle|clj[sc]?|rs|c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift|cs|fs|vb|rb|rake|erb|php|pl|pm|t|exs?|erl|hs|ml|lua|[Rr]|jl|dart|zig|nim|sol|sh|bash|bats|ps1|sql|proto|tf|ya?ml|json|toml|xml|html|s?css|less|mdx?|rst|tex|txt|cmake|mk|bzl|bazel|feature)|[\w./-]*(?:Makefile|Dockerfile))(?:: ?\(|:\[?|\(|\[|, line |,line=| on line | at line | line )(?P<line>\d+)(?:\W|$)'
         # A finding under a heading that names its file.
         - '^(?:##\[(?:error|warning)\])?\s+(?P<line>\d+):\d+\s+(?:error|warning|✖|⚠)\s|^\s*(?P<line>\d+) \| ERROR '
         # Formatters and diffs name only the file.
@@ -19,7 +19,7 @@ layout:
         - 'panicked at (?P<file>\S+\.rs):(?P<line>\d+):\d+:$'
         - '^(?:FILE: )?(?P<file>(?:[A-Za-z]:)?[\w@.+-]*[/\\][\w@.+/\\\[\]()-]*\.[A-Za-z]\w{0,9})(?::(?P<line>\d+))?$'
       files:
-        - '^.*(?:^|[\s(''"\x60])(?P<file>(?:[A-Za-z]:)?[\w@.+/\\-]*\w\.(?:go|py[ix]?|[cm]?[jt]sx?|vue|svelte|astro|java|kts?|scala|groovy|gradle|clj[sc]?|rs|c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift|cs|fs|vb|rb|rake|erb|php|pl|pm|t|exs?|erl|hs|ml|lua|[Rr]|jl|dart|zig|nim|sol|sh|bash|bats|ps1|sql|proto|tf|ya?ml|json|toml|xml|html|s?css|less|mdx?|rst|tex|txt|cmake|mk|bzl|bazel|feature))(?:[)''"\x60,:]|\.?(?:\s|$))'
+        - '^.*(?:^|[\s(''"\x60])(?P<file>(?:[A-Za-z]:)?[\w@.+/\\-]*\w\.(?:go|py[ix]?|ipynb|[cm]?[jt]sx?|vue|svelte|astro|java|kts?|scala|groovy|gradle|clj[sc]?|rs|c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift|cs|fs|vb|rb|rake|erb|php|pl|pm|t|exs?|erl|hs|ml|lua|[Rr]|jl|dart|zig|nim|sol|sh|bash|bats|ps1|sql|proto|tf|ya?ml|json|toml|xml|html|s?css|less|mdx?|rst|tex|txt|cmake|mk|bzl|bazel|feature))(?:[)''"\x60,:]|\.?(?:\s|$))'
       foreign:
         - '(?:^|/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.?venv|\.tox|\.cargo|\.rustup|\.m2|\.gradle|\.cache|hostedtoolcache|_temp|_actions)/'
         - '^/(?:usr/(?:lib|local|include|share|bin)|opt|lib|rustc)/|/pkg/mod/|/lib/(?:python|pypy|ruby)[\d.]*/|@v\d+\.\d'

@@ -25,7 +25,7 @@ layout:
 
     # gotestsum, which may try tests again.
     - tool: go test
-      failed: '^=== FAIL: (?P<suite>\S+) (?P<name>(?:Test|Example|Fuzz)\S*) '
+      failed: '^=== FAIL: (?:\.|(?P<suite>\S+)) (?P<name>(?:Test|Example|Fuzz)\S*) '
       end:
         - '^=== (?:Errors|Skipped) *$'
         - '^=== FAIL: \S+  \('
@@ -69,6 +69,13 @@ layout:
     - tool: pytest
       listed: '^(?:FAILED|ERROR) (?P<name>(?P<suite>\S+\.py)::.+?)(?: - .*)?$'
 
+    # The test that was running when the interpreter crashed or was timed out.
+    - tool: pytest
+      heading: 'Fatal Python error: |\+{5} Timeout \+{5}'
+      failed: '^  File "\S+\.py", line \d+,? in (?P<name>test_\w+) *$'
+      output: around
+      end: '^Extension modules: '
+
     - tool: unittest
       failed:
         - '^FAIL: (?P<name>test\w*(?: \((?P<suite>[\w.]+?)(?:\.test\w*)?\).*| \(.*| *$)|Test that .*|Doctest: .*)'
@@ -84,10 +91,10 @@ layout:
       suite: '^\s*(?:PASS|FAIL) (?:\S+ +)?(?P<suite>\S+\.[cm]?[jt]sx?)(?: \(.*\))? *$'
       total: '^Tests: +(?:(?P<failed>\d+) failed, )?.*\d+ total'
 
-    # A test outside any describe block.
+    # A test outside any describe block. "Console" heads what a passing test printed.
     - tool: Jest
       heading: '^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b'
-      failed: '^  ● (?:(?P<whole>Test suite failed to run)|(?P<name>[^›]+ [^›]+)) *$'
+      failed: '^  ● (?:(?P<whole>Test suite failed to run)|(?P<name>[^›]+ [^›]+|[^C›\s][^›\s]*)) *$'
       end: '^(?:Test Suites: |\s*PASS +\S+\.[cm]?[jt]sx?\b)'
 
     - tool: Vitest
@@ -143,6 +150,10 @@ layout:
       heading: '^# Running: *$'
       failed: '^Error: *$'
       end: '^(?:\d+ runs, \d+ assertions)'
+
+    - tool: Pest
+      failed: '^ {2,3}FAILED  (?P<name>(?P<suite>[\w\\]+) > .+?)(?: {2,}\w*)? *$'
+      total: '^  Tests: +(?P<failed>\d+) failed'
 
     - tool: ExUnit
       failed: '^\s+\d+\) (?P<name>(?:doc)?test .+ \((?P<suite>[A-Z][\w.]+)\)) *$'

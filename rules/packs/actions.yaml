@@ -103,7 +103,6 @@ rules:
         - '(?:##\[error\]|Error: |ERROR: ).*(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)'
         - '(?:##\[error\]|Error: |ERROR: ).*Upload progress stalled'
         - '(?:##\[error\]|Error: |ERROR: ).*Blob storage chunk did not respond'
-        - 'error writing layer blob: \w+ https://\S+/actions-cache/'
         - '(?:##\[error\]|Error: |ERROR: ).*Our services aren.t available right now'
     examples:
       - log: *upload-timeout
@@ -120,7 +119,6 @@ rules:
       - log: "##[error]<h2>Our services aren't available right now</h2><p>We're working to restore all services as soon as possible.</p>"
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
       - {matches: false, log: &same-name '##[error]Failed to CreateArtifact: Received non-retryable error: (409) Conflict: an artifact with this name already exists on the workflow run'}
-      - log: 'ERROR: failed to solve: error writing layer blob: GET https://results.example/actions-cache/2d3-19'
 
   - id: actions-step-network
     title: An action's own request failed

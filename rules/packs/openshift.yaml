@@ -610,6 +610,25 @@ rules:
 
   # These know only that a cluster was under test, so they come last.
 
+  - id: openshift-aggregation-too-few-runs
+    title: Too few of the release's runs finished for their tests to be aggregated
+    class: infra
+    general: true
+    retest: false
+    advice: No test is known to be at fault. Open the runs that gave no results, and triage those.
+    match:
+      all:
+        - test: '\S'
+        - output: 'failed 0 times, skipped \d+ times: we require at least \d+ attempts'
+    examples:
+      - log: |
+          Test Failed! suite=[root], testCase=[sig-node] pods start
+          Message: Passed 3 times, failed 0 times, skipped 0 times: we require at least 6 attempts to have a chance at success
+      - matches: false
+        log: |
+          Test Failed! suite=[root], testCase=[sig-node] pods start
+          Message: Passed 1 times, failed 2 times, skipped 0 times: we require at least 6 attempts to have a chance at success
+
   - id: openshift-aggregation-failed
     title: A test failed in too many of the release's runs
     class: product

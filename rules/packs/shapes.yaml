@@ -166,6 +166,7 @@ rules:
         - '^\W*(?:FAIL|FAILED)\b\W+\w'
         - '^\s*not ok \d'
         - '\.\*\*\*Failed '
+        - '\+{5} Timeout \+{5}'
         - '^\s*[✘✗✕] \S'
     examples:
       - log: 'expected 3 items, got 2'
@@ -179,6 +180,7 @@ rules:
       - {matches: false, log: '12 tests passed'}
       - log: '1/2 Test #1: total ....***Failed    0.05 sec'
       - log: '  ✘ [fail]: adds prices'
+      - log: 'tests/test_cart.py ++++++++++ Timeout ++++++++++'
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed
