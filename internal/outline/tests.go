@@ -238,11 +238,11 @@ func (f *testFinder) close(to int, which func(*foundTest) bool) (closed []*found
 
 // closeUnbounded ends tests that no marker of their runner has. What another
 // program prints next must not pass for theirs, so an indented report ends at
-// the first line that is not indented and comes after two empty ones.
+// three empty lines, or at two if the next is not indented.
 func (f *testFinder) closeUnbounded(to int, which func(*foundTest) bool) {
 	for _, t := range f.close(to, which) {
 		if indented(body(t.At)) {
-			t.cutAt(func(text string, empty int) bool { return empty >= 2 && !indented(text) })
+			t.cutAt(func(text string, empty int) bool { return empty >= 3 || empty == 2 && !indented(text) })
 		}
 	}
 }

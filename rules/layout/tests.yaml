@@ -226,7 +226,7 @@ layout:
       heading: '^Failures \(\d+\): *$'
       failed: '^  JUnit \w+:(?P<name>(?P<suite>[^:]+):.+)'
       end: '^Test run finished after '
-      begin: '^╷ *$'
+      begin: '^[├└]─ JUnit \w+'
       total: '^\[ +(?P<failed>\d+) tests failed +\]'
 
     - tool: CTest
