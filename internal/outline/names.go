@@ -46,7 +46,7 @@ func (t *foundTest) fullName(until string) string {
 
 // mergeListed gives each line of a closing list to the test that it names,
 // and makes a test of each line that names none.
-func mergeListed(found, listed []*foundTest) []*foundTest {
+func (f *testFinder) mergeListed(found, listed []*foundTest) []*foundTest {
 	paired := map[*foundTest]bool{}
 	for _, l := range listed {
 		i := -1
@@ -56,7 +56,7 @@ func mergeListed(found, listed []*foundTest) []*foundTest {
 			func(t *foundTest) bool { return SameName(t.Name, l.Name) && !paired[t] && t.At.Index > l.closed },
 		} {
 			if i < 0 {
-				i = slices.IndexFunc(found, func(t *foundTest) bool { return t.At.Index > l.began && same(t) && MayShareSuite(t.Suite, l.Suite) })
+				i = slices.IndexFunc(found, func(t *foundTest) bool { return f.inOneRun(t, l) && same(t) && MayShareSuite(t.Suite, l.Suite) })
 			}
 		}
 		if i < 0 {
@@ -75,6 +75,12 @@ func mergeListed(found, listed []*foundTest) []*foundTest {
 		}
 	}
 	return found
+}
+
+// inOneRun reports whether a test and a line of a list come from one run. A runner
+// inside the listing one has runs of its own.
+func (f *testFinder) inOneRun(t, listed *foundTest) bool {
+	return t.At.Index > listed.began && (f.runner(t.format) != f.runner(listed.format) || t.began == listed.began)
 }
 
 // mergeRetold joins a failure to the earlier telling of it in another of its

@@ -230,6 +230,9 @@ func (f *testFinder) close(to int, which func(*foundTest) bool) (closed []*found
 		if continues := f.markers.continues[t.format]; len(continues) > 0 {
 			t.cutAt(func(text string, _ int) bool { return !continues.Match(text) })
 		}
+		if indented(body(t.At)) { // an indented report is over after three empty lines
+			t.cutAt(func(_ string, empty int) bool { return empty >= 3 })
+		}
 		closed = append(closed, t)
 		return true
 	})
@@ -238,11 +241,11 @@ func (f *testFinder) close(to int, which func(*foundTest) bool) (closed []*found
 
 // closeUnbounded ends tests that no marker of their runner has. What another
 // program prints next must not pass for theirs, so an indented report ends at
-// three empty lines, or at two if the next is not indented.
+// the first line that is not indented and comes after two empty ones.
 func (f *testFinder) closeUnbounded(to int, which func(*foundTest) bool) {
 	for _, t := range f.close(to, which) {
 		if indented(body(t.At)) {
-			t.cutAt(func(text string, empty int) bool { return empty >= 3 || empty == 2 && !indented(text) })
+			t.cutAt(func(text string, empty int) bool { return empty >= 2 && !indented(text) })
 		}
 	}
 }
@@ -273,7 +276,7 @@ func (f *testFinder) finish(to int) Account {
 	for _, t := range f.found {
 		t.Name = t.fullName(f.markers.formats[t.format].NameUntil)
 	}
-	tests := f.mergeRetold(mergeListed(f.found, f.listed))
+	tests := f.mergeRetold(f.mergeListed(f.found, f.listed))
 	account := Account{Suites: f.suites, Miscounts: f.miscounts(tests), Runs: f.allRuns(tests)}
 	for _, t := range tests {
 		if t.passed > 0 {

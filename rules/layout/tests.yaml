@@ -14,7 +14,7 @@ layout:
         # The test's own panic, and its stack.
         - '^panic: .* \[recovered|^\[signal |^goroutine \d|^created by |^\S+\(.*\)$|^exit status 2$'
       suite_failed: 'FAIL\t(?P<suite>\S+)\s+[\d.]+s *$|^FAIL +(?P<suite>[\w.-]+/\S+) +\d+\.\d+s *$'
-      suite_passed: '^(?:ok  |\?   )\t\S+\s'
+      suite_passed: '^Ginkgo ran \d+ suites? in |^(?:ok  |\?   )\t\S+\s'
 
     # The tests that were running at the package's time limit.
     - tool: go test
