@@ -100,3 +100,13 @@ func TestSpend(t *testing.T) {
 		spend("a", 20, 2, epoch.Add(90*time.Minute))
 	})
 }
+
+func TestMigrationMayOutlastItsLease(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		s := storetest.Open(t, dsn, store.Options{LeaseTTL: time.Millisecond})
+		if err := s.Enqueue(t.Context(), store.Task{Payload: []byte("x")}); err != nil {
+			t.Error(err)
+		}
+	})
+}

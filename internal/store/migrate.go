@@ -114,7 +114,9 @@ func (s *Store) migrateRiver(ctx context.Context) error {
 		if err == nil && len(applied) >= len(migrator.AllVersions()) {
 			return nil
 		}
-		err = s.WithLease(ctx, "store/migrate", func(ctx context.Context, _ *Lease) error {
+		// The lease's context is not used. On SQLite a long step holds up the very
+		// heartbeat that renews the lease, and would be cancelled at every start.
+		err = s.WithLease(ctx, "store/migrate", func(context.Context, *Lease) error {
 			_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
 			return err
 		})
