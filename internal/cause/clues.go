@@ -5,7 +5,6 @@ package cause
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -50,6 +49,7 @@ const (
 	Warning
 	Tagged
 	Vague
+	Retried // a line just after it says that it will be tried again
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
 )
@@ -128,6 +128,7 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 		}
 		return nil
 	})
+	markRetried(lines, kinds)
 	return kinds, err
 }
 
@@ -162,8 +163,28 @@ func CleanupStart(kinds []Kinds) int {
 	return start
 }
 
-// Retried reports whether the error at a position was tried again. One that was
-// retried until the step gave up is reported once more, and that line counts.
-func Retried(kinds []Kinds, at int) bool {
-	return slices.ContainsFunc(kinds[at:min(len(kinds), at+retryGap+1)], func(k Kinds) bool { return k.Has(Retry) })
+// markRetried finds the errors that were tried again, by a notice soon after them
+// in their stream. One that was retried until the step gave up is reported once
+// more, and that line counts. A notice that names trouble with the network speaks
+// for no error of another kind.
+func markRetried(lines []scan.Line, kinds []Kinds) {
+	for notice, k := range kinds {
+		if !k.Has(Retry) {
+			continue
+		}
+		stream, _ := scan.SplitPrefix(lines[notice].Text)
+		for i, gap := notice, 0; i >= max(0, notice-retryReach) && gap <= retryGap; i-- {
+			if other, _ := scan.SplitPrefix(lines[i].Text); !OneProgram(stream, other) {
+				continue
+			}
+			if gap++; !k.Has(External) || !kinds[i].IsError() || kinds[i].Has(External|Transfer) {
+				kinds[i] |= Retried
+			}
+		}
+	}
+}
+
+// OneProgram reports whether lines of two streams could come from one program.
+func OneProgram(stream, other string) bool {
+	return scan.WithinStream(stream, other) || scan.WithinStream(other, stream)
 }

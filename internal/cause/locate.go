@@ -66,8 +66,9 @@ const (
 	reportGap = 12
 	// headingGap is how far below its heading a message is sought.
 	headingGap = 8
-	// retryGap is how soon after an error a retry is announced.
-	retryGap = 2
+	// retryGap is how soon after an error a retry is announced, and retryReach
+	// the same with the lines of other streams.
+	retryGap, retryReach = 2, 50
 	// cleanupGap is how soon after an error the tidying up for it begins.
 	cleanupGap = 5
 )
@@ -150,7 +151,7 @@ func weighStep(lines []Line) []float64 {
 		}
 		if l.Part == OfTest {
 			w += bonusInTest
-		} else if i >= end || Retried(kinds, i) || recovered && w < weightDiagnosis {
+		} else if i >= end || l.Kinds.Has(Retried) || recovered && w < weightDiagnosis {
 			w -= penaltyOutlive
 		}
 		if l.Part != OfTest {

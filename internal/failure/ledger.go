@@ -138,7 +138,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 		case k.Has(cause.Local):
 			add(Fault)
 		case k.Has(cause.Exit):
-			if !cause.Retried(o.Kinds, i) {
+			if !k.Has(cause.Retried) {
 				addBeyondTests(Exit, said.exit(line), 0)
 			}
 		case allRunner:
@@ -182,12 +182,16 @@ func (o *Output) nextCommand(after int) int {
 func (o *Output) liveErrors() []bool {
 	live := make([]bool, len(o.Lines))
 	work, recovered := map[string]int{}, map[string]bool{} // by stream, from here to the end
-	for i, k := range slices.Backward(o.Kinds[:cause.CleanupStart(o.Kinds)]) {
+	cleanup := cause.CleanupStart(o.Kinds)
+	for i, k := range slices.Backward(o.Kinds) {
 		stream := o.Streams[i]
+		if i >= cleanup && cause.OneProgram(stream, o.Streams[cleanup]) {
+			continue
+		}
 		// Some later success may be another tool's, so it mends only what a second try can.
 		mended := recovered[stream] && (k.Has(cause.Transfer|cause.Tagged) || !k.IsError())
 		outlived := work[stream] >= Outlived && !k.Has(cause.Unavailable)
-		live[i] = !outlived && !mended && !cause.Retried(o.Kinds, i)
+		live[i] = !outlived && !mended && !k.Has(cause.Retried)
 		recovered[stream] = recovered[stream] || k.Has(cause.Recovery)
 		if IsWork(k) && o.Owners[i] == OfStep {
 			work[stream]++

@@ -43,7 +43,7 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return "was only printed by a test that failed an assertion"
 	case r.Excuses() && r.General && kinds.Has(cause.Harmless) && !hasSequel(out.Kinds, at):
 		return "is a warning or a report of progress"
-	case r.Excuses() && cause.Retried(out.Kinds, at):
+	case r.Excuses() && kinds.Has(cause.Retried):
 		return "was retried"
 	case f.IsTest() && r.Excuses() && len(out.Lines[at].Hidden) > 0 && out.Lines[at].Index == f.At.Index:
 		return "is in a line of many pieces, which may be several tests' output"

@@ -51,7 +51,7 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 	// Each hit that was not retried is one failure, and accounts for no more.
 	failuresBefore := make([]int, len(r.lines)+1)
 	for i, hit := range r.lines {
-		if failuresBefore[i+1] = failuresBefore[i]; hit && !cause.Retried(r.out.Kinds, i) {
+		if failuresBefore[i+1] = failuresBefore[i]; hit && !r.out.Kinds[i].Has(cause.Retried) {
 			failuresBefore[i+1]++
 		}
 	}
@@ -204,6 +204,5 @@ func (r *outageReport) wentOn() bool {
 
 // related reports whether two lines could come from one program.
 func (r *outageReport) related(a, b int) bool {
-	x, y := r.out.Streams[a], r.out.Streams[b]
-	return scan.WithinStream(x, y) || scan.WithinStream(y, x)
+	return cause.OneProgram(r.out.Streams[a], r.out.Streams[b])
 }

@@ -66,6 +66,9 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		!state.headed && len(f.markers.formats[m.format].Heading) > 0 {
 		return
 	}
+	if m.role == testBegin {
+		f.abandonRun(f.runner(m.format), h.Index)
+	}
 	f.runner(m.format).note(m, h.Index)
 	switch m.role {
 	case testHeading:
@@ -229,6 +232,7 @@ func (f *testFinder) close(to int, which func(*foundTest) bool) (closed []*found
 		f.take(&t.Test, t.At.Index+1, min(to, t.At.Index+maxTestLines))
 		if continues := f.markers.continues[t.format]; len(continues) > 0 {
 			t.cutAt(func(text string, _ int) bool { return !continues.Match(text) })
+			f.cutAtOtherRunner(t)
 		}
 		if indented(body(t.At)) { // an indented report is over after three empty lines
 			t.cutAt(func(_ string, empty int) bool { return empty >= 3 })
@@ -240,12 +244,24 @@ func (f *testFinder) close(to int, which func(*foundTest) bool) (closed []*found
 }
 
 // closeUnbounded ends tests that no marker of their runner has. What another
-// program prints next must not pass for theirs, so an indented report ends at
-// the first line that is not indented and comes after two empty ones.
+// program prints next must not pass for theirs, so a report ends where another
+// runner speaks, and an indented one also at the first line that is not indented
+// and comes after two empty ones.
 func (f *testFinder) closeUnbounded(to int, which func(*foundTest) bool) {
 	for _, t := range f.close(to, which) {
+		f.cutAtOtherRunner(t)
 		if indented(body(t.At)) {
 			t.cutAt(func(text string, empty int) bool { return empty >= 2 && !indented(text) })
+		}
+	}
+}
+
+// cutAtOtherRunner ends a test's output where another runner announces another test's failure.
+func (f *testFinder) cutAtOtherRunner(t *foundTest) {
+	for _, other := range f.found {
+		if other.At.Index > t.At.Index && f.runner(other.format) != f.runner(t.format) && !SameName(other.Name, t.Name) {
+			t.Output = slices.DeleteFunc(t.Output, func(l scan.Line) bool { return l.Index >= other.At.Index })
+			return
 		}
 	}
 }

@@ -62,6 +62,14 @@ func (f *testFinder) endRun(r *runnerState) {
 	r.closed, r.first = r.last, 0
 }
 
+// abandonRun ends a run that nothing closed before its runner began again. What
+// came after its last marker may be any program's.
+func (f *testFinder) abandonRun(r *runnerState, next int) {
+	if r.first > 0 && r.last < next {
+		f.endRun(r)
+	}
+}
+
 // closeSuite gives a suite its failed tests. It is a failure itself if it has
 // none, as when a Go package deadlocks, or if it broke off after them.
 func (f *testFinder) closeSuite(m marker, h *scan.Hit) {

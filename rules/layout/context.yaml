@@ -18,7 +18,7 @@ layout:
 
     - kind: retry
       lines:
-        - '(?i)(?:^|[^a-z ]|(?:^|[^r]) |[^e]r )retrying\b'  # but not "after retrying", which is final
+        - '(?i)(?:^|[^a-z ]|(?:^|[^r]) |[^e]r )retrying(?:$|[^\w ]| (?:$|[^t]|t[^i]))'  # but not "after retrying" or "retrying timed out", which are final
         - '(?i)\b(?:will|going to) (?:be )?(?:retry|retried|try again)\b'
         - '(?i)\btrying again\b'
         - '(?i)\bbefore (?:the )?(?:next )?(?:retry|attempt)\b'

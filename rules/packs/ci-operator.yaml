@@ -24,7 +24,7 @@ rules:
       - log: 'the build src failed after 1m2s with reason FetchSourceFailed: Failed to fetch the input source.'
       - log: 'the build bin failed after 5s with reason CannotCreateBuildPod: Failed creating build pod.'
       - log: 'the build bin failed after 5s with reason CannotRetrieveServiceAccount: Unable to look up the service account secrets for this build.'
-      - log: 'the build bin failed after 30m0s with reason ExceededRetryTimeout'
+      - log: 'the build bin failed after 30m0s with reason ExceededRetryTimeout: Build did not complete and retrying timed out.'
       - log: 'the build bin failed after 2m4s with reason FailedContainer: The pod for this build has at least one container with a non-zero exit status.'
       - log: 'the build bin failed after 9s with reason NoBuildContainerStatus: The pod for this build has no container statuses indicating success or failure.'
       - log: 'the build bin failed after 5s with reason MissingPushSecret: Missing push secret.'
