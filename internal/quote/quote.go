@@ -7,6 +7,7 @@ import (
 	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/secret"
 )
 
 // Limits on quoted text, in bytes.
@@ -22,10 +23,12 @@ type Masker interface {
 	Mask(text string) string
 }
 
-// A Quoter quotes the text of one run. Either field may be nil.
+// A Quoter quotes the text of one run. Any field may be nil.
 type Quoter struct {
 	Masker Masker
 	Link   func(file string, line int) string // as in run.Run
+	// Multiline holds the run's secrets that a line does not give away by itself.
+	Multiline *secret.Multiline
 }
 
 // Name masks and clips a short text.
@@ -80,7 +83,7 @@ func (q Quoter) mask(line string) string {
 	if q.Masker == nil {
 		return line
 	}
-	return q.Masker.Mask(line)
+	return q.Masker.Mask(q.Multiline.Mask(line))
 }
 
 func head(line string) string { return line[:min(len(line), pattern.MaxHeld)] }

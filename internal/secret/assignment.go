@@ -10,8 +10,7 @@ const (
 // assignment matches a name that promises a secret, its separator, and the
 // opening of a quoted value.
 var assignment = newShape(
-	`(?i)([\w.-]*(?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|account|private|secret|signing|encryption)[_-]?key|key[_-]?(?:data|base)))`+
-		`(?:\\?["'])?([ \t]*(?:=>|[:=])[ \t]*)(\\?["'])?`,
+	`(?i)(`+secretName+`)(?:\\?["'])?([ \t]*(?:=>|[:=])[ \t]*)(\\?["'])?`,
 	"pass", "pwd", "secret", "token", "credential", "key")
 
 // placeholder matches what stands where a secret would, and tells the reader
@@ -31,6 +30,9 @@ func appendAssignments(secrets []span, text string) []span {
 			continue
 		}
 		name, separator, rest := text[at[2]:at[3]], text[at[4]:at[5]], text[start:]
+		if strings.HasSuffix(text[:at[2]], ";") && separator == "=" && at[6] < 0 { // a connection string goes on after it
+			rest, _, _ = strings.Cut(rest[:min(len(rest), maxBareValueBytes)], ";")
+		}
 		var value string
 		if quoted := at[6] >= 0; quoted {
 			value = quotedValue(rest, text[at[6]:at[7]])
@@ -70,8 +72,7 @@ func bareValue(rest string) string {
 	return strings.TrimRight(rest, `,;\`)
 }
 
-// filePath matches where a secret is kept, which a reader needs to see.
-var filePath = lazy(`^(?:/[a-z0-9._-]+){2,}/?$`)
+var filePath = lazy(keptAt)
 
 // isBareSecret tells an unquoted secret from the prose of "cannot get token:
 // connection refused" and the code of "token = next()".

@@ -12,17 +12,49 @@ type shape struct {
 	// hints are lower-case strings, one of which every match contains. They
 	// spare clean text the pattern, and most processes its compilation.
 	hints []string
-	// pattern's first group is the secret.
+	// The first of pattern's groups that takes part in a match is the secret.
 	pattern func() *regexp.Regexp
+	// harmless, if set, matches what stands in the secret's place and is none.
+	harmless func() *regexp.Regexp
 }
 
 func newShape(pattern string, hints ...string) shape {
-	return shape{hints, lazy(pattern)}
+	return shape{hints: hints, pattern: lazy(pattern)}
+}
+
+func (s shape) unless(harmless string) shape {
+	s.harmless = lazy(harmless)
+	return s
+}
+
+// find returns the places of the shape's secrets. It does not look at the hints.
+func (s shape) find(text string) (secrets []span) {
+	for _, at := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
+		group := 2 + slices.IndexFunc(at[2:], func(offset int) bool { return offset >= 0 })
+		found := span{at[group], at[group+1]}
+		if value := text[found.start:found.end]; !isPlaceholder(value) && (s.harmless == nil || !s.harmless().MatchString(value)) {
+			secrets = append(secrets, found)
+		}
+	}
+	return secrets
 }
 
 func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
+
+// Parts of patterns.
+const (
+	// gap parts a command's words: as typed, in a printed list, or in a Go test's name.
+	gap = `[ _,"']+`
+	// quotedOrWord is a value, without any quotes around it.
+	quotedOrWord = `(?:\\*"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|([^\s"']+))`
+	// secretName is the name of a variable, key or element that promises a secret.
+	secretName = `[\w.-]*(?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|` +
+		`(?:api|access|account|private|secret|signing|encryption)[_-]?key|key[_-]?(?:data|base))`
+	// keptAt is the path of a file that holds a secret, which a reader needs to see.
+	keptAt = `^(?:/[a-z0-9._-]+){2,}/?$`
+)
 
 var shapes = []shape{
 	// Tokens that name their issuer.
@@ -43,6 +75,10 @@ var shapes = []shape{
 
 	// Secrets known by where they stand.
 	newShape(`://[^\s/:@"']*:([^\s/"']+)@`, "@"),
+	// A password with a slash differs from a port and a path only in not being a number.
+	newShape(`://(?:[\w.%+~-]{2,})?:((?:\d*[^\s\d/@"'][^\s/@"']*)?/[^\s@"']*)@`, "@"),
+	newShape(`\b(?:postgres|mysql|mariadb|redis|amqp|mongodb)[\w+]*://[^\s/:@"']*:([^\s"'?,]+)@`, "@"),
+	newShape(`\w:((?:[^\s/"']|/[^\s/"'])[^\s"']*?)@(?:(?:tcp[46]?|unix|cloudsql)\(|/\w)`, "@tcp", "@unix(", "@cloudsql(", "@/"), // Go's MySQL driver
 	newShape(`https?://([\w-]{20,})(?::x-oauth-basic|:)?@`, "@"),
 	newShape(`(?i)(?:[?&]|&amp;|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature|x-(?:amz|goog)-credential|jwt|key)=([^\s&"'\\<>]{8,})`,
 		"sig=", "signature=", "-credential=", "jwt=", "key="),
@@ -50,11 +86,26 @@ var shapes = []shape{
 	newShape(`(?i)authorization["']?[:=] ?["']?([\w~+/.=-]{20,})`, "authorization"),
 	newShape(`(?i)\bbearer ([\w~+/.=-]{20,})`, "bearer "),
 	newShape(`(?i)\b(?:set-)?cookie: ([\w.-]+=[^\r\n"']+)`, "cookie: "),
-	newShape(`(?:"auth\\?": ?\\?"|\b_auth ?= ?"?)([A-Za-z0-9+/=]{8,})`, `"auth`, "_auth"),
+	newShape(`(?:"auth\\*": ?\\*"|\b_auth ?= ?"?)([A-Za-z0-9+/=]{8,})`, `"auth`, "_auth"),
 	newShape(`\bcurl\b.* (?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)`, "curl"),
 	newShape(`\b(?:(?:docker|podman|buildah|skopeo|oc|registry|az) login\b.*?|sshpass) -p[ =]?["']?([^\s"']+)`, " -p"),
 	newShape(`(?:^|\s)--(?:[a-z]+-)*(?:password|token|api-key|client-secret) +["']?([^\s"'$-][^\s"']{7,})`,
 		"-password ", "-token ", "-api-key ", "-client-secret "),
+	newShape(`--(?:[a-z]+-)?creds[= _,"']+[^\s:"']+:([^\s"']+)`, "-creds"),
+	newShape(`(?:\b|_)(?:mysql|mariadb)[a-z-]*(?:\.exe)?`+gap+`(?:[^|;&\n]*?`+gap+`)??-p`+quotedOrWord, "mysql", "mariadb").
+		unless(`^(?:\d+:\d+|arallel(?:=\d+)?|\$\w+)$`), // docker's and go test's flags
+	newShape(`(?:machine[ \t_]+\S+|default)[\s_]+login[ \t_]+\S+[\s_]+password[ \t_]+`+quotedOrWord, "login"), // netrc
+	newShape(`machine[ \t_]+[\w-]+\.\S+[\s_]+password[ \t_]+`+quotedOrWord, "machine"),
+	// A connection string. By itself, PWD is the working directory.
+	newShape(`(?i); ?(?:pwd|password) ?= ?(?:(\{(?:[^}\n]|\}\})+\})|([^;"'\n]+);|`+quotedOrWord+`)`, "pwd", "password"),
+	newShape(`(?i)\bpwd=([^;\s"']+)`, "pwd=").unless("^(?:[/~.$`]|[A-Za-z]:)"),
+	newShape(`(?i)<(?:\w+:)?(?:`+secretName+`|pwd)(?: [^<>]*)?>\s*(?:<!\[CDATA\[(.+?)\]\]>|([^<\s][^<\n]*?))\s*</`, "</"),
+	// A variable in a pod's spec as YAML, JSON or Go prints it, and a setting in XML.
+	newShape(`(?i)(?:name|key)\\*["']?[:=][ _]?\\*["']?`+secretName+`\\*["']?[\s,_]+\\*["']?value\\*["']?[:=][ _]?`+
+		`(?:\\*"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|([^\s"',}\\]+))`, "value").unless(keptAt + `|^ValueFrom:`),
+	// A registry's credentials in a Secret: JSON, as base64 or as Go prints bytes.
+	newShape(`docker(?:configjson|cfg)\\*["']?[:=][ _]?\\*["']?(e[wy][A-Za-z0-9+/=]{10,}|\[123 [\d ]+\]?)`, "dockerconfigjson", "dockercfg"),
+	newShape(`((?:eyJhdXRocyI6|ewoJImF1dGhz|ewogICJhdXRocyI6)[A-Za-z0-9+/=]{8,})`, "eyjhdxrocyi6", "ewojimf1dghz", "ewogicjhdxrocyi6"),
 
 	// A private key on one line or several, and one encoded again for a kubeconfig.
 	newShape(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\[rn])*((?s:[A-Za-z0-9+/].*?))(?:\s*-----END|\z)`, "private key"),
@@ -65,13 +116,8 @@ var shapes = []shape{
 func appendShapes(secrets []span, text string) []span {
 	lower := strings.ToLower(text)
 	for _, s := range shapes {
-		if !containsAny(lower, s.hints) {
-			continue
-		}
-		for _, at := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
-			if !isPlaceholder(text[at[2]:at[3]]) {
-				secrets = append(secrets, span{at[2], at[3]})
-			}
+		if containsAny(lower, s.hints) {
+			secrets = append(secrets, s.find(text)...)
 		}
 	}
 	if containsAny(lower, assignment.hints) {
@@ -96,14 +142,17 @@ const minOfEachCase = 14
 func appendKeyLines(secrets []span, text string) []span {
 	offset := 0
 	for line := range strings.Lines(text) {
-		trimmed := strings.TrimRight(line, " \t\r\n")
-		start := strings.LastIndexAny(trimmed, " \t") + 1
-		if isKeyLine(trimmed[start:]) {
-			secrets = append(secrets, span{offset + start, offset + len(trimmed)})
+		if word := lastWord(line); isKeyLine(line[word.start:word.end]) {
+			secrets = append(secrets, span{offset + word.start, offset + word.end})
 		}
 		offset += len(line)
 	}
 	return secrets
+}
+
+func lastWord(line string) span {
+	trimmed := strings.TrimRight(line, " \t\r\n")
+	return span{strings.LastIndexAny(trimmed, " \t") + 1, len(trimmed)}
 }
 
 func isKeyLine(word string) bool {

@@ -85,7 +85,7 @@ func (j *Judge) Explain(ctx context.Context, r *run.Run, id string) (*verdict.Ex
 		e.Files = append(e.Files, j.quoter(r).Name(name))
 	}
 	if result != nil {
-		e.Rules = result.Explain(v, files.nearest, files.journal.filesRead(), j.quoter(r))
+		e.Rules = result.Explain(v, files.nearest, files.journal.filesRead(), j.quoterOf(r, result.Failures, nil))
 	}
 	return e, nil
 }
@@ -133,7 +133,7 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 	}
 	result := j.rules.Decide(in)
 
-	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoter(r), clues: j.clues, locations: j.locations}
+	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoterOf(r, found.Failures, own.logs), clues: j.clues, locations: j.locations}
 	alone, err := c.verdict(ctx)
 	if err != nil {
 		return nil, nil, err
