@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
@@ -17,8 +18,16 @@ import (
 
 const maxErrorBytes = 64 << 10 // of a reply that is read for its message
 
-// errNotModified answers a conditional request.
-var errNotModified = errors.New("not modified")
+// A notModified is a 304, with the validator that it is about.
+type notModified struct{ etag string }
+
+func (*notModified) Error() string { return "not modified" }
+
+// confirms reports whether the reply is about etag. GitHub gives a validator
+// as weak or strong, depending on whether it compresses the reply.
+func (n *notModified) confirms(etag string) bool {
+	return etag != "" && (n.etag == "" || strings.TrimPrefix(n.etag, "W/") == strings.TrimPrefix(etag, "W/"))
+}
 
 // A redirect is a reply that points elsewhere. The address may be signed, so
 // it is kept out of the text.
@@ -98,7 +107,7 @@ func (a *account) failure(resp *http.Response, write bool) error {
 		return err
 	}
 	if resp.StatusCode == http.StatusNotModified {
-		return errNotModified
+		return &notModified{resp.Header.Get("ETag")}
 	}
 	if to, err := resp.Location(); err == nil && resp.StatusCode < http.StatusBadRequest {
 		return &redirect{to, resp.StatusCode == http.StatusMovedPermanently}

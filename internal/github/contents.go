@@ -26,8 +26,8 @@ func (r *Repo) File(ctx context.Context, path, ref string, limit int) ([]byte, e
 	q.etag = file.etag
 	var reply json.RawMessage
 	header, err := r.do(ctx, q, &reply)
-	switch {
-	case errors.Is(err, errNotModified):
+	switch _, unchanged := errors.AsType[*notModified](err); {
+	case unchanged:
 	case err != nil:
 		return nil, err
 	default:

@@ -32,6 +32,7 @@ type request struct {
 	body   any    // sent as JSON
 	etag   string
 	raw    bool // ask for a file's bytes, not for JSON
+	fresh  bool // have a proxy ask GitHub, whatever it has stored
 }
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
@@ -85,14 +86,35 @@ func routeOf(req *http.Request) string {
 	return route
 }
 
-// open sends a request once. The caller closes the reply.
+// open sends a request. The caller closes the reply. It fails with a
+// [notModified] only if q.etag is still current.
+//
+// ghproxy stores a 304 like any reply, and shares one among concurrent readers.
+// So a 304 can answer somebody else's validator, and go on doing so until the
+// proxy is told to ask afresh.
 func (a *account) open(ctx context.Context, q request) (*http.Response, error) {
+	resp, err := a.send(ctx, q)
+	if reply, ok := errors.AsType[*notModified](err); !ok || reply.confirms(q.etag) {
+		return resp, err
+	}
+	if q.fresh || q.method != http.MethodGet {
+		return nil, q.wrap(fmt.Errorf("%w: a proxy answered 304 Not Modified to a request with no validator", unavailable(q.method != http.MethodGet)))
+	}
+	q.etag, q.fresh = "", true
+	return a.open(ctx, q)
+}
+
+func (a *account) send(ctx context.Context, q request) (*http.Response, error) {
 	req, err := a.api.NewRequest(q.method, strings.TrimLeft(q.path, "/"), q.body)
 	if err != nil {
 		return nil, q.wrap(err)
 	}
 	if q.etag != "" {
 		req.Header.Set("If-None-Match", q.etag)
+		req.Header.Set("Cache-Control", "no-store") // the 304 is of no use to a proxy's other clients
+	}
+	if q.fresh {
+		req.Header.Set("Cache-Control", "no-cache")
 	}
 	if q.raw {
 		req.Header.Set("Accept", "application/vnd.github.raw+json")
