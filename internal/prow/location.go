@@ -166,21 +166,27 @@ func (l Location) JobLocation() Location {
 // one of Prow's path strategies. defaultRepo is the repository whose paths
 // omit it, or empty. No other kind of path names a repository.
 //
-// A path belongs to one repository at most: org_name splits at its first
-// underscore. So an organisation with an underscore in its name owns no path,
-// nor does a repository with one that the legacy strategy writes without its
-// organisation. Metadata.Contradicts keeps others from claiming their runs.
+// Prow gives a_b/c and a/b_c the same path, so a path with more than one reading
+// belongs to each, and [Run.Contradicts] tells them apart.
 func (l Location) BelongsTo(repo, defaultRepo string) bool {
-	if l.Kind != Presubmit {
+	org, name, named := strings.Cut(repo, "/")
+	defaultOrg, _, _ := strings.Cut(defaultRepo, "/")
+	switch {
+	case l.Kind != Presubmit || !named:
 		return false
+	case l.repoPart == "": // the single and legacy strategies
+		return strings.EqualFold(repo, defaultRepo)
+	case strings.EqualFold(org, defaultOrg) && strings.EqualFold(l.repoPart, name): // legacy
+		return true
 	}
-	owner := defaultRepo
-	if org, name, explicit := strings.Cut(l.repoPart, "_"); explicit {
-		owner = org + "/" + name
-	} else if defaultOrg, _, ok := strings.Cut(defaultRepo, "/"); ok && l.repoPart != "" {
-		owner = defaultOrg + "/" + l.repoPart
-	}
-	return owner != "" && strings.EqualFold(owner, repo)
+	return strings.EqualFold(l.repoPart, org+"_"+name)
+}
+
+// mayBeAnothers reports whether l, split at its first underscore, is the path of
+// a repository other than repo. Few organisations have one in their name, so
+// that is the likeliest reading.
+func (l Location) mayBeAnothers(repo string) bool {
+	return strings.Contains(l.repoPart, "_") && !strings.EqualFold(strings.Replace(l.repoPart, "_", "/", 1), repo)
 }
 
 // CompareBuilds orders build ids as numbers, of any length. The empty id comes first.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -152,23 +153,25 @@ func checkLocation(t *testing.T, l Location) {
 
 func TestBelongsTo(t *testing.T) {
 	repos := []string{"acme/main", "acme/shop", "acme/shop_v2", "acme_shop/v2", "other/shop", "shop/v2"}
-	for _, c := range []struct{ path, defaultRepo, owner string }{
+	for _, c := range []struct{ path, defaultRepo, owners string }{
 		{"pr-logs/pull/acme_shop/1/j/2", "", "acme/shop"},
 		{"pr-logs/pull/Acme_Shop/1/j/2", "acme/main", "acme/shop"},
 		{"pr-logs/pull/acme_main/1/j/2", "acme/main", "acme/main"},
-		{"pr-logs/pull/acme_shop_v2/1/j/2", "acme/main", "acme/shop_v2"},
+		{"pr-logs/pull/acme_shop_v2/1/j/2", "acme/main", "acme/shop_v2 acme_shop/v2"},
 		{"pr-logs/pull/1/j/2", "acme/main", "acme/main"},
 		{"pr-logs/pull/1/j/2", "", ""},
 		{"pr-logs/pull/shop/1/j/2", "acme/main", "acme/shop"},
 		{"pr-logs/pull/shop/1/j/2", "", ""},
-		{"pr-logs/pull/shop_v2/1/j/2", "acme/main", "shop/v2"},
+		{"pr-logs/pull/shop_v2/1/j/2", "acme/main", "acme/shop_v2 shop/v2"},
+		{"pr-logs/pull/shop_v2/1/j/2", "", "shop/v2"},
+		{"pr-logs/pull/v2/1/j/2", "acme_shop/main", "acme_shop/v2"},
 		{"pr-logs/pull/batch/j/2", "acme/main", ""},
 		{"pr-logs/directory/j/2", "acme/main", ""},
 		{"logs/j/2", "acme/main", ""},
 	} {
 		l := mustParse(t, "gs://b/"+c.path)
 		for _, repo := range repos {
-			if got := l.BelongsTo(repo, c.defaultRepo); got != (repo == c.owner) {
+			if got := l.BelongsTo(repo, c.defaultRepo); got != slices.Contains(strings.Fields(c.owners), repo) {
 				t.Errorf("%s with default %q: BelongsTo(%s) = %t", c.path, c.defaultRepo, repo, got)
 			}
 		}

@@ -28,9 +28,18 @@ func (m Metadata) RetestName(context, job string) (string, error) {
 	} else if short, ok := strings.CutPrefix(context, "ci/prow/"); ok && (job == "" || strings.HasSuffix(job, "-"+short)) {
 		name = short // ci-operator's convention
 	}
-	lastPart := context[strings.LastIndex(context, "/")+1:]
-	if !testName.MatchString(name) || strings.EqualFold(name, "all") || name != job && name != context && name != lastPart {
+	if strings.HasPrefix(job, name+"_") && testName.MatchString(name) && !allows(context, name) {
+		// Istio's and Knative's NAME_REPO_BRANCH: the command has only NAME, which
+		// the status does not vouch for, but the trigger takes the whole name too.
+		name = job
+	}
+	if !testName.MatchString(name) || strings.EqualFold(name, "all") || name != job && !allows(context, name) {
 		return "", fmt.Errorf("%q does not name this job alone", "/test "+name)
 	}
 	return name, nil
+}
+
+// allows reports whether name is a context or its last part.
+func allows(context, name string) bool {
+	return name == context || name == context[strings.LastIndex(context, "/")+1:]
 }

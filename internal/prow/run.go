@@ -186,3 +186,9 @@ func buildLogs(names []string) []string {
 	}
 	return append(main, others...)
 }
+
+// Contradicts is [Metadata.Contradicts], but where the path could well be another
+// repository's, a run that has started must also name this one.
+func (r *Run) Contradicts(repo string, pull int) bool {
+	return r.Metadata.Contradicts(repo, pull) || r.Refs.Repo == "" && !r.Started.IsZero() && r.Location.mayBeAnothers(repo)
+}

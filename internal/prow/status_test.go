@@ -51,6 +51,8 @@ func TestRetestName(t *testing.T) {
 		{Metadata{}, context, job, "e2e-aws"},
 		{Metadata{}, context, "", "e2e-aws"},
 		{Metadata{}, "Unit tests", "pull-shop-unit", "pull-shop-unit"},
+		{Metadata{RerunCommand: "/test build"}, "build_api_release-1.30", "build_api_release-1.30", "build_api_release-1.30"},
+		{Metadata{RerunCommand: "/test build"}, "build", "build_api", "build"},
 
 		{Metadata{Context: "ci/prow/unit", RerunCommand: "/test e2e-aws"}, context, job, ""},
 		{Metadata{RerunCommand: "/test all"}, context, job, ""},
@@ -59,6 +61,7 @@ func TestRetestName(t *testing.T) {
 		{Metadata{RerunCommand: "/test e2e-aws deploy"}, context, job, ""},
 		{Metadata{RerunCommand: "/test e2e-aws\n/approve"}, context, job, ""},
 		{Metadata{RerunCommand: "/test unit deploy"}, "unit deploy", "unit", ""},
+		{Metadata{RerunCommand: "/test deploy"}, "build_api", "build_api", ""},
 		{Metadata{RerunCommand: "/retest"}, context, job, ""},
 		{Metadata{}, "Unit tests", "", ""},
 	} {

@@ -19,6 +19,8 @@ type Run struct {
 	SHA      string // the commit under test
 	Author   string
 	Context  string // by default the job's name
+	Rerun    string // the NAME of its /test NAME; by default the context's last part
+	RepoPart string // in its path; by default org_name, as the explicit strategy has it
 	Optional bool
 	Passed   bool
 	Started  time.Time // by default a fixed time; the run takes a minute
@@ -26,12 +28,12 @@ type Run struct {
 	Files    map[string]string // more files, or replacements for the composed ones
 }
 
-// Address returns the run's gs:// URL under the explicit path strategy.
+// Address returns the run's gs:// URL.
 func (r Run) Address() string {
 	if r.Pull == 0 {
 		return fmt.Sprintf("gs://%s/logs/%s/%d", r.Bucket, r.Job, r.Build)
 	}
-	return fmt.Sprintf("gs://%s/pr-logs/pull/%s/%d/%s/%d", r.Bucket, strings.Replace(r.Repo, "/", "_", 1), r.Pull, r.Job, r.Build)
+	return fmt.Sprintf("gs://%s/pr-logs/pull/%s/%d/%s/%d", r.Bucket, cmp.Or(r.RepoPart, strings.Replace(r.Repo, "/", "_", 1)), r.Pull, r.Job, r.Build)
 }
 
 // DeckURL returns the run's page, as a status's target_url has it.
@@ -68,7 +70,7 @@ func (r Run) spec() string {
 	switch {
 	case r.Pull != 0:
 		return fmt.Sprintf(`"type":"presubmit","rerun_command":%q,%s,"pulls":[{"number":%d,"author":%q,"sha":%q}]}`,
-			"/test "+context[strings.LastIndex(context, "/")+1:], refs, r.Pull, r.Author, r.SHA)
+			"/test "+cmp.Or(r.Rerun, context[strings.LastIndex(context, "/")+1:]), refs, r.Pull, r.Author, r.SHA)
 	case r.Repo != "":
 		return fmt.Sprintf(`"type":"postsubmit",%s,"base_sha":%q}`, refs, r.SHA)
 	}
