@@ -141,10 +141,7 @@ func BenchmarkBacklog(b *testing.B) {
 	eachDatabase(b, func(b *testing.B, dsn string) {
 		s := storetest.Open(b, dsn, store.Options{})
 		check(b, s.Enqueue(b.Context(), store.Task{Payload: make([]byte, 600), Group: "o/r"}))
-		for range 15 {
-			execSQL(b, dsn, `INSERT INTO river_job (args, kind, max_attempts, metadata, queue, scheduled_at, state)
-				SELECT args, kind, max_attempts, metadata, queue, scheduled_at, state FROM river_job`)
-		}
+		doubleQueue(b, dsn, 15)
 		done := make(chan struct{})
 		work(b, s, store.WorkOptions{Drain: time.Millisecond}, func(ctx context.Context, _ store.Task) error {
 			select {

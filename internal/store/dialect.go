@@ -14,6 +14,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"modernc.org/sqlite"
@@ -29,30 +30,27 @@ const (
 
 // A dialect is all that differs between the two databases once they are open.
 type dialect struct {
-	types      *strings.Replacer // fills in the column types of a migration
-	clock      string            // the database's time, in Unix milliseconds
-	hasTable   string            // counts the tables named $1
-	lockKey    string            // locks the name $1 until the transaction ends
-	lastWorker string            // the River client that last took a job
-	riverTime  func(time.Time) any
+	types       *strings.Replacer // fills in the column types of a migration
+	clock       string            // the database's time, in Unix milliseconds
+	hasTable    string            // counts the tables named $1
+	lockKey     string            // locks the name $1 until the transaction ends
+	riverDriver func(*sql.DB) riverdriver.Driver[*sql.Tx]
 }
 
 var sqliteDialect = dialect{
-	types:      strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY", "{bytes}", "BLOB", "{clustered}", "WITHOUT ROWID"),
-	clock:      `CAST(unixepoch('subsec') * 1000 AS BIGINT)`,
-	hasTable:   `SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = $1`,
-	lockKey:    ``, // a write transaction locks everything
-	lastWorker: `(attempted_by ->> '$[#-1]')`,
-	riverTime:  func(t time.Time) any { return t.UTC().Round(time.Millisecond).Format("2006-01-02 15:04:05.000") },
+	types:       strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY", "{bytes}", "BLOB", "{clustered}", "WITHOUT ROWID"),
+	clock:       `CAST(unixepoch('subsec') * 1000 AS BIGINT)`,
+	hasTable:    `SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = $1`,
+	lockKey:     ``, // a write transaction locks everything
+	riverDriver: func(db *sql.DB) riverdriver.Driver[*sql.Tx] { return riversqlite.New(db) },
 }
 
 var postgresDialect = dialect{
-	types:      strings.NewReplacer("{serial}", "BIGSERIAL PRIMARY KEY", "{bytes}", "BYTEA", "{clustered}", ""),
-	clock:      `CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)`,
-	hasTable:   `SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1`,
-	lockKey:    `SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || $1, 0))`,
-	lastWorker: `attempted_by[cardinality(attempted_by)]`,
-	riverTime:  func(t time.Time) any { return t },
+	types:       strings.NewReplacer("{serial}", "BIGSERIAL PRIMARY KEY", "{bytes}", "BYTEA", "{clustered}", ""),
+	clock:       `CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)`,
+	hasTable:    `SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1`,
+	lockKey:     `SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || $1, 0))`,
+	riverDriver: func(db *sql.DB) riverdriver.Driver[*sql.Tx] { return riverdatabasesql.New(db) },
 }
 
 func (s *Store) connectPostgres(ctx context.Context, dsn string, readOnly bool) error {
@@ -77,7 +75,6 @@ func (s *Store) connectPostgres(ctx context.Context, dsn string, readOnly bool) 
 		_, err := conn.Exec(ctx, fmt.Sprint(`SET idle_in_transaction_session_timeout = `, leaseTTL.Milliseconds()))
 		return err
 	})), writeConnections)
-	s.driver = riverdatabasesql.New(s.writers)
 	if err := s.readers.PingContext(ctx); err != nil {
 		return fmt.Errorf("connecting to PostgreSQL: %w", err)
 	}
@@ -112,7 +109,6 @@ func (s *Store) connectSQLite(ctx context.Context, path string, readOnly bool) e
 		return err
 	}
 	s.writers = pool(writers, 1)
-	s.driver = riversqlite.New(s.writers)
 	opened, err := os.Stat(path)
 	if err != nil {
 		return err

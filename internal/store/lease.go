@@ -33,7 +33,7 @@ type Lease struct {
 func (s *Store) WithLease(ctx context.Context, key string, work func(context.Context, *Lease) error) error {
 	lease := &Lease{store: s, key: key, holder: rand.Text()}
 	asked := time.Now()
-	err := s.write(ctx, lease.take)
+	err := lease.take(ctx)
 	if errors.Is(err, ErrBusy) {
 		return err
 	}
@@ -59,8 +59,8 @@ func (s *Store) WithLease(ctx context.Context, key string, work func(context.Con
 }
 
 // take acquires the lease if it is free, has expired or is ours already.
-func (l *Lease) take(tx session) error {
-	n, err := tx.changed(`INSERT INTO leases (name, holder, expires) VALUES ($1, $2, `+l.store.clock+` + $3)
+func (l *Lease) take(ctx context.Context) error {
+	n, err := l.store.writeOne(ctx, `INSERT INTO leases (name, holder, expires) VALUES ($1, $2, `+l.store.clock+` + $3)
 		ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires = excluded.expires
 		WHERE leases.holder = excluded.holder OR leases.expires < `+l.store.clock,
 		l.key, l.holder, l.store.ttl.Milliseconds())
@@ -103,9 +103,7 @@ func (l *Lease) keep(ctx context.Context, renewed time.Time, lost func()) {
 func (l *Lease) release(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.store.ttl/beatsPerTTL)
 	defer cancel()
-	err := l.store.write(ctx, func(tx session) error {
-		return tx.exec(`DELETE FROM leases WHERE name = $1 AND holder = $2`, l.key, l.holder)
-	})
+	_, err := l.store.writeOne(ctx, `DELETE FROM leases WHERE name = $1 AND holder = $2`, l.key, l.holder)
 	if err != nil {
 		l.store.log.WithError(err).WithField("lease", l.key).Warn("Could not release a lease; it will expire.")
 	}

@@ -25,13 +25,6 @@ var migrations, _ = fs.Glob(migrationFiles, "migrations/*.sql")
 // every released schema.
 const schemaWithVerdictFingerprints = 2
 
-// queueIndexes are ours, on River's table. River's migrations may rebuild that
-// table, so they are made sure of after those.
-var queueIndexes = []string{
-	`CREATE INDEX IF NOT EXISTS tasks_by_group ON river_job (state, ` + taskGroup + `, scheduled_at, id)`,
-	`CREATE INDEX IF NOT EXISTS tasks_by_key ON river_job (` + taskKey + `)`,
-}
-
 func (s *Store) schemaVersion(db session) (version int, err error) {
 	var tables int
 	if err := db.row(s.hasTable, "ci_triage_migrations").Scan(&tables); err != nil || tables == 0 {
@@ -86,26 +79,13 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.migrateRiver(ctx); err != nil {
-		return err
-	}
-	return transact(ctx, s.writers, func(tx session) error {
-		if err := s.lock(tx, "migrate"); err != nil {
-			return err
-		}
-		for _, index := range queueIndexes {
-			if err := tx.exec(index); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return s.migrateRiver(ctx)
 }
 
 // migrateRiver applies River's migrations. They cannot share a transaction, so
 // a lease keeps other replicas out.
 func (s *Store) migrateRiver(ctx context.Context) error {
-	migrator, err := rivermigrate.New(s.driver, &rivermigrate.Config{Logger: s.riverLog()})
+	migrator, err := rivermigrate.New(s.riverDriver(s.writers), &rivermigrate.Config{Logger: s.riverLog()})
 	if err != nil {
 		return err
 	}

@@ -84,8 +84,6 @@ func (s *Store) pruneRest(ctx context.Context, now time.Time, retention time.Dur
 		{"job_days", "job, day", "runs < $1", 1},
 		{"rule_days", "rule, day", "runs < $1", 1},
 		{"class_days", "class, day", "runs < $1", 1},
-		// Finished tasks delete themselves; these are the few for which that failed.
-		{"river_job", "id", "finalized_at IS NOT NULL AND id > $1", 0},
 	} {
 		batch := `SELECT ` + old.key + ` FROM ` + old.table + ` WHERE ` + old.where + ` LIMIT $2`
 		for n := int64(pruneBatch); n >= pruneBatch; {

@@ -4,16 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"time"
 
 	"github.com/riverqueue/river"
-)
-
-// Where a task's group and key are found in River's table.
-const (
-	taskGroup = `(metadata ->> 'group')`
-	taskKey   = `(metadata ->> 'key')`
+	"github.com/riverqueue/river/rivertype"
 )
 
 // A Task is a piece of work that is done at least once.
@@ -23,8 +18,9 @@ type Task struct {
 	// workers, and one never has more than half of them.
 	Group string
 	At    time.Time // not before; zero means at once
-	// Key, if set, drops the task when an equal one has yet to start: one with
-	// that Key and the same At, or with that Key and, like this one, already due.
+	// Key, if set, drops the task when an equal one is waiting: one that was given
+	// that Key and the same At, or that Key and, like this one, no time to wait
+	// for. A task that is running drops none.
 	Key string
 
 	// Work sets these.
@@ -32,45 +28,40 @@ type Task struct {
 	Attempt  int // from 1; a Snooze does not count
 }
 
-// taskArgs and taskLabels are a Task as River stores it. Their JSON is part of
-// the schema.
-type taskArgs struct {
-	Payload []byte `json:"payload"`
-}
-
-func (taskArgs) Kind() string { return "task" }
-
-type taskLabels struct {
-	Group string `json:"group"`
-	Key   string `json:"key,omitempty"`
-}
-
 // Enqueue stores a task. Once it returns nil, the task survives a crash.
 func (s *Store) Enqueue(ctx context.Context, task Task) error {
-	labels, err := json.Marshal(taskLabels{Group: storableName(task.Group), Key: storableName(task.Key)})
-	if err != nil {
-		return err
+	now := s.now()
+	labels := taskLabels{Group: storableName(task.Group), Key: storableName(task.Key), Enqueued: now, Due: now}
+	args, opts := taskArgs{Payload: task.Payload}, &river.InsertOpts{}
+	if task.Key != "" {
+		args.Key, opts.UniqueOpts = labels.Key, river.UniqueOpts{ByArgs: true, ByState: unfinishedStates}
 	}
-	err = s.write(ctx, func(tx session) error {
-		at, sameTime := task.At, "="
-		if now := s.now(); !at.After(now) {
-			at, sameTime = now, "<="
+	if wait := task.At.Sub(now); wait > 0 {
+		labels.Due, args.At = task.At, task.At.UnixMilli()
+		// The scheduler would be late for a nearer time. Such a task is handed out
+		// at once, and snoozes, which is exact.
+		if wait > schedulerInterval {
+			opts.ScheduledAt = time.Now().Add(wait)
 		}
-		if task.Key != "" {
-			var waiting bool
-			// The state is left out of the index's reach: the key is far more selective.
-			err := tx.row(`SELECT EXISTS (SELECT 1 FROM river_job WHERE `+taskKey+` = $1 AND scheduled_at `+sameTime+` $2
-				AND CAST(state AS TEXT) IN ('pending', 'available'))`, task.Key, s.riverTime(at)).Scan(&waiting)
-			if err != nil || waiting {
-				return err
-			}
-		}
-		_, err := s.inserter.InsertTx(tx.ctx, tx.on.(*sql.Tx), taskArgs{task.Payload},
-			&river.InsertOpts{Metadata: labels, Pending: true, ScheduledAt: at})
-		return err
-	})
-	s.nudge()
+	}
+	var err error
+	if opts.Metadata, err = json.Marshal(labels); err == nil {
+		err = s.write(ctx, func(tx session) error { return s.insertTask(tx, args, opts) })
+	}
 	return wrap("queueing a task", err)
+}
+
+// insertTask inserts a task unless its equal is waiting. River also takes a
+// running job for an equal, though that may have looked before the news came.
+// The task then goes in as that job's follower, of which one may wait too.
+func (s *Store) insertTask(tx session, args taskArgs, opts *river.InsertOpts) error {
+	for {
+		result, err := s.tasks.InsertTx(tx.ctx, tx.on.(*sql.Tx), args, opts)
+		if err != nil || !result.UniqueSkippedAsDuplicate || result.Job.State != rivertype.JobStateRunning {
+			return err
+		}
+		args.Follows = result.Job.ID
+	}
 }
 
 // Snooze returns an error with which a handler asks to get its task again at
@@ -83,7 +74,7 @@ func (e snooze) Error() string { return "snoozed until " + e.until.UTC().Format(
 
 // QueueStats describes the queue of all replicas together.
 type QueueStats struct {
-	Due     int // could start now
+	Due     int // could start now, or wait only for their group's turn
 	Delayed int // waiting for their time, or to be retried
 	Running int
 	Oldest  time.Duration // how long the longest-due task has been due
@@ -91,22 +82,23 @@ type QueueStats struct {
 
 // QueueStats measures the queue.
 func (s *Store) QueueStats(ctx context.Context) (QueueStats, error) {
-	const waiting = `state IN ('pending', 'available', 'scheduled', 'retryable')`
 	var stats QueueStats
-	now := s.now()
-	err := s.read(ctx).row(`SELECT
-		count(*) FILTER (WHERE state <> 'running' AND scheduled_at <= $1),
-		count(*) FILTER (WHERE state <> 'running' AND scheduled_at > $1),
-		count(*) FILTER (WHERE state = 'running')
-		FROM river_job WHERE state = 'running' OR `+waiting, s.riverTime(now)).Scan(&stats.Due, &stats.Delayed, &stats.Running)
-	if err != nil || stats.Due == 0 {
-		return stats, wrap("measuring the queue", err)
+	// Taken first, so that whatever these tasks queued is in the count.
+	done, now := s.attempts.done(), s.now()
+	err := eachUnfinishedJob(s.read(ctx), func(id int64, running bool, due time.Time) {
+		switch {
+		case done[id]:
+		case running:
+			stats.Running++
+		case due.After(now):
+			stats.Delayed++
+		default:
+			stats.Due++
+			stats.Oldest = max(stats.Oldest, now.Sub(due))
+		}
+	})
+	if err != nil {
+		return QueueStats{}, fmt.Errorf("measuring the queue: %w", err)
 	}
-	oldest := now
-	err = s.read(ctx).row(`SELECT scheduled_at FROM river_job WHERE ` + waiting + ` ORDER BY scheduled_at LIMIT 1`).Scan(&oldest)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = nil
-	}
-	stats.Oldest = max(0, now.Sub(oldest))
-	return stats, wrap("measuring the queue", err)
+	return stats, nil
 }

@@ -85,6 +85,7 @@ func TestDelaySnoozeAndRetry(t *testing.T) {
 		for i, step := range steps {
 			clock.Advance(step.wait - time.Millisecond)
 			awaitStats(t, s, store.QueueStats{Delayed: 1})
+			equal(t, "calls before the time", int(calls.Load()), i)
 			clock.Advance(time.Millisecond)
 			task := receive(t, handled)
 			if task.Attempt != step.attempt || !task.Enqueued.Equal(epoch) || string(task.Payload) != "\x00\xff" || task.Group != "o/r" {
@@ -124,15 +125,22 @@ func TestKeyDropsOnlyWhatIsWaiting(t *testing.T) {
 		if got, want := stats(t, s), (store.QueueStats{Due: 4, Delayed: 1, Oldest: 6 * time.Second}); got != want {
 			t.Fatalf("queue = %+v, want %+v", got, want)
 		}
+	})
+}
 
-		var calls atomic.Int32
-		work(t, s, store.WorkOptions{}, func(ctx context.Context, task store.Task) error {
-			if task.Key == "a" && calls.Add(1) == 1 {
-				return s.Enqueue(ctx, store.Task{Key: "a"})
-			}
-			return nil
-		})
-		eventually(t, "news that came during the work is handled", func() bool { return calls.Load() == 2 })
+func TestNewsDuringATaskWaitsOnce(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		s := storetest.Open(t, dsn, store.Options{})
+		check(t, s.Enqueue(t.Context(), store.Task{Key: "a"}))
+		// A replica that is draining fetches nothing, so the news stays waiting.
+		ctx, drain := context.WithCancel(t.Context())
+		check(t, s.Work(ctx, store.WorkOptions{Drain: time.Millisecond}, func(ctx context.Context, _ store.Task) error {
+			drain()
+			<-ctx.Done()
+			return errors.Join(s.Enqueue(t.Context(), store.Task{Key: "a"}), s.Enqueue(t.Context(), store.Task{Key: "a"}))
+		}))
+		equal(t, "tasks waiting", stats(t, s).Due, 1)
 	})
 }
 
@@ -157,6 +165,77 @@ func TestOneGroupCannotStarveAnother(t *testing.T) {
 		receive(t, small)
 		close(release)
 		awaitStats(t, s, store.QueueStats{})
+	})
+}
+
+func TestOneWorkerTakesGroupsInTurn(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		s := storetest.Open(t, dsn, store.Options{})
+		check(t, s.Enqueue(t.Context(), store.Task{Group: "o/huge"}))
+		doubleQueue(t, dsn, 8)
+		check(t, s.Enqueue(t.Context(), store.Task{Group: "o/small"}))
+		proceed, small := make(chan struct{}), make(chan struct{})
+		work(t, s, store.WorkOptions{Workers: 1, Drain: time.Millisecond}, func(ctx context.Context, task store.Task) error {
+			select {
+			case <-proceed:
+			case <-ctx.Done():
+			}
+			if task.Group == "o/small" {
+				close(small)
+			}
+			return nil
+		})
+		awaitStats(t, s, store.QueueStats{Due: 255, Running: 2}) // the small one waits for the worker
+		proceed <- struct{}{}
+		proceed <- struct{}{}
+		receive(t, small)
+	})
+}
+
+// doubleQueue copies every task, so many times over.
+func doubleQueue(t testing.TB, dsn string, times int) {
+	for range times {
+		execSQL(t, dsn, `INSERT INTO river_job (args, kind, max_attempts, metadata, queue, scheduled_at, state)
+			SELECT args, kind, max_attempts, metadata, queue, scheduled_at, state FROM river_job`)
+	}
+}
+
+func TestTasksInLineOutliveTheirProcess(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		s := storetest.Open(t, dsn, store.Options{LeaseTTL: shortTTL})
+		check(t, s.Enqueue(t.Context(), store.Task{}))
+		doubleQueue(t, dsn, 2)
+		stop := work(t, s, store.WorkOptions{Workers: 2, Drain: time.Millisecond}, func(ctx context.Context, _ store.Task) error {
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		awaitStats(t, s, store.QueueStats{Due: 3, Running: 1})
+		stop()
+		work(t, s, store.WorkOptions{}, func(context.Context, store.Task) error { return nil })
+		awaitStats(t, s, store.QueueStats{})
+	})
+}
+
+// The other tests of time move a clock, and so do not need River's scheduler.
+func TestTasksComeByTheRealClock(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		t.Parallel()
+		s := storetest.Open(t, dsn, store.Options{})
+		early := make(chan time.Duration, 2)
+		for _, wait := range []time.Duration{time.Second, 6 * time.Second} { // within the scheduler's interval, and beyond
+			at := time.Now().Add(wait)
+			check(t, s.Enqueue(t.Context(), store.Task{At: at, Payload: must(at.MarshalText())}))
+		}
+		work(t, s, store.WorkOptions{}, func(_ context.Context, task store.Task) error {
+			early <- time.Until(must(time.Parse(time.RFC3339, string(task.Payload))))
+			return nil
+		})
+		if by := max(receive(t, early), receive(t, early)); by > 0 {
+			t.Errorf("a task came %v early", by)
+		}
 	})
 }
 
@@ -280,16 +359,18 @@ func TestTaskWhoseFetchWasLostIsTakenBack(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, dsn string) {
 		t.Parallel()
-		s := storetest.Open(t, dsn, store.Options{LeaseTTL: shortTTL})
+		clock := storetest.NewClock(epoch)
+		s := storetest.Open(t, dsn, store.Options{LeaseTTL: shortTTL, Now: clock.Now})
 		handled := make(chan store.Task, 2)
 		work(t, s, store.WorkOptions{}, func(_ context.Context, task store.Task) error {
 			handled <- task
-			return store.Snooze(time.Now().Add(time.Hour))
+			return store.Snooze(clock.Now().Add(time.Hour))
 		})
 		check(t, s.Enqueue(t.Context(), store.Task{}))
 		receive(t, handled)
 		awaitStats(t, s, store.QueueStats{Delayed: 1})
 		execSQL(t, dsn, `UPDATE river_job SET state = 'running', scheduled_at = created_at`)
+		clock.Advance(time.Hour)
 		receive(t, handled)
 	})
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
+	"database/sql"
 	"log/slog"
 	"sync"
 	"time"
@@ -10,28 +12,50 @@ import (
 	"github.com/sirupsen/logrus"
 )
 
-// repeatAfter spaces out River's complaints: while the database is away, it
-// makes the same one at every fetch.
-const repeatAfter = 10 * time.Second
+const (
+	// fetchInterval is how often River looks for jobs. It polls, since it announces
+	// neither a job that is woken nor one whose short snooze is over.
+	fetchInterval = 25 * time.Millisecond
+	// schedulerInterval is how often River's scheduler runs, and how far it looks ahead.
+	schedulerInterval = 5 * time.Second
+	// keepCompleted is short because nothing reads a completed job.
+	keepCompleted = time.Minute
 
-func (s *Store) riverConfig() *river.Config {
-	return &river.Config{
-		FetchCooldown:     river.FetchCooldownMin,
-		FetchPollInterval: fetchInterval,
-		JobTimeout:        -1,
-		// A leader would schedule, rescue and clean up, all of which admit.go does sooner.
-		LeaderElectionDisabled: true,
-		Logger:                 s.riverLog(),
-		MaxAttempts:            maxAttempts,
-		PollOnly:               true,
-		Test:                   river.TestConfig{Time: riverClock(s.now)}, // the only way to give River a clock
-	}
+	// repeatAfter spaces out River's complaints: while the database is away, it
+	// makes the same one at every fetch.
+	repeatAfter = 10 * time.Second
+)
+
+// newClient returns a client that inserts, lists and retries jobs, and works none.
+func (s *Store) newClient(db *sql.DB) (*river.Client[*sql.Tx], error) {
+	return river.NewClient(s.riverDriver(db), &river.Config{
+		// A client announces new jobs once in each cooldown. Nobody listens, and on
+		// PostgreSQL the commits that announce something take turns.
+		FetchCooldown:     time.Hour,
+		FetchPollInterval: time.Hour,
+		Logger:            s.riverLog(),
+		MaxAttempts:       maxAttempts,
+	})
 }
 
-type riverClock func() time.Time
-
-func (c riverClock) Now() time.Time       { return c() }
-func (c riverClock) NowOrNil() *time.Time { return new(c()) }
+// newWorkingClient returns a client that hands up to size jobs at once to w. The
+// one that is elected leader also schedules jobs, and deletes finished ones.
+func (s *Store) newWorkingClient(w river.Worker[taskArgs], size int, drain time.Duration) (*river.Client[*sql.Tx], error) {
+	workers := river.NewWorkers()
+	river.AddWorker(workers, w)
+	return river.NewClient(s.riverDriver(s.writers), &river.Config{
+		CompletedJobRetentionPeriod: keepCompleted,
+		FetchCooldown:               river.FetchCooldownMin,
+		FetchPollInterval:           fetchInterval,
+		ID:                          rand.Text(),
+		JobTimeout:                  -1,
+		Logger:                      s.riverLog(),
+		PollOnly:                    true,
+		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: min(size, river.QueueNumWorkersMax)}},
+		SoftStopTimeout:             drain,
+		Workers:                     workers,
+	})
+}
 
 func (s *Store) riverLog() *slog.Logger { return slog.New(&logBridge{log: s.log}) }
 

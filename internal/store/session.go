@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// databaseTimeout bounds a write, and a round of admissions.
+// databaseTimeout bounds a write, and a round of one of the queue's chores.
 const databaseTimeout = 30 * time.Second
 
 // A session runs statements on a pool or in a transaction.
@@ -32,6 +32,23 @@ func (s *Store) write(ctx context.Context, change func(tx session) error) error 
 		return s.batcher.write(ctx, change)
 	}
 	return transact(ctx, s.writers, change)
+}
+
+// writeOne is write for a single statement, which PostgreSQL takes in one round
+// trip where a transaction needs three. It returns how many rows changed.
+func (s *Store) writeOne(ctx context.Context, statement string, args ...any) (n int64, err error) {
+	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
+	defer cancel()
+	change := func(db session) (err error) {
+		n, err = db.changed(statement, args...)
+		return err
+	}
+	if s.batcher != nil {
+		err = s.batcher.write(ctx, change)
+	} else {
+		err = change(session{ctx, s.writers})
+	}
+	return n, err
 }
 
 func transact(ctx context.Context, db *sql.DB, change func(tx session) error) error {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver"
 	"github.com/sirupsen/logrus"
 )
 
@@ -53,11 +52,10 @@ type Options struct {
 // processes.
 type Store struct {
 	dialect
-	readers, writers *sql.DB
-	batcher          *batcher // nil where the database takes concurrent writers
-	driver           riverdriver.Driver[*sql.Tx]
-	inserter         *river.Client[*sql.Tx]
-	wake             chan struct{} // says that a task may be ready for admission
+	readers, writers  *sql.DB
+	batcher           *batcher               // nil where the database takes concurrent writers
+	tasks, taskReader *river.Client[*sql.Tx] // on writers and on readers
+	attempts          attempts
 
 	now func() time.Time
 	log logrus.FieldLogger
@@ -67,7 +65,7 @@ type Store struct {
 // Open opens the database at dsn, which is a postgres:// URL or the path of a
 // SQLite file. It creates or upgrades the schema. No error quotes a password.
 func Open(ctx context.Context, dsn string, opts Options) (*Store, error) {
-	s := &Store{now: opts.Now, log: opts.Log, ttl: opts.LeaseTTL, wake: make(chan struct{}, 1)}
+	s := &Store{now: opts.Now, log: opts.Log, ttl: opts.LeaseTTL}
 	if s.now == nil {
 		s.now = time.Now
 	}
@@ -101,7 +99,10 @@ func (s *Store) open(ctx context.Context, dsn string, readOnly bool) error {
 	if err := s.migrate(ctx); err != nil {
 		return fmt.Errorf("preparing the database: %w", err)
 	}
-	s.inserter, err = river.NewClient(s.driver, s.riverConfig())
+	if s.tasks, err = s.newClient(s.writers); err != nil {
+		return err
+	}
+	s.taskReader, err = s.newClient(s.readers)
 	return err
 }
 
