@@ -5,31 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/action"
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/publish"
 	"github.com/citriage/ci-triage/internal/pull"
-	"github.com/citriage/ci-triage/internal/report"
-	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/reconcile"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
-const (
-	// An Action waits this long in all for rate limits. Longer waits, as for a
-	// delayed retest, are left to the scheduled run.
-	actionPatience = 75 * time.Second
-	maxActionTries = 5
-	// maxActionWrites stands in for the hourly cap, which needs a database.
-	maxActionWrites = 100
-)
+// maxActionWrites stands in for the hourly cap, which needs a database.
+const maxActionWrites = 100
 
 // An Action is the bot with no database, for one run of a workflow. It rebuilds
 // what it knows from the API and from its own comment. It is not safe for
 // concurrent use, and makes at most 100 writes in its life.
 type Action struct {
-	*bot
+	bot    *reconcile.Bot
 	writes int
 }
 
@@ -46,7 +40,7 @@ type Outcome struct {
 func NewAction(o Options) (*Action, error) {
 	a := &Action{}
 	var err error
-	if a.bot, err = newBot(o, github.Options{FallbackLogin: github.ActionsLogin, BeforeWrite: a.spendWrite}); err != nil {
+	if a.bot, _, err = newBot(o, github.Options{FallbackLogin: github.ActionsLogin, BeforeWrite: a.spendWrite}); err != nil {
 		return nil, err
 	}
 	return a, nil
@@ -61,10 +55,10 @@ func (a *Action) spendWrite(context.Context, string) error {
 
 // Pulls returns the pull requests that an event concerns.
 func (a *Action) Pulls(ctx context.Context, e handlers.Event) ([]int, error) {
-	if !a.concerns(e) {
+	if !a.bot.Concerns(e) {
 		return nil, nil
 	}
-	return a.pullsOf(ctx, e, nil)
+	return a.bot.Pulls(ctx, e, nil)
 }
 
 // Reconcile updates one pull request of e.Repo, and carries out the event's
@@ -72,92 +66,28 @@ func (a *Action) Pulls(ctx context.Context, e handlers.Event) ([]int, error) {
 // from the pull request meanwhile. A concurrency group does so by cancelling
 // all but one waiting run, so commands left unanswered are carried out too.
 func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (Outcome, error) {
-	comments, err := a.github.Repo(e.Repo).Comments(ctx, number)
-	if err != nil {
-		a.log.WithError(err).Warn("Could not look for unanswered commands.")
+	start := a.bot.Now()
+	result, err := action.Reconcile(ctx, a.bot, e, number)
+	if wrong, ok := errors.AsType[publish.WrongLogin](err); ok {
+		err = ConfigError{wrong}
 	}
-	missed := slices.DeleteFunc(a.missedCommands(e.Repo, number, comments), func(m handlers.Event) bool { return e.Comment != nil && m.Comment.ID >= e.Comment.ID })
-	var outcome Outcome
-	memory, start := &inComment{}, a.now()
-	for _, e := range append(missed, e) {
-		if outcome, err = a.passUntilSettled(ctx, e, number, memory, start); err != nil {
-			break
+	o := Outcome{Class: rules.None, Summary: result.Table}
+	if state := result.State; state != nil {
+		o.Retested = slices.ContainsFunc(state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Sent && !r.At.Before(start) })
+		o.CommentURL = state.Comment.URL
+		for _, job := range state.Failed("") {
+			if verdict.Gravity(job.Class()) > verdict.Gravity(o.Class) {
+				o.Class = job.Class()
+			}
 		}
 	}
-	return outcome, err
+	return o, err
 }
 
-// passUntilSettled runs passes until one leaves nothing that is worth a short wait.
-func (a *Action) passUntilSettled(ctx context.Context, e handlers.Event, number int, memory *inComment, start time.Time) (Outcome, error) {
-	for failures := 0; ; {
-		p := a.newPass(e.Repo, number, e, start, memory)
-		p.thorough, p.stateless = true, true
-		err := p.reconcile(ctx)
-		again, asked := postponed(err)
-		switch {
-		case err == nil && p.pull.Open && p.awaitsVerdict():
-			again, e.Comment = p.wake, nil // for its artifacts; the commands have been answered
-		case errors.Is(err, run.ErrUnavailable) && !asked && failures+1 < maxActionTries:
-			failures++
-			again = a.now().Add(time.Duration(failures) * time.Second)
-		}
-		if again.IsZero() || asked && again.Sub(start) > actionPatience {
-			return p.outcome(start), err
-		}
-		select {
-		case <-time.After(again.Sub(a.now())):
-		case <-ctx.Done():
-			return p.outcome(start), ctx.Err()
-		}
-	}
+// Unsettled returns the recent pull requests of a repository, named as owner/name,
+// that a scheduled run should reconcile: those with a delayed retest, an
+// unanswered command, or a result that the comment does not show. Judging all
+// that fail again each time would use up the token's rate limit.
+func (a *Action) Unsettled(ctx context.Context, repoName string) ([]int, error) {
+	return action.Unsettled(ctx, a.bot, repoName)
 }
-
-func (p *pass) outcome(start time.Time) Outcome {
-	o := Outcome{Class: rules.None, Summary: p.body}
-	if p.state == nil || !p.pull.Open {
-		return o
-	}
-	o.Retested = slices.ContainsFunc(p.state.Retests, func(r pull.Retest) bool { return r.Outcome == pull.Sent && !r.At.Before(start) })
-	o.CommentURL = p.state.Comment.URL
-	for _, job := range p.state.Failed("") {
-		if verdict.Gravity(job.Class()) > verdict.Gravity(o.Class) {
-			o.Class = job.Class()
-		}
-	}
-	return o
-}
-
-// inComment is an Action's memory of a pull request. It is read from the
-// comment once, and goes back there as part of the table.
-type inComment struct{ state *pull.State }
-
-func (m *inComment) load(ctx context.Context, p *pass) (*pull.State, error) {
-	if m.state != nil {
-		return m.state, nil
-	}
-	ours, err := p.ourComments(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if m.state, err = stateIn(ours); err != nil {
-		p.log.WithError(err).Warn("The state in the comment cannot be read, so nothing is retested until a push or a resume.")
-		m.state = &pull.State{Lost: true}
-	}
-	return m.state, nil
-}
-
-// stateIn returns the state that our comments hold, which is empty if there is no table.
-func stateIn(ours []github.Comment) (*pull.State, error) {
-	comment, ok := findSummary(ours)
-	if !ok {
-		return &pull.State{}, nil
-	}
-	packed, _ := report.PackedState(comment.Body)
-	return pull.Unpack(packed)
-}
-
-// save has nothing to do: whether a run has been retested shows in the API.
-func (*inComment) save(context.Context, *pull.State) error { return nil }
-
-// remind has nothing to do either: the workflow's schedule is the timer.
-func (*inComment) remind(context.Context, time.Time) error { return nil }

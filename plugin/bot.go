@@ -4,7 +4,6 @@
 package plugin
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,27 +13,18 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/history"
+	"github.com/citriage/ci-triage/internal/metrics"
 	"github.com/citriage/ci-triage/internal/prow"
+	"github.com/citriage/ci-triage/internal/reconcile"
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
+	"github.com/citriage/ci-triage/internal/source"
 )
 
-// A bot is what the server and the Action have in common.
-type bot struct {
-	opts     Options
-	github   *github.Client
-	buckets  *prow.Buckets
-	rulebook *rulebook.Book
-	masker   *secret.Masker
-	metrics  *metrics
-	history  historian
-	log      logrus.FieldLogger
-	now      func() time.Time
-}
-
-// newBot returns a bot with no history. client holds the options of the GitHub
-// client that differ between the server and the Action.
-func newBot(opts Options, client github.Options) (*bot, error) {
+// newBot returns a bot with no history, and its way to Prow. client holds the
+// options of the GitHub client that differ between the server and the Action.
+func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, error) {
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
 	}
@@ -44,19 +34,24 @@ func newBot(opts Options, client github.Options) (*bot, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	b := &bot{opts: opts, masker: secret.NewMasker(opts.AllSecrets), metrics: newMetrics(), history: noHistory{}, log: opts.Log, now: opts.Now}
+	b := &reconcile.Bot{
+		History: history.None{}, Masker: secret.NewMasker(opts.AllSecrets), Metrics: metrics.New(),
+		Log: opts.Log, Now: opts.Now, DryRun: opts.DryRun, BesideProw: len(opts.Buckets) > 0,
+	}
+	p := source.Prow{InUse: b.BesideProw, DefaultRepo: opts.DefaultRepo, Log: b.Log, Now: b.Now}
 
 	g := opts.GitHub
 	client.Endpoints, client.Token, client.AppID, client.AppKey, client.Login, client.Stall = g.Endpoints, g.Token, g.AppID, g.AppKey, g.Login, g.Timeout
-	client.DryRun, client.AfterCall, client.Log, client.Now = opts.DryRun, b.metrics.countCall, b.log, b.now
+	client.DryRun, client.AfterCall, client.Log, client.Now = opts.DryRun, b.Metrics.CountCall, b.Log, b.Now
 	var clientErr, bucketErr, rulesErr error
-	b.github, clientErr = github.New(client)
-	b.buckets, bucketErr = prow.NewBuckets(opts.Buckets, opts.Getenv)
-	b.rulebook, rulesErr = rulebook.Open(opts.RulesFile, b.masker, b.now)
+	b.GitHub, clientErr = github.New(client)
+	p.Buckets, bucketErr = prow.NewBuckets(opts.Buckets, opts.Getenv)
+	b.Rules, rulesErr = rulebook.Open(opts.RulesFile, b.Masker, b.Now)
 	if err := errors.Join(clientErr, bucketErr, rulesErr, checkRepoName("the default repository", opts.DefaultRepo)); err != nil {
-		return nil, ConfigError{err}
+		return nil, p, ConfigError{err}
 	}
-	return b, nil
+	b.Systems = []source.System{p, &source.Actions{}}
+	return b, p, nil
 }
 
 // checkRepoName accepts owner/name, and the empty string.
@@ -65,34 +60,4 @@ func checkRepoName(what, name string) error {
 		return fmt.Errorf("%s is %q: write it as owner/name", what, name)
 	}
 	return nil
-}
-
-// isOurs returns a test of whether a login is the bot's own.
-func (b *bot) isOurs(ctx context.Context) (func(login string) bool, error) {
-	ours, err := b.github.Login(ctx)
-	return func(login string) bool { return strings.EqualFold(login, ours) }, err
-}
-
-// denied reports whether GitHub will go on answering so, however often it is asked.
-func denied(err error) bool {
-	return errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused)
-}
-
-// A notBefore error asks for the same work again, no sooner than a time.
-type notBefore struct {
-	at     time.Time
-	reason string
-}
-
-func (e notBefore) Error() string {
-	return fmt.Sprintf("%s until %s", e.reason, e.at.UTC().Format(time.RFC3339))
-}
-
-// postponed returns the time for which an error asks.
-func postponed(err error) (time.Time, bool) {
-	if limit, ok := errors.AsType[*github.RateLimitError](err); ok {
-		return limit.RetryAt, true
-	}
-	wait, ok := errors.AsType[notBefore](err)
-	return wait.at, ok
 }

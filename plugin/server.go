@@ -4,27 +4,25 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/dashboard"
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/history"
 	"github.com/citriage/ci-triage/internal/prow"
+	"github.com/citriage/ci-triage/internal/server"
 	"github.com/citriage/ci-triage/internal/store"
 )
 
 // A Server is the bot with a database: it queues events, remembers runs, and
 // keeps timers. Several can share one PostgreSQL database.
 type Server struct {
-	*bot
-	config  ServerOptions
-	store   *store.Store
-	watched []prow.Location
-	heard   sync.Map // the day on which each repository was last noted as sending webhooks
+	server *server.Server
+	store  *store.Store
 }
 
 // NewServer checks the options, loads the rules, and opens the database,
@@ -39,27 +37,49 @@ func NewServer(ctx context.Context, o ServerOptions) (*Server, error) {
 	o.Backfill = cmp.Or(o.Backfill, DefaultBackfill)
 	o.SweepInterval = cmp.Or(o.SweepInterval, DefaultSweepInterval)
 
-	s := &Server{config: o}
-	var err error
-	if s.bot, err = newBot(o.Options, github.Options{BeforeWrite: s.spendWrite}); err != nil {
+	s := &Server{}
+	spendWrite := func(ctx context.Context, repo string) error { return s.server.SpendWrite(ctx, repo) }
+	bot, ci, err := newBot(o.Options, github.Options{BeforeWrite: spendWrite})
+	if err != nil {
 		return nil, err
 	}
-	if err := s.check(); err != nil {
+	watched, err := o.watched(ci.Buckets)
+	if err := errors.Join(err, o.check()); err != nil {
 		return nil, ConfigError{err}
 	}
-	if s.store, err = store.Open(ctx, o.Database, store.Options{Now: s.now, Log: s.log}); errors.Is(err, store.ErrRefused) {
+	if s.store, err = store.Open(ctx, o.Database, store.Options{Now: bot.Now, Log: bot.Log}); errors.Is(err, store.ErrRefused) {
 		return nil, ConfigError{err}
 	} else if err != nil {
 		return nil, err
 	}
-	s.history = storedHistory{store: s.store, groups: o.HistoryGroups, now: s.now}
-	s.registerGauges()
+	bot.History = history.Stored{Store: s.store, Groups: o.HistoryGroups, Now: bot.Now}
+	s.server = server.New(bot, s.store, server.Config{
+		Retention: o.Retention, Workers: o.Workers, MaxWritesPerHour: o.MaxWritesPerHour,
+		Prow: ci, Watched: watched, PollInterval: o.PollInterval, Backfill: o.Backfill, TrackingRepo: o.TrackingRepo,
+		SweepInterval: o.SweepInterval, SweepRepos: o.SweepRepos, IsApp: o.GitHub.AppKey != nil,
+	})
 	return s, nil
 }
 
-func (s *Server) check() error {
-	o := s.config
-	problems := []error{checkRepoName("the tracking repository", o.TrackingRepo), s.parseWatched()}
+func (o ServerOptions) watched(buckets *prow.Buckets) (jobs []prow.Location, err error) {
+	for _, address := range o.Watch {
+		l, err := prow.ParseURL(address)
+		if err != nil {
+			return nil, fmt.Errorf("watching %s: %w", address, err)
+		}
+		if !buckets.Allows(l) {
+			return nil, fmt.Errorf("watching %s: %w; add --bucket %s", address, prow.ErrNotAllowed, l.Bucket)
+		}
+		jobs = append(jobs, l.JobLocation())
+	}
+	return jobs, nil
+}
+
+func (o ServerOptions) check() error {
+	problems := []error{checkRepoName("the tracking repository", o.TrackingRepo)}
+	if o.TrackingRepo != "" && len(o.Watch) == 0 {
+		problems = append(problems, errors.New("a tracking repository is given, but no job is watched"))
+	}
 	if min(o.Workers, o.MaxWritesPerHour, o.Backfill) < 0 || min(o.Retention, o.PollInterval) < 0 {
 		problems = append(problems, errors.New("workers, the write cap, backfill, retention and the poll interval cannot be negative"))
 	}
@@ -73,40 +93,25 @@ func (s *Server) check() error {
 
 // Run works through the queue and keeps the timers until ctx ends. It then lets
 // the work in hand finish for up to 20 seconds; the rest stays queued.
-func (s *Server) Run(ctx context.Context) error {
-	ctx, stop := context.WithCancel(ctx)
-	var timers sync.WaitGroup
-	defer timers.Wait()
-	defer stop()
-	for _, t := range s.timers() {
-		timers.Go(func() { s.keep(ctx, t) })
-	}
-	return s.store.Work(ctx, store.WorkOptions{Workers: s.config.Workers}, s.work)
-}
+func (s *Server) Run(ctx context.Context) error { return s.server.Run(ctx) }
+
+// Handle stores an event that concerns the bot, for Run to work on. It makes a
+// Server a [handlers.Sink].
+func (s *Server) Handle(ctx context.Context, e handlers.Event) error { return s.server.Handle(ctx, e) }
 
 // Ready returns an error if an event could not be stored now.
 func (s *Server) Ready(ctx context.Context) error { return s.store.Ready(ctx) }
 
 // Metrics returns the handler that Prometheus scrapes.
 func (s *Server) Metrics() http.Handler {
-	return promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{})
+	return promhttp.HandlerFor(s.server.Metrics.Registry, promhttp.HandlerOpts{})
 }
 
 // Dashboard returns the read-only pages of history. They quote private logs and
 // ask for no sign-in.
 func (s *Server) Dashboard() http.Handler {
-	return dashboard.New(s.store, dashboard.Options{Now: s.now, Log: s.log})
+	return dashboard.New(s.store, dashboard.Options{Now: s.server.Now, Log: s.server.Log})
 }
 
 // Close releases the database. Run must have returned.
 func (s *Server) Close() error { return s.store.Close() }
-
-// spendWrite holds each repository to its hourly cap, so that no fault of ours can flood it.
-func (s *Server) spendWrite(ctx context.Context, repo string) error {
-	ok, retryAt, err := s.store.Spend(ctx, "writes/"+strings.ToLower(repo), s.config.MaxWritesPerHour, time.Hour)
-	if err != nil || ok {
-		return err
-	}
-	s.metrics.capHits.Inc()
-	return notBefore{retryAt, "the hourly cap on writes to " + repo + " holds"}
-}

@@ -10,7 +10,7 @@ const (
 	Maintainer
 )
 
-// An Entry describes a command, for help texts and for deciding who may use it.
+// An Entry describes a command: how it is read, its help, and who may use it.
 type Entry struct {
 	Verb    Verb
 	Usage   string // what follows the prefix
@@ -18,18 +18,19 @@ type Entry struct {
 	Does    string
 	Who     string
 	Needs   Role
+	read    func(c *Command, args []string) // nil if it takes none
 }
 
-// Catalog lists the commands.
+// Catalog lists the commands. Each has its handler in package reconcile.
 var Catalog = []Entry{
-	{Judge, "", "", "Judges the failed jobs again with today's rules", "the author or a maintainer", Author},
-	{Explain, "explain [job]", "explain unit", "Shows which rules held or nearly held, the files read, and why a job was or was not retested", "the author or a maintainer", Author},
-	{Draft, "draft [job]", "draft unit", "Drafts a rule for a failure", "the author or a maintainer", Author},
-	{Retest, "retest [job]", "retest e2e", "Retests now", "a maintainer, or the author within the automatic budget", Author},
-	{Pause, "pause", "pause", "Stops automatic retests on this pull request", "the author or a maintainer", Author},
-	{Resume, "resume", "resume", "Starts them again", "a maintainer", Maintainer},
-	{Mark, "mark JOB CLASS [issue URL]", "mark e2e flake", "Corrects a verdict to code, product, flake, infra or unknown", "a maintainer", Maintainer},
-	{Help, "help", "help", "Lists these commands", "anyone", Anyone},
+	{Judge, "", "", "Judges the failed jobs again with today's rules", "the author or a maintainer", Author, nil},
+	{Explain, "explain [job]", "explain unit", "Shows which rules held or nearly held, the files read, and why a job was or was not retested", "the author or a maintainer", Author, (*Command).readJob},
+	{Draft, "draft [job]", "draft unit", "Drafts a rule for a failure", "the author or a maintainer", Author, (*Command).readJob},
+	{Retest, "retest [job]", "retest e2e", "Retests now", "a maintainer, or the author within the automatic budget", Author, (*Command).readJob},
+	{Pause, "pause", "pause", "Stops automatic retests on this pull request", "the author or a maintainer", Author, nil},
+	{Resume, "resume", "resume", "Starts them again", "a maintainer", Maintainer, nil},
+	{Mark, "mark JOB CLASS [issue URL]", "mark e2e flake", "Corrects a verdict to code, product, flake, infra or unknown", "a maintainer", Maintainer, (*Command).readMark},
+	{Help, "help", "help", "Lists these commands", "anyone", Anyone, nil},
 }
 
 // Entry returns the catalog's entry for the command. An unknown word has the

@@ -38,8 +38,6 @@ const (
 	Unknown Verb = "?"
 )
 
-var verbs = []Verb{Explain, Draft, Retest, Pause, Resume, Mark, Help}
-
 // prowWords name the triage/* labels of Kubernetes and OpenShift.
 var prowWords = []string{"accepted", "duplicate", "needs-information", "not-reproducible", "unresolved", "support"}
 
@@ -83,16 +81,14 @@ func parseLine(line string) (Command, bool) {
 		return c, true
 	}
 	word, args := strings.ToLower(words[1]), words[2:]
-	switch c.Verb = Verb(word); c.Verb {
-	case Explain, Draft, Retest:
-		c.Job = jobName(args)
-	case Mark:
-		c.readMark(args)
-	case Pause, Resume, Help: // what follows is the writer's reason
+	c.Verb = Verb(word)
+	switch entry := c.Entry(); {
+	case entry.read != nil:
+		entry.read(&c, args)
+	case entry.Verb == c.Verb: // what follows is the writer's reason
+	case slices.Contains(prowWords, word):
+		return Command{}, false
 	default:
-		if slices.Contains(prowWords, word) {
-			return Command{}, false
-		}
 		c.Verb, c.Word = Unknown, word
 		c.Mistake = fmt.Sprintf("That is not a command. `%s help` lists them.", c.Prefix)
 		if meant, ok := c.Meant(); ok {
@@ -101,6 +97,8 @@ func parseLine(line string) (Command, bool) {
 	}
 	return c, true
 }
+
+func (c *Command) readJob(args []string) { c.Job = jobName(args) }
 
 // readMark reads JOB CLASS [URL] from the end, since a job's name may hold spaces.
 func (c *Command) readMark(args []string) {
@@ -133,9 +131,9 @@ func (c Command) Meant() (Verb, bool) {
 	if c.Word == "rerun" || c.Word == "retry" {
 		return Retest, true
 	}
-	for _, verb := range verbs {
-		if oneSlipApart(c.Word, string(verb)) {
-			return verb, true
+	for _, e := range Catalog {
+		if e.Verb != Judge && oneSlipApart(c.Word, string(e.Verb)) {
+			return e.Verb, true
 		}
 	}
 	return Unknown, false

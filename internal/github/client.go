@@ -156,7 +156,7 @@ func (c *Client) askLogin(ctx context.Context) (string, error) {
 	}
 	var user gogithub.User
 	_, err := c.self.do(ctx, get("/user"), &user)
-	if c.opts.FallbackLogin != "" && permanent(err) {
+	if c.opts.FallbackLogin != "" && Denied(err) {
 		return c.opts.FallbackLogin, nil
 	}
 	return user.GetLogin(), err

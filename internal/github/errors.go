@@ -78,7 +78,8 @@ func unavailable(write bool) error {
 	return run.ErrUnavailable
 }
 
-func permanent(err error) bool {
+// Denied reports whether GitHub will go on answering so, however often it is asked.
+func Denied(err error) bool {
 	return errors.Is(err, ErrNotFound) || errors.Is(err, ErrRefused)
 }
 

@@ -38,7 +38,7 @@ func (r *Repo) mayTriage(ctx context.Context, user string) (bool, error) {
 		Role string `json:"role_name"`
 	}
 	_, err := r.do(ctx, get("/collaborators/{login}/permission", user), &level)
-	if permanent(err) { // no such user, or a token that may not ask
+	if Denied(err) { // no such user, or a token that may not ask
 		return false, nil
 	}
 	// Maintain shows as write, and triage as read. A custom role shows only in the user's permissions.

@@ -81,7 +81,7 @@ func (r *Repo) eachOpenPull(ctx context.Context, visit func(Pull) bool) error {
 // miss commits from forks, so the latest pull requests are searched next.
 func (r *Repo) PullsOfCommit(ctx context.Context, sha string) ([]int, error) {
 	pulls, err := listAll(ctx, r, get("/commits/{sha}/pulls", sha), newPull)
-	if err != nil && !permanent(err) {
+	if err != nil && !Denied(err) {
 		return nil, err
 	}
 	if numbers := headedBy(sha, pulls); len(numbers) > 0 {

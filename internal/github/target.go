@@ -81,7 +81,7 @@ var ErrWhichJob = errors.New("name one with --job, or give the address of its pa
 // fail, any of its jobs stands for it. It fails with [ErrWhichJob] otherwise.
 func (c *Client) OpenTarget(ctx context.Context, t Target, name string) (*JobRun, error) {
 	opened, err := c.Repo(t.Repo).openTarget(ctx, t, name)
-	if permanent(err) && c.token() == "" {
+	if Denied(err) && c.token() == "" {
 		err = fmt.Errorf("%w; %s", err, t.tokenAdvice())
 	}
 	return opened, err

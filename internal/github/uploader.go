@@ -110,7 +110,7 @@ var receiptID = regexp.MustCompile(`Artifact ID (?:is )?(\d{1,18})\b`)
 func (a *artifacts) readReceipts(ctx context.Context) (receipts, error) {
 	var found receipts
 	log, err := a.repo.jobLog(ctx, a.job.ID)
-	if permanent(err) { // a runner that could not upload its log uploaded nothing else
+	if Denied(err) { // a runner that could not upload its log uploaded nothing else
 		return receipts{whole: true}, nil
 	}
 	if err != nil {

@@ -87,6 +87,22 @@ type Mark struct {
 	By    string      `json:"by"`
 }
 
+// Clone returns a job that can be changed without changing j. Verdicts and
+// marks are shared, since they are only ever replaced.
+func (j *Job) Clone() *Job {
+	c := *j
+	if j.Prow != nil {
+		c.Prow = new(*j.Prow)
+	}
+	if j.Actions != nil {
+		c.Actions = new(*j.Actions)
+	}
+	return &c
+}
+
+// Over reports whether the job's failure no longer stands: it is neither failing nor running again.
+func (j *Job) Over() bool { return j.Standing != Failing && j.Standing != Running }
+
 // SetVerdict gives the job a verdict.
 func (j *Job) SetVerdict(v *verdict.Verdict) {
 	const longest = 160

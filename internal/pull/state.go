@@ -109,6 +109,27 @@ func (s *State) MoveTo(head string) {
 	}
 }
 
+// Clone returns a state that can be changed without changing s.
+func (s *State) Clone() *State {
+	c := *s
+	c.Jobs, c.Examined, c.Retests = slices.Clone(s.Jobs), maps.Clone(s.Examined), slices.Clone(s.Retests)
+	c.Applied, c.Answered = slices.Clone(s.Applied), slices.Clone(s.Answered)
+	for i, job := range c.Jobs {
+		c.Jobs[i] = job.Clone()
+	}
+	return &c
+}
+
+// HasProwJobs reports whether a job of Prow's has failed on the head.
+func (s *State) HasProwJobs() bool {
+	return slices.ContainsFunc(s.Jobs, func(j *Job) bool { return j.Prow != nil })
+}
+
+// AwaitsVerdict reports whether a failing job with a row has yet to be judged.
+func (s *State) AwaitsVerdict() bool {
+	return slices.ContainsFunc(s.Failed(""), func(j *Job) bool { return j.Verdict == nil })
+}
+
 // Job returns the job with a key, or nil.
 func (s *State) Job(key string) *Job {
 	if i := slices.IndexFunc(s.Jobs, func(j *Job) bool { return j.Key == key }); i >= 0 {

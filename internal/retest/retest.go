@@ -206,3 +206,6 @@ func (s Situation) required(described func(*pull.Job) bool) *pull.Job {
 func (call Call) maintainerAsked() bool {
 	return slices.ContainsFunc(call.Jobs, func(j *pull.Job) bool { return j.Request.Maintainer })
 }
+
+// Automatic reports whether nobody asked for one of the plan's calls.
+func (p Plan) Automatic(call Call) bool { return p.Decisions[call.Jobs[0].Key].By == "" }
