@@ -134,6 +134,15 @@ func checkArchives(c *Condition, m strictyaml.Mapping, archive, files bool) {
 	}
 }
 
+func checkBudgets(b *budgets, m strictyaml.Mapping) {
+	for i, glob := range b.Branches {
+		b.Branches[i] = strings.TrimPrefix(strings.TrimSpace(glob), "refs/heads/")
+		if name := b.Branches[i]; name == "" || !doublestar.ValidatePattern(name) || strings.ContainsAny(name, " ^~:") {
+			m.At("branches").Errorf("%s is no branch's name; write a list such as [main, 'release-*']", strictyaml.Quote(glob))
+		}
+	}
+}
+
 func checkWhen(w *When, _ strictyaml.Mapping) { w.Until = w.Until.Truncate(24 * time.Hour) }
 
 var (

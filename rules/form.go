@@ -20,6 +20,7 @@ type file struct {
 	IgnoreJobs []Pattern     `yaml:"ignore_jobs" hint:"ignore" doc:"Regular expressions for the names of jobs to leave alone."`
 	Gates      []Pattern     `yaml:"gates" doc:"Regular expressions for the names of jobs that only sum up others. Common names are recognised anyway."`
 	Retest     budgets       `yaml:"retest" hint:"retry" doc:"Bounds on automatic retests. A repository can lower the operator's, not raise them."`
+	Health     *bool         `yaml:"health_issue" hint:"health" doc:"Whether to keep one issue on the state of branches, scheduled runs and flaky tests. Left out: false."`
 	Rules      []*Rule       `yaml:"rules" max:"10000" doc:"Signatures of failures."`
 	Layout     Layout        `yaml:"layout" doc:"How further tools lay out their logs."`
 
@@ -32,6 +33,8 @@ type budgets struct {
 	MaxPerJob    *int           `yaml:"max_per_job" min:"0" doc:"Retests of one job on one commit. Left out: 2."`
 	MaxPerCommit *int           `yaml:"max_per_commit" min:"0" doc:"Retests of all jobs on one commit. Left out: 5."`
 	Delay        *time.Duration `yaml:"delay" doc:"The wait before each retest of a job but the first. Left out: 10m."`
+	Learned      *bool          `yaml:"learned" hint:"learn,history" doc:"Whether earlier runs can earn a failure its retest. Left out: true."`
+	Branches     []string       `yaml:"branches" doc:"Names of branches whose own runs are retested too, in which * and ** are wildcards. Left out: none."`
 
 	Position Position `yaml:",position"`
 }
@@ -87,7 +90,7 @@ func newForm(pattern func(strictyaml.Value) Pattern, condition func(*Condition, 
 		strictyaml.Scalar(text, parseTime),
 		strictyaml.Scalar(text, parseDuration),
 		strictyaml.Check(checkFile).Usage(`put the list of rules under a line "rules:"`),
-		strictyaml.Struct[budgets]().Usage("write {enabled: false} for no retests, or set max_per_job, max_per_commit or delay"),
+		strictyaml.Check(checkBudgets).Usage("write {enabled: false} for no retests, or set max_per_job, max_per_commit or delay"),
 		strictyaml.Check(checkRule),
 		strictyaml.Check(checkWhen),
 		strictyaml.Check(condition).With(oneKind).Usage(`write {contains: some text} or {regex: a pattern}, and put a list of those under "all" or "any"`),

@@ -106,6 +106,33 @@ func TestBudgets(t *testing.T) {
 	}
 }
 
+func TestHistoryPolicy(t *testing.T) {
+	for _, tt := range []struct {
+		operator, repository    string
+		learned, health, warned bool
+		branches                string // of main, release-1 and release-1/fix, those that are retested
+	}{
+		{"", "", true, false, false, ""},
+		{"", "{retest: {learned: no, branches: main}, health_issue: true}", false, true, false, "main"},
+		{"retest: {learned: false, branches: [main]}", "retest: {learned: true, branches: ['release-*']}", false, false, true, "release-1"},
+		{"{retest: {branches: ['**']}, health_issue: true}", "health_issue: false", true, false, false, "main release-1 release-1/fix"},
+		{"retest: {branches: [main]}", "retest: {branches: []}", true, false, false, ""},
+		{"", "retest: {branches: [refs/heads/main]}", true, false, false, "main"},
+	} {
+		set, problems := Check(today, operator(tt.operator), repository(tt.repository))
+		p := set.Policy
+		branches := slices.DeleteFunc([]string{"", "main", "release-1", "release-1/fix"}, func(b string) bool { return !p.RetestsBranch(b) })
+		if p.LearnedRetests != tt.learned || p.HealthIssue != tt.health || (problems != nil) != tt.warned || strings.Join(branches, " ") != tt.branches {
+			t.Errorf("%q, then %q: got %+v and %v", tt.operator, tt.repository, p, problems)
+		}
+	}
+	for _, bad := range []string{"'release-['", "main, develop"} {
+		if _, err := Load(repository("retest:\n  branches: " + bad)); err == nil || !strings.Contains(err.Error(), "branch") {
+			t.Errorf("branches: %s: got %v", bad, err)
+		}
+	}
+}
+
 func TestJobPolicy(t *testing.T) {
 	p := mustLoad(t, operator("{ignore_jobs: ^lint$, comment: never}"), repository("{ignore_jobs: docs, gates: ^verdict$, labels: no}")).Policy
 	if p.Comment != CommentNever || p.Labels || !p.Ignores("lint") || !p.Ignores("build-docs") || p.Ignores("lint-go") {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Policy says what the bot does on a pull request, with defaults applied.
@@ -13,6 +15,12 @@ type Policy struct {
 	IgnoreJobs []Pattern
 	Gates      []Pattern // jobs that only sum up others, the common names included
 	Retest     RetestPolicy
+	// LearnedRetests lets earlier runs earn a failure its retest.
+	LearnedRetests bool
+	// RetestBranches are globs of the branches whose own runs are retested too.
+	RetestBranches []string
+	// HealthIssue asks for one issue on the state of branches and flaky tests.
+	HealthIssue bool
 }
 
 // CommentMode says which failures earn a comment.
@@ -39,6 +47,11 @@ func (p Policy) Ignores(job string) bool { return anyMatches(p.IgnoreJobs, job) 
 // IsGate reports whether a job only sums up other jobs.
 func (p Policy) IsGate(job string) bool { return anyMatches(p.Gates, job) }
 
+// RetestsBranch reports whether failed runs of a branch itself may be retested.
+func (p Policy) RetestsBranch(branch string) bool {
+	return branch != "" && slices.ContainsFunc(p.RetestBranches, func(glob string) bool { return doublestar.MatchUnvalidated(glob, branch) })
+}
+
 func anyMatches(patterns []Pattern, text string) bool {
 	return slices.ContainsFunc(patterns, func(p Pattern) bool {
 		matched, err := regexp.MatchString(string(p), text)
@@ -63,6 +76,8 @@ func defaultPolicy() Policy {
 		Labels:  true,
 		Gates:   []Pattern{commonGates},
 		Retest:  RetestPolicy{Enabled: true, MaxPerJob: 2, MaxPerCommit: 5, Delay: 10 * time.Minute},
+
+		LearnedRetests: true,
 	}
 }
 
@@ -72,6 +87,15 @@ func (p *Policy) apply(f *file) {
 	override(&p.Labels, f.Labels)
 	p.IgnoreJobs = append(p.IgnoreJobs, f.IgnoreJobs...)
 	p.Gates = append(p.Gates, f.Gates...)
+	override(&p.HealthIssue, f.Health)
+	if f.Retest.Branches != nil {
+		p.RetestBranches = f.Retest.Branches
+	}
+	if learned := f.Retest.Learned; learned != nil && *learned && f.source.Repository && !p.LearnedRetests {
+		f.warnf(f.Retest.Position, "the operator has set learned: false, which a repository cannot undo; leave learned out")
+	} else {
+		override(&p.LearnedRetests, learned)
+	}
 
 	allowed, r := p.Retest, &p.Retest
 	override(&r.Enabled, f.Retest.Enabled)
