@@ -121,6 +121,7 @@ func (p *parser) endCase(whole bool) {
 		p.summary.Skipped++
 	case whole:
 		p.summary.record(t.ID, attempts{passes: 1, blocking: t.retried})
+		p.emitPass(&t.Case)
 	}
 }
 

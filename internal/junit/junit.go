@@ -77,10 +77,16 @@ func (c *Case) FileLine(n int) int {
 // The error is ctx's or visit's. Trouble with the input is not an error: what
 // could be read is visited and counted, and Summary.Cut says what went wrong.
 func Read(ctx context.Context, r io.Reader, visit func(*Case) error) (*Summary, error) {
+	return ReadAll(ctx, r, visit, nil)
+}
+
+// ReadAll is Read, and also calls pass with each attempt that passed. Such a case
+// has no output, and is valid only during the call.
+func ReadAll(ctx context.Context, r io.Reader, visit func(*Case) error, pass func(*Case)) (*Summary, error) {
 	in := scan.Open(r, nil)
 	content := scan.Cancelable(ctx, decode(in))
 	crOnly := !bytes.Contains(in.Head(), []byte("\n")) && bytes.Contains(in.Head(), []byte("\r"))
-	out := &results{summary: newSummary(), visit: visit}
+	out := &results{summary: newSummary(), visit: visit, pass: pass}
 	var err error
 	if isJSON(in.Head()) {
 		err = readJSON(newJSONReader(content, crOnly), out)

@@ -14,9 +14,10 @@ import (
 type results struct {
 	summary *Summary
 	visit   func(*Case) error
-	stopped error // from visit
-	doubt   error // something that was not understood, though reading went on
-	unique  ID    // how many unique IDs were given out
+	pass    func(*Case) // may be nil
+	stopped error       // from visit
+	doubt   error       // something that was not understood, though reading went on
+	unique  ID          // how many unique IDs were given out
 
 	failure, printed text // of the test that is being read
 }
@@ -54,6 +55,7 @@ func (r *results) endTest(c *Case, o outcome) {
 		r.doubt = cmp.Or(r.doubt, fmt.Errorf("the test at line %d has no outcome that is known", c.Line))
 	case passed:
 		r.summary.Total++
+		r.emitPass(c)
 	case skipped:
 		r.summary.Total++
 		r.summary.Skipped++
@@ -94,6 +96,12 @@ func (r *results) fail(c *Case) {
 func (r *results) emit(c *Case) {
 	if r.stopped == nil {
 		r.stopped = r.visit(c)
+	}
+}
+
+func (r *results) emitPass(c *Case) {
+	if r.pass != nil {
+		r.pass(c)
 	}
 }
 

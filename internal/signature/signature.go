@@ -27,6 +27,11 @@ func Combine(texts ...string) string {
 	for i, text := range texts {
 		constant[i] = strings.Join(Words(text), " ")
 	}
+	return Join(constant...)
+}
+
+// Join returns one fingerprint for several, or for texts that are taken as they are.
+func Join(constant ...string) string {
 	joined := strings.Join(constant, "\n")
 	if strings.TrimSpace(joined) == "" {
 		return ""

@@ -41,7 +41,7 @@ func (s *Store) Fill(ctx context.Context, oneDay iter.Seq[Run], days int64) erro
 		return err
 	})
 	if err == nil && s.batcher == nil {
-		_, err = s.writers.ExecContext(ctx, `VACUUM ANALYZE runs, verdicts, findings, jobs, job_days, rule_days`) // as autovacuum would
+		_, err = s.writers.ExecContext(ctx, `VACUUM ANALYZE runs, verdicts, findings, failures, jobs, job_days, rule_days`) // as autovacuum would
 	}
 	return err
 }
@@ -49,8 +49,10 @@ func (s *Store) Fill(ctx context.Context, oneDay iter.Seq[Run], days int64) erro
 var copyDay = []string{
 	`INSERT INTO runs SELECT seq + {day} * {last}, '{day}-' || id, job, repo, CASE pull WHEN 0 THEN 0 ELSE pull + {day} * 1000 END,
 		author, branch, sha || '{day}', url, started - {shift}, finished - {shift}, recorded - {shift}, at - {shift},
-		class, phase, rule, fingerprint, leg, older, newer, verdict_fingerprint FROM runs WHERE seq <= {last}`,
+		class, phase, rule, fingerprint, leg, older, newer, verdict_fingerprint, trusted FROM runs WHERE seq <= {last}`,
 	`INSERT INTO verdicts SELECT run + {day} * {last}, body FROM verdicts WHERE run <= {last}`,
+	`INSERT INTO failures SELECT run + {day} * {last}, hash, repo, at - {shift}, CASE pull WHEN 0 THEN 0 ELSE pull + {day} * 1000 END
+		FROM failures WHERE run <= {last}`,
 	`INSERT INTO findings SELECT run + {day} * {last}, rule, cause, job, at - {shift}, recorded - {shift} FROM findings WHERE run <= {last}`,
 	`INSERT INTO job_days SELECT job, day - {day}, runs, failed FROM job_days WHERE day = (SELECT max(day) FROM class_days)`,
 	`INSERT INTO rule_days SELECT rule, day - {day}, runs, causes FROM rule_days WHERE day = (SELECT max(day) FROM class_days)`,

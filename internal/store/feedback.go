@@ -68,9 +68,13 @@ type Mark struct {
 	At         time.Time // set by the store
 }
 
-// RecordMark keeps a mark, in place of any earlier one on that run.
+// RecordMark keeps a mark, in place of any earlier one on that run. If the run has
+// been recorded, the mark is also remembered for its failures' fingerprints.
 func (s *Store) RecordMark(ctx context.Context, m Mark) error {
 	return wrap("recording a mark", s.write(ctx, func(tx session) error {
+		if err := markFailures(tx, m, s.now()); err != nil {
+			return err
+		}
 		return tx.exec(`INSERT INTO marks (run_id, repo, job, rule, was, class, issue, author, at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (run_id) DO UPDATE SET rule = excluded.rule,
 			was = excluded.was, class = excluded.class, issue = excluded.issue, author = excluded.author, at = excluded.at`,

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -104,29 +102,12 @@ func (l lookup) flakyTests(found *Precedent) error {
 	return nil
 }
 
-// trigger matches the words by which Prow's conventions tell a presubmit from
-// the same job on a branch: pull-ci-app-unit and branch-ci-app-unit.
-var trigger = regexp.MustCompile(`^(pull|pre|presubmit|post|postsubmit|branch|periodic|ci)-|-(presubmit|postsubmit|periodic)$`)
-
 func (l lookup) base(found *Precedent) error {
 	if l.run.Fingerprint == "" {
 		return nil
 	}
-	var twins []int64
-	var workflow int64 // the job that stands for passes of the whole workflow
-	stem := trigger.ReplaceAllString(storableName(l.run.Job), "")
-	err := l.db.each(`SELECT id, name FROM jobs WHERE repo = $1 AND workflow = $2`,
-		[]any{l.run.Repository, l.run.Workflow}, func(rows *sql.Rows) error {
-			var id int64
-			var name string
-			err := rows.Scan(&id, &name)
-			if name == "" {
-				workflow = id
-			} else if strings.Contains(name, stem) && trigger.ReplaceAllString(name, "") == stem {
-				twins = append(twins, id)
-			}
-			return err
-		})
+	jobs, err := findTwins(l.db, l.run)
+	twins, workflow := jobs.ids, jobs.workflow
 	for _, job := range twins {
 		if err == nil && found.BaseSince.IsZero() {
 			err = l.baseInJob(found, job, workflow)
@@ -161,13 +142,20 @@ func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
 	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})
 }
 
-// AuthorsStruck counts the distinct authors of the pull requests on which a rule
-// was a cause, in runs first recorded from since to until: by our clock, not the job's.
+// AuthorsStruck counts the distinct authors of the pull requests on which a rule,
+// or a learned cause, was a cause, in runs first recorded from since to until: by
+// our clock, not the job's.
 func (s *Store) AuthorsStruck(ctx context.Context, scope Scope, rule string, since, until time.Time) (int, error) {
 	p := params{rule, millis(since), millis(until)}
 	query := `SELECT count(DISTINCT r.author) FROM findings f CROSS JOIN runs r
 		WHERE r.seq = f.run AND f.rule = $1 AND f.recorded BETWEEN $2 AND $3 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
 		AND ` + scope.holds(&p, "r.repo")
+	if verdict.IsLearned(rule) {
+		p = params{causeHash(rule), millis(since), millis(until), millis(since.Add(-maxClockSkew))}
+		query = `SELECT count(DISTINCT r.author) FROM failures f CROSS JOIN runs r
+			WHERE r.seq = f.run AND f.hash = $1 AND f.at >= $4 AND f.pull <> 0 AND r.recorded BETWEEN $2 AND $3 AND r.author <> ''
+			AND ` + scope.holds(&p, "f.repo")
+	}
 	var authors int
 	err := s.read(ctx).row(query, p...).Scan(&authors)
 	return authors, wrap("counting the authors struck by "+rule, err)

@@ -52,7 +52,8 @@ func (s *Store) pruneRuns(ctx context.Context, before time.Time) (int, error) {
 			return err
 		}
 		var p params
-		old, err := loadRuns(tx, `SELECT seq FROM runs WHERE seq IN `+list(&p, locked), p...)
+		these := list(&p, locked)
+		old, err := loadRuns(tx, `SELECT seq FROM runs WHERE seq IN `+these, p...)
 		if err != nil {
 			return err
 		}
@@ -62,6 +63,9 @@ func (s *Store) pruneRuns(ctx context.Context, before time.Time) (int, error) {
 		}
 		seqs = locked
 		if err := deleteRuns(tx, seqs); err != nil {
+			return err
+		}
+		if err := tx.exec(`DELETE FROM run_tests WHERE run IN `+these, p...); err != nil {
 			return err
 		}
 		return change.apply(tx)
@@ -80,6 +84,8 @@ func (s *Store) pruneRest(ctx context.Context, now time.Time, retention time.Dur
 		{"leases", "name", "expires + $1 < " + s.clock, Day.Milliseconds()},
 		{"retests", "run_id, rule", "at < $1", cutoff},
 		{"marks", "run_id", "at < $1", cutoff},
+		{"marked_failures", "repo, fingerprint", "at < $1 AND NOT EXISTS (SELECT 1 FROM failures f WHERE f.hash = marked_failures.hash)", cutoff},
+		{"test_lists", "id", "used < $1", cutoff - Day.Milliseconds()},
 		{"repositories", "repo", "seen < $1", cutoff},
 		{"job_days", "job, day", "runs < $1", 1},
 		{"rule_days", "rule, day", "runs < $1", 1},

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,22 +23,44 @@ const maxClockSkew = 24 * time.Hour
 // the new record says replaces what the old one said, and what it leaves out is
 // kept. Aborted and pending runs say nothing about a job, and are not recorded.
 func (s *Store) Record(ctx context.Context, r Run) error {
-	if r.ID == "" {
-		return errors.New("recording a run: it has no ID")
-	}
-	if r.Result == run.Aborted || r.Result == run.Pending {
-		return nil
-	}
-	now := s.now()
-	for _, t := range []*time.Time{&r.Started, &r.Finished} {
-		if t.Unix() <= 0 || t.After(now.Add(maxClockSkew)) {
-			*t = time.Time{}
-		}
-	}
-	return wrap("recording run "+r.ID, s.write(ctx, func(tx session) error { return s.record(tx, r, now) }))
+	return wrap("recording run "+r.ID, s.RecordAll(ctx, []Run{r}))
 }
 
-func (s *Store) record(tx session, news Run, now time.Time) error {
+// RecordAll is Record for several runs, in one transaction.
+func (s *Store) RecordAll(ctx context.Context, runs []Run) error {
+	now := s.now()
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r Run) bool { return r.Result == run.Aborted || r.Result == run.Pending })
+	tests := make([]packedTests, len(runs))
+	for i := range runs {
+		r := &runs[i]
+		if r.ID == "" {
+			return errors.New("a run has no ID")
+		}
+		for _, t := range []*time.Time{&r.Started, &r.Finished} {
+			if t.Unix() <= 0 || t.After(now.Add(maxClockSkew)) {
+				*t = time.Time{}
+			}
+		}
+		if r.Tests == nil && r.Verdict != nil {
+			r.Tests = r.Verdict.Results
+		}
+		tests[i] = packTests(r.Tests) // before the transaction, for which all other writes wait
+	}
+	if len(runs) == 0 {
+		return nil
+	}
+	return s.write(ctx, func(tx session) error {
+		change := newTotals()
+		for i, r := range runs {
+			if err := s.record(tx, r, tests[i], now, change); err != nil {
+				return err
+			}
+		}
+		return change.apply(tx)
+	})
+}
+
+func (s *Store) record(tx session, news Run, tests packedTests, now time.Time, change totals) error {
 	if err := s.lock(tx, "run/"+news.ID); err != nil {
 		return err
 	}
@@ -50,9 +73,13 @@ func (s *Store) record(tx session, news Run, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	r, change := storedRun{recorded: now}, newTotals()
+	r := storedRun{recorded: now}
 	if len(before) > 0 {
 		r = before[0]
+		// loadRuns leaves this out, as it must run on earlier schemas too.
+		if err := tx.row(`SELECT trusted <> 0 FROM runs WHERE seq = $1`, r.seq).Scan(&r.Trusted); err != nil {
+			return err
+		}
 		change.add(r, -1)
 		if err := deleteRuns(tx, []int64{r.seq}); err != nil {
 			return err
@@ -63,6 +90,9 @@ func (s *Store) record(tx session, news Run, now time.Time) error {
 		return err
 	}
 	if err := insertRun(tx, &r); err != nil {
+		return err
+	}
+	if err := insertTests(tx, r, tests, now); err != nil {
 		return err
 	}
 	if err := noteFlakes(tx, r.Repository, r.Commit); err != nil {
@@ -77,7 +107,7 @@ func (s *Store) record(tx session, news Run, now time.Time) error {
 		}
 	}
 	change.add(r, 1)
-	return change.apply(tx)
+	return nil
 }
 
 // merge lays news over what is known of the run, and derives the rest.
@@ -88,6 +118,7 @@ func (r *storedRun) merge(news Run) {
 	r.Workflow = cmp.Or(news.Workflow, r.Workflow)
 	r.Pull = cmp.Or(news.Pull, r.Pull)
 	r.Author = cmp.Or(news.Author, r.Author)
+	r.Trusted = news.Trusted || r.Trusted
 	r.Branch = cmp.Or(news.Branch, r.Branch)
 	r.Commit = cmp.Or(news.Commit, r.Commit)
 	r.URL = cmp.Or(news.URL, r.URL)
@@ -135,11 +166,11 @@ func insertRun(tx session, r *storedRun) error {
 		rollback.Leg = cmp.Or(rollback.Leg, verdict.LegUnknown)
 	}
 	columns := `id, job, repo, pull, author, branch, sha, url, started, finished, recorded, at,
-		class, phase, rule, fingerprint, verdict_fingerprint, leg, older, newer`
+		class, phase, rule, fingerprint, verdict_fingerprint, leg, older, newer, trusted`
 	values := []any{
 		r.ID, r.job, r.Repository, r.Pull, r.Author, r.Branch, r.Commit, longText(validText(r.URL)),
 		millis(r.Started), millis(r.Finished), millis(r.recorded), millis(r.At), string(r.Class()), string(v.Phase),
-		lead.Rule, r.Fingerprint, v.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer,
+		lead.Rule, r.Fingerprint, v.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer, bit(r.Trusted),
 	}
 	if r.seq != 0 {
 		columns, values = columns+", seq", append(values, r.seq)
@@ -164,7 +195,7 @@ func insertRun(tx session, r *storedRun) error {
 			return err
 		}
 	}
-	return nil
+	return indexFailures(tx, r)
 }
 
 // matchedRules maps each rule that matched to 1 if it is a cause, else to 0.
@@ -183,11 +214,14 @@ func matchedRules(v *verdict.Verdict) map[string]int {
 	return matched
 }
 
-// deleteRuns removes runs and what hangs on them, but leaves the totals alone.
+// deleteRuns removes runs and what hangs on them, but leaves the totals alone, and
+// what their reports listed.
 func deleteRuns(tx session, seqs []int64) error {
 	var p params
 	these := list(&p, seqs)
-	for _, from := range []string{"flakes WHERE run", "findings WHERE run", "verdicts WHERE run", "runs WHERE seq"} {
+	for _, from := range []string{
+		"flakes WHERE run", "findings WHERE run", "failures WHERE run", "run_tests WHERE reported = 0 AND run", "verdicts WHERE run", "runs WHERE seq",
+	} {
 		if err := tx.exec(`DELETE FROM `+from+` IN `+these, p...); err != nil {
 			return err
 		}

@@ -23,13 +23,19 @@ type Run struct {
 	Workflow string // on Actions only
 	Pull     int    // 0 for a run on a branch or a schedule
 	Author   string // of the pull request
-	Branch   string // the branch that was built; for a pull request, its base
-	Commit   string
-	URL      string
+	// Trusted says that the pull request is no stranger's: its branch is in the
+	// repository, or its author can write there.
+	Trusted bool
+	Branch  string // the branch that was built; for a pull request, its base
+	Commit  string
+	URL     string
 
 	Started, Finished time.Time // zero if unknown
 	Result            run.Result
 	Verdict           *verdict.Verdict // nil for a pass
+	// Tests is what the run's reports list. Left nil, it is the verdict's Results.
+	// Record takes it, and only TestRecords gives it back.
+	Tests []verdict.TestResult
 
 	// The store derives these.
 	At          time.Time // Finished, else Started, else when it was first recorded

@@ -18,8 +18,9 @@ func (c conclusion) listFailures() []verdict.Failure {
 	var own, consequences []verdict.Failure
 	for _, f := range c.Failures {
 		item := c.describe(f)
+		repeats := func(g verdict.Failure) bool { return sameFailure(g, item) }
 		switch {
-		case slices.Contains(own, item), slices.Contains(consequences, item):
+		case slices.ContainsFunc(own, repeats), slices.ContainsFunc(consequences, repeats):
 		case !item.Consequence:
 			own = append(own, item)
 		case f.Kind != verdict.FailedJob:
@@ -27,6 +28,13 @@ func (c conclusion) listFailures() []verdict.Failure {
 		}
 	}
 	return append(own, consequences...)
+}
+
+// sameFailure reports whether two failures differ only in where they were read.
+func sameFailure(f, g verdict.Failure) bool {
+	return f.TestID() == g.TestID() && f.Kind == g.Kind && f.Rule == g.Rule && f.Consequence == g.Consequence &&
+		f.Message == g.Message && f.Location == g.Location && f.Retest == g.Retest &&
+		slices.EqualFunc(f.Errors, g.Errors, func(x, y verdict.Diagnostic) bool { return x.Message == y.Message })
 }
 
 func (c conclusion) describe(f *failure.Failure) verdict.Failure {
@@ -43,10 +51,42 @@ func (c conclusion) describe(f *failure.Failure) verdict.Failure {
 	}
 	m := c.message(part)
 	item.Message, item.Fingerprint = strings.TrimSpace(c.quoter.Text(m.body(), m.Matched)), c.fingerprintOf(part, m)
-	if item.Location = c.locate(part, m); item.Location.File != c.quoter.Name(item.Location.File) {
-		item.Location = verdict.Location{} // it was masked or clipped, and is no path
-	}
+	item.Location, item.Log = c.quotable(c.locate(part, m)), c.logPlace(m.Place)
+	item.Errors, item.Retest = c.diagnostics(f), c.permission(f)
 	return item
+}
+
+// quotable drops a location that would be masked or clipped, and so be no path.
+func (c conclusion) quotable(at verdict.Location) verdict.Location {
+	if at.File != c.quoter.Name(at.File) {
+		return verdict.Location{}
+	}
+	return at
+}
+
+func (c conclusion) logPlace(at quote.Place) verdict.LogPlace {
+	line := c.quoter.Line(at)
+	return verdict.LogPlace{File: line.File, Line: line.Number, URL: line.URL}
+}
+
+// permission returns what the rules say about retesting a failure. A general
+// rule or a fallback was not written for it, and leaves the question open.
+func (c conclusion) permission(f *failure.Failure) verdict.Permission {
+	permission := verdict.RetestAsked
+	for _, part := range f.Parts() {
+		if len(c.Causes(part)) == 0 {
+			permission = verdict.RetestOpen
+		}
+		for _, m := range c.Causes(part) {
+			switch {
+			case c.Regressed(m), !m.Retest && !m.General && !m.Fallback:
+				return verdict.RetestForbidden
+			case !m.Retest:
+				permission = verdict.RetestOpen
+			}
+		}
+	}
+	return permission
 }
 
 // A message is the one line that says what went wrong with a failure.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/location"
 	"github.com/citriage/ci-triage/internal/match"
 	"github.com/citriage/ci-triage/internal/outline"
@@ -105,6 +106,7 @@ func (j *Judge) judge(ctx context.Context, files *reader) (v *verdict.Verdict, r
 		v, result = newVerdict(files.run, quoter), nil
 		v.Class, v.Reason, v.Notices = rules.Unknown, "ci-triage itself failed", []string{quoter.Name(err.Error())}
 	}
+	v.Blame = insight.Weigh(*v, verdict.Facts{}).Blame
 	return v, result, nil
 }
 
@@ -139,6 +141,9 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 		return nil, nil, err
 	}
 	v, err := j.compare(ctx, files.passing, c, in, alone)
+	if err == nil {
+		v.Results = maskResults(own.results, j.quoter(r))
+	}
 	return v, result, err
 }
 

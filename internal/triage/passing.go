@@ -143,9 +143,13 @@ func copyFingerprints(v, alone *verdict.Verdict) {
 	left := slices.Clone(alone.Failures)
 	for i := range v.Failures {
 		f := &v.Failures[i]
-		f.Fingerprint = ""
-		if at := slices.IndexFunc(left, func(was verdict.Failure) bool { return was.Kind == f.Kind && was.TestID() == f.TestID() }); at >= 0 {
-			f.Fingerprint = left[at].Fingerprint
+		f.Fingerprint, f.Errors = "", nil
+		at := slices.IndexFunc(left, func(was verdict.Failure) bool { return was.Kind == f.Kind && was.TestID() == f.TestID() })
+		if f.Retest == verdict.RetestAsked && !alone.Retest && (at < 0 || left[at].Retest != verdict.RetestAsked) {
+			f.Retest = verdict.RetestOpen // a passing run earns no retest
+		}
+		if at >= 0 {
+			f.Fingerprint, f.Errors = left[at].Fingerprint, left[at].Errors
 			left = slices.Delete(left, at, at+1)
 		}
 	}

@@ -47,10 +47,14 @@ type ownFiles struct {
 	reports   []failure.Report
 	sightings []*phase.Sightings
 	tests     verdict.Tests // from the reports, since a log is searched only for failures
+	results   []verdict.TestResult
 }
 
 func (o ownFiles) plus(more ownFiles) ownFiles {
-	return ownFiles{append(o.logs, more.logs...), append(o.reports, more.reports...), append(o.sightings, more.sightings...), o.tests.Plus(more.tests)}
+	return ownFiles{
+		append(o.logs, more.logs...), append(o.reports, more.reports...), append(o.sightings, more.sightings...),
+		o.tests.Plus(more.tests), appendResults(o.results, more.results),
+	}
 }
 
 func (r *reader) readOwn(ctx context.Context) (ownFiles, error) {

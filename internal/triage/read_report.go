@@ -42,7 +42,9 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 
 	report := failure.Report{Name: name}
 	var cases []junit.Case
-	summary, err := junit.Read(ctx, scan.Open(content, &r.budget), func(c *junit.Case) error {
+	var listed listing
+	summary, err := junit.ReadAll(ctx, scan.Open(content, &r.budget), func(c *junit.Case) error {
+		listed.addFailed(c)
 		switch {
 		case c.Informing && len(report.Forgiven) < outline.MaxTests:
 			report.Forgiven = append(report.Forgiven, testID(c))
@@ -51,7 +53,7 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 			cases = append(cases, *c)
 		}
 		return nil
-	})
+	}, listed.addPassed)
 	if err != nil || summary.NoReport {
 		return ownFiles{}, err
 	}
@@ -95,7 +97,7 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 	}
 	report.Overflow, report.Unlisted = len(kept) < summary.Failed, summary.Unlisted
 	return ownFiles{
-		reports: []failure.Report{report}, sightings: []*phase.Sightings{seen},
+		reports: []failure.Report{report}, sightings: []*phase.Sightings{seen}, results: listed.results(summary),
 		tests: verdict.Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped},
 	}, nil
 }

@@ -19,8 +19,9 @@ type Verdict struct {
 	Job      string      `json:"job"`
 	URL      string      `json:"url,omitempty"`
 	Class    rules.Class `json:"class"`
-	Retest   bool        `json:"retest"` // deserved, before budgets
-	Reason   string      `json:"reason"` // why Retest is what it is, in a clause
+	Retest   bool        `json:"retest"`          // deserved, before budgets
+	Reason   string      `json:"reason"`          // why Retest is what it is, in a clause
+	Blame    Blame       `json:"blame,omitempty"` // empty if the run did not fail
 	Phase    rules.Phase `json:"phase"`
 	Rollback *Rollback   `json:"rollback,omitempty"` // set for a rollback run
 	Stopped  *Stopped    `json:"stopped,omitempty"`  // set if a step did not end by itself
@@ -39,6 +40,8 @@ type Verdict struct {
 	// Unavailable is the first read error that wraps run.ErrUnavailable. If it
 	// is set, a later attempt may reach a fuller verdict.
 	Unavailable error `json:"-"`
+	// Results lists the tests of the run's reports, for history to record.
+	Results []TestResult `json:"-"`
 }
 
 // Stopped describes a step that hit its time limit, or was cancelled.
@@ -69,13 +72,69 @@ type Failure struct {
 	Message     string   `json:"message,omitempty"` // the one line that says what went wrong
 	Location    Location `json:"location,omitzero"`
 	Fingerprint string   `json:"fingerprint,omitempty"` // equal for failures that are one incident
+
+	// Log is where Message was read.
+	Log LogPlace `json:"log,omitzero"`
+	// Errors lists the diagnostics of a step or a suite, such as each of a compiler's.
+	Errors []Diagnostic `json:"errors,omitempty"`
+	// Retest is what the rules say. It is empty in the verdicts of earlier releases.
+	Retest Permission `json:"retest,omitempty"`
+	// History is set by weighing, if earlier runs or a maintainer say anything.
+	History *History `json:"history,omitempty"`
 }
+
+// A LogPlace is a line of an artifact.
+type LogPlace struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	URL  string `json:"url,omitempty"`
+}
+
+// Quote returns the line, given its text.
+func (p LogPlace) Quote(text string) run.Line {
+	return run.Line{File: p.File, Number: p.Line, Text: text, URL: p.URL}
+}
+
+// A Diagnostic is one of the errors that a tool reported.
+type Diagnostic struct {
+	Message     string   `json:"message"`
+	Location    Location `json:"location,omitzero"`
+	Fingerprint string   `json:"fingerprint"`
+	Log         LogPlace `json:"log,omitzero"`
+}
+
+// Permission is what the rules say about retesting one failure.
+type Permission string
+
+// The permissions.
+const (
+	RetestAsked     Permission = "asked"
+	RetestOpen      Permission = "open"      // no rule, or only a general one, so history may decide
+	RetestForbidden Permission = "forbidden" // by the project's own rule, or as a possible regression
+)
 
 // A TestID identifies a test. A name alone does not: two packages may each have a TestOpen.
 type TestID struct{ Suite, Name string }
 
 // TestID returns the identity of a failed test.
 func (f Failure) TestID() TestID { return TestID{f.Suite, f.Name} }
+
+// A TestResult says how a test that was not skipped ended. A run may list a test
+// several times, and then the greatest status stands.
+type TestResult struct {
+	TestID
+	Status TestStatus
+}
+
+// TestStatus is how a test ended.
+type TestStatus int
+
+// The statuses.
+const (
+	TestPassed TestStatus = iota
+	TestFlaked            // failed, and then passed in the same run
+	TestFailed
+)
 
 // A Location is a place in the project's source.
 type Location struct {
@@ -178,11 +237,15 @@ func (v *Verdict) Lead() (Finding, bool) {
 
 // BlamesChange reports whether the job failed in a way that only a new push can
 // mend: a compile, lint or conflict error. A failed assertion does not count,
-// since it may be a flake that nobody has listed yet.
+// since it may be a flake that nobody has listed yet. Nor does an error that
+// weighing has found elsewhere.
 func (v *Verdict) BlamesChange() bool {
-	return slices.ContainsFunc(v.Causes(), func(f Finding) bool {
-		return f.Class == rules.Code && (f.Tagged(TagCompile) || f.Tagged(TagLint) || f.Tagged(TagConflict))
-	})
+	return (v.Blame == "" || v.Blame == BlameChange) && slices.ContainsFunc(v.Causes(), Finding.IsStatic)
+}
+
+// IsStatic reports whether the finding is a compile, lint or conflict error.
+func (f Finding) IsStatic() bool {
+	return f.Class == rules.Code && (f.Tagged(TagCompile) || f.Tagged(TagLint) || f.Tagged(TagConflict))
 }
 
 // Tagged reports whether the finding carries a tag.
