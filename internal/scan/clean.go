@@ -47,12 +47,14 @@ func (p *page) addSimpleLines(raw []byte, ends []int32) []byte {
 	if n == 0 {
 		return raw
 	}
-	segments, lines := p.segments, p.lines
+	firstSegment, firstLine, firstNumber := int32(len(p.segments)), int32(len(p.lines)), int32(p.newlines+1)
+	p.segments, p.lines = slices.Grow(p.segments, n)[:len(p.segments)+n], slices.Grow(p.lines, n)[:len(p.lines)+n]
+	segments, lines := p.segments[firstSegment:][:n], p.lines[firstLine:][:n]
 	for i, end := range ends[:n] {
-		segments = append(segments, segment{int32(start) + end, int32(len(lines))})
-		lines = append(lines, line{int32(len(segments) - 1), int32(p.newlines + i + 1)})
+		segments[i] = segment{int32(start) + end, firstLine + int32(i)}
+		lines[i] = line{firstSegment + int32(i), firstNumber + int32(i)}
 	}
-	p.text, p.segments, p.lines, p.newlines = p.text[:start+int(ends[n-1])+1], segments, lines, p.newlines+n
+	p.text, p.newlines = p.text[:start+int(ends[n-1])+1], p.newlines+n
 	return raw[read:]
 }
 
@@ -70,11 +72,11 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 			n := timestamp(raw)
 			raw, stamped = raw[n:], n > 0
 		}
-		if len(raw) > 0 && raw[0] >= ' ' { // controls often come in runs
+		if len(raw) > 0 && raw[0] > '\r' { // controls often come in runs
 			p.text = slices.Grow(p.text, len(raw))
 			end := len(p.text)
-			n := copyPlain(p.text[end:end+len(raw)], raw)
-			p.text, raw = p.text[:end+n], raw[n:]
+			read, written := copyText(p.text[end:end+len(raw)], raw)
+			p.text, raw = p.text[:end+written], raw[read:]
 		}
 		if len(raw) == 0 {
 			break
@@ -122,10 +124,9 @@ func (p *page) cleanLine(raw, outer []byte, depth int) (rest []byte, ended bool)
 			} else {
 				p.endSegment()
 			}
-			if len(outer)+len(prefix) == 0 {
-				raw = p.addProgress(raw)
+			if start = len(p.text); len(outer)+len(prefix) == 0 {
+				raw, start = p.addProgress(raw)
 			}
-			start = len(p.text)
 		}
 	}
 	if stamped {
@@ -188,9 +189,6 @@ func (p *page) nonASCII(raw []byte, start int) (n int, overwrite bool) {
 	}
 	for {
 		p.strange = p.strange || r == kelvin || r == longS
-		for n+3 <= len(raw) && raw[n] == 0xe2 && raw[n+1]-0x94 < 0x2c && raw[n+2]&0xc0 == 0x80 { // bars and boxes, from U+2500
-			n += 3
-		}
 		var size int
 		if r, size = utf8.DecodeRune(raw[n:]); r < utf8.RuneSelf || r == utf8.RuneError || r == byteOrderMark || r == noBreakSpace || r == escapeSymbol {
 			break

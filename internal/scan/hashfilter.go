@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	// presentBits makes a table that stays in the nearest cache.
-	presentBits = 13
+	// A table has a word or two for each piece, and from 4 to 32 KB, so that it
+	// stays in the nearest cache.
+	minPresentBits, maxPresentBits = 10, 13
 	// caseBits makes a word the same in either case. It also confuses some other
 	// bytes, which only lets a few more places through.
 	caseBits = 0x2020202020202020
@@ -24,15 +25,19 @@ type hashFilter struct {
 	width, stride int
 	// multipliers are for the halves of a word. The second is zero if width is 4.
 	multipliers [2]uint32
-	present     [1 << presentBits]uint32 // a bit for each hash; see place
-	first       []int32                  // the first piece for each value of a hash's high bits, or 0
-	pieces      []piece                  // the first is unused
+	present     []uint32 // two bits for each hash; see place
+	spare       uint32   // the bits of a hash's high half that present has no use for
+	first       []int32  // the first piece for each value of a hash's high bits, or 0
+	pieces      []piece  // the first is unused
 }
 
 func newHashFilter(needles []*needle, width, stride int) *hashFilter {
+	presentBits := min(max(bits.Len(uint(len(needles)*stride)), minPresentBits), maxPresentBits)
 	f := &hashFilter{
 		width: width, stride: stride,
 		multipliers: [2]uint32{0x9e3779b1, 0x85ebca6b * uint32(width/8)},
+		present:     make([]uint32, 1<<presentBits),
+		spare:       uint32(16 - presentBits),
 		first:       make([]int32, 4<<bits.Len(uint(len(needles)*stride))),
 		pieces:      make([]piece, 1, 1+len(needles)*stride),
 	}
@@ -41,8 +46,8 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 		for residue := range stride {
 			p := newPiece(n, rarestPiece(n.text, width, residue, stride))
 			hash := f.hash(p.text)
-			word, shift := place(hash)
-			f.present[word] |= 1 << 31 >> shift
+			word, one, other := f.place(hash)
+			f.present[word] |= 1<<31>>one | 1<<31>>other
 			first := f.chain(hash)
 			p.next, *first = *first, int32(len(f.pieces))
 			f.pieces = append(f.pieces, p)
@@ -56,8 +61,11 @@ func (f *hashFilter) hash(word uint64) uint32 {
 	return uint32(word)*f.multipliers[0] + uint32(word>>32)*f.multipliers[1]
 }
 
-// place returns a hash's word of present, and the shift that brings its bit to the top.
-func place(hash uint32) (word, shift uint32) { return hash >> (32 - presentBits), hash >> 3 & 31 }
+// place returns a hash's word of present, and the shifts that bring its two bits to the top.
+func (f *hashFilter) place(hash uint32) (word, one, other uint32) {
+	hash >>= f.spare & 31
+	return hash >> 16, hash >> 11 & 31, hash & 31
+}
 
 func (f *hashFilter) chain(hash uint32) *int32 {
 	return &f.first[uint64(hash)*uint64(len(f.first))>>32]
@@ -98,8 +106,8 @@ func (f *hashFilter) probePortable(text, marks []byte) {
 	for i := range marks {
 		group := (*[groupBytes + 4]byte)(text[i*groupBytes:])
 		at := func(n int) uint32 {
-			word, shift := place(f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])))
-			return f.present[word] << shift >> 31
+			word, one, other := f.place(f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])))
+			return (f.present[word] << one) & (f.present[word] << other) >> 31
 		}
 		marks[i] = byte(at(0) + 2*at(1) + 4*(at(2)+2*at(3)) + 16*(at(4)+2*at(5)+4*(at(6)+2*at(7))))
 	}

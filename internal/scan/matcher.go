@@ -20,6 +20,9 @@ import (
 // to one another. Floating ones can multiply them.
 const maxAnchoredGroup, maxFloatingGroup = 512, 64
 
+// prefixPattern is the number of prefixForms, which the first group looks for too.
+const prefixPattern = 1<<fieldBits - 1
+
 // A Matcher applies a set of patterns to every clean line of a log. It is safe
 // for concurrent use.
 type Matcher struct {
@@ -81,6 +84,9 @@ func Compile(patterns []string) (*Matcher, error) {
 		}
 	}
 	m.filters = newFilters(needles)
+	if len(anchored)+len(floating) > 0 {
+		anchored = slices.Insert(anchored, 0, alternative{prefixPattern, prefixForms()})
+	}
 	for members := range slices.Chunk(anchored, maxAnchoredGroup) {
 		m.groups = append(m.groups, m.newGroup(members...))
 	}

@@ -74,16 +74,10 @@ func (f *nibbleFilter) fill(sets *[nibbleBuckets]nibbleSet) {
 }
 
 func (f *nibbleFilter) find(text []byte, from, to int, found func(*needle, int)) {
-	var marks [spanBytes / groupBytes]uint32
-	for ; from < to; from += spanBytes {
-		groups := (min(to-from, spanBytes) + groupBytes - 1) / groupBytes
-		f.mark(text[from:from+groups*groupBytes+nibbleWidth], marks[:groups])
-		clear(marks[groups:])
-		for i := 0; i < groups; i += 2 {
-			if set := uint64(marks[i]) | uint64(marks[i+1])<<32; set != 0 {
-				f.check(text, from+i*groupBytes, set, found)
-			}
-		}
+	for from < to {
+		at, set := f.next(text, from, to)
+		f.check(text, at, set, found)
+		from = at + max(groupBytes, bits.Len64(set))
 	}
 }
 
@@ -108,14 +102,20 @@ func (f *nibbleFilter) bucketsAt(text []byte) byte {
 	return byte(f.byByte[text[0]] & (f.byByte[text[1]] >> 8) & (f.byByte[text[2]] >> 16) & (f.byByte[text[3]] >> 24))
 }
 
-// markPortable sets a bit of marks for each place in text where a piece may start.
-func (f *nibbleFilter) markPortable(text []byte, marks []uint32) {
-	clear(marks)
-	var alive uint32 // its i-th lowest byte has the buckets that allow the last i+1 bytes
-	for i, c := range text[:len(marks)*groupBytes+nibbleWidth-1] {
-		if alive = (alive<<8 | 0xff) & f.byByte[c]; alive>>24 != 0 {
-			at := uint(i - (nibbleWidth - 1))
-			marks[at/groupBytes] |= 1 << (at % groupBytes)
+// nextPortable finds the first places from an offset where a piece may start. They are
+// the bits of set, counting from at; none is left out up to the last of them, or in the
+// first groupBytes. If there is none before to, at is to or beyond.
+func (f *nibbleFilter) nextPortable(text []byte, from, to int) (at int, set uint64) {
+	for at = from; at < to; at += groupBytes {
+		var alive uint32 // its i-th lowest byte has the buckets that allow the last i+1 bytes
+		for i, c := range (*[groupBytes + nibbleWidth - 1]byte)(text[at:]) {
+			if alive = (alive<<8 | 0xff) & f.byByte[c]; alive>>24 != 0 {
+				set |= 1 << uint(i-(nibbleWidth-1))
+			}
+		}
+		if set != 0 {
+			break
 		}
 	}
+	return at, set
 }

@@ -7,7 +7,7 @@ import (
 
 // margin surrounds a page's text, so that every segment follows a \n and the
 // filters may load whole groups at either end.
-var margin = bytes.Repeat([]byte("\n"), 2*groupBytes)
+var margin = bytes.Repeat([]byte("\n"), 3*groupBytes)
 
 // A page holds clean text. It is a series of segments, each ended by \n, to
 // which patterns apply one at a time. A line is the segment that a terminal
@@ -49,7 +49,7 @@ func withRoom(buf []byte, size int) []byte {
 		return buf[:0]
 	}
 	if size > chunkBytes/4 {
-		size = max(size, chunkBytes+4*len(margin))
+		size = max(size, chunkBytes+chunkBytes/8) // cleaning may repeat prefixes
 	}
 	return make([]byte, 0, size)
 }

@@ -17,7 +17,6 @@ var spareChunks = make(chan struct{}, min(3*runtime.GOMAXPROCS(0), 10))
 
 // A chunk is the unit of work: whole lines of input, and what became of them.
 type chunk struct {
-	raw  []byte
 	cuts cuts
 	// renumber says that the chunks before were all one line after all: a file
 	// that seemed to end its lines with \r began with a long progress bar.
@@ -33,15 +32,19 @@ type chunk struct {
 
 var chunks = sync.Pool{New: func() any { return new(chunk) }}
 
-func (c *chunk) read(s *splitter) {
+// buffers hold raw text. That is of no use once it is clean, so a worker reads all its
+// chunks into one, which stays in its core's cache.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (c *chunk) read(s *splitter, raw *[]byte) {
 	wasCROnly := s.crOnly
-	c.raw = s.next(c.raw)
+	*raw = s.next(*raw)
 	c.cuts = s.cuts
 	c.renumber = wasCROnly && !s.crOnly
 }
 
-func (m *Matcher) process(c *chunk) {
-	c.page.clean(c.raw)
+func (m *Matcher) process(c *chunk, raw []byte) {
+	c.page.clean(raw)
 	c.page.cuts = c.cuts
 	c.hits, c.matched = m.match(&c.page, 0, c.hits[:0])
 }
@@ -69,7 +72,7 @@ type feed struct {
 }
 
 // next returns a chunk that is queued but not yet ready, or nil at the end.
-func (f *feed) next(ctx context.Context) *chunk {
+func (f *feed) next(ctx context.Context, raw *[]byte) *chunk {
 	f.turn.Lock()
 	defer f.turn.Unlock()
 	if f.crashed || f.splitter.done() || ctx.Err() != nil {
@@ -85,7 +88,7 @@ func (f *feed) next(ctx context.Context) *chunk {
 	}
 	c := chunks.Get().(*chunk)
 	c.slot = slot
-	c.guard(func() { c.read(f.splitter) })
+	c.guard(func() { c.read(f.splitter, raw) })
 	f.crashed = c.crash != nil
 	c.ready.Add(1)
 	f.queue <- c
@@ -94,9 +97,11 @@ func (f *feed) next(ctx context.Context) *chunk {
 
 // work processes the chunks that it reads, while they are in this core's cache.
 func (m *Matcher) work(ctx context.Context, f *feed) {
-	for c := f.next(ctx); c != nil; c = f.next(ctx) {
+	raw := buffers.Get().(*[]byte)
+	defer buffers.Put(raw)
+	for c := f.next(ctx, raw); c != nil; c = f.next(ctx, raw) {
 		if c.crash == nil {
-			c.guard(func() { m.process(c) })
+			c.guard(func() { m.process(c, *raw) })
 		}
 		c.ready.Done()
 	}

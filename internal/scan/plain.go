@@ -2,9 +2,21 @@ package scan
 
 import "encoding/binary"
 
-// copyPlainPortable copies the plain bytes at the start of src, and counts them.
-// It may change any of dst, which must be as long as src.
-func copyPlainPortable(dst, src []byte) int { return copy(dst, src[:plainPrefix(src)]) }
+// copyTextPortable cleans the start of src, up to its end or to a byte that is not
+// plain. It may change any of dst, which must be as long as src.
+func copyTextPortable(dst, src []byte) (read, written int) {
+	n := copy(dst, src[:plainPrefix(src)])
+	return n, n
+}
+
+// sameFormPortable counts the bytes at the start of b that equal those of a, which must
+// be no shorter. Any digit equals any other.
+func sameFormPortable(a, b []byte) (n int) {
+	for n < len(b) && (a[n] == b[n] || isDigit(a[n]) && isDigit(b[n])) {
+		n++
+	}
+	return n
+}
 
 func plainPrefix(b []byte) int {
 	const ones = 0x0101010101010101

@@ -3,8 +3,10 @@ package scan
 import (
 	"bytes"
 	"encoding/binary"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxPrefixBytes bounds a line's prefixes, which cleaning may repeat many times.
@@ -44,6 +46,16 @@ func prefixSize(line []byte) (at int) {
 	}
 	return at
 }
+
+// prefixForms matches every line that has a prefix, and few others. A DFA that reads the
+// start of each line anyway so spares most of them prefixSize.
+var prefixForms = sync.OnceValue(func() *syntax.Regexp {
+	const name, task = `[\w@./-]*`, `[\w@:-]+:(?: |$)`
+	re, _ := syntax.Parse(`^(?:`+ // it is constant
+		`\[?(?:\d\d:\d\d:|\d{4}-\d\d-)|\d\.\d{3}|\d\d\.\d\d|\d{3,5}\.\d|#\d+ |`+
+		`[a-z@.]`+name+`(?: +\||:`+task+`|/`+name+` `+task+`)|\. `+task+`)`, syntax.Perl)
+	return re
+})
 
 // mayHavePrefix rules out most lines by their first three bytes.
 func mayHavePrefix(line []byte) bool {
@@ -246,6 +258,17 @@ func isTaskWord(word []byte) bool {
 		"lint", "eslint", "format", "fmt", "prettier", "check", "typecheck", "types", "tsc", "validate", "verify",
 		"install", "preinstall", "postinstall", "prepare", "clean", "ci", "dev", "start", "serve", "migrate", "deploy":
 		return true
+	}
+	return false
+}
+
+// hasTaskDigit reports whether other digits could give text a task word, which is the one
+// way in which they could give it a prefix.
+func hasTaskDigit(text []byte) bool {
+	for i := 2; i < len(text); i++ {
+		if isDigit(text[i-1]) && text[i] == 'e' && text[i-2] == 'e' {
+			return true
+		}
 	}
 	return false
 }

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -91,5 +93,24 @@ func TestPatternsSeeTheLineAndItsBody(t *testing.T) {
 	want := []keptHit{{1, 1, line, 0, true}, {1, 1, line, 1, false}, {1, 1, line, 2, false}, {1, 1, line, 3, false}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
+	}
+}
+
+func TestPrefixFormsCoverEveryPrefix(t *testing.T) {
+	forms, found := regexp.MustCompile(prefixForms().String()), 0
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 200_000 {
+		var line string
+		for range 1 + r.IntN(6) {
+			line += pick(r, "web", "@a", "-1", "_", "/", ".", " ", " ", ":", ":", "|", " | ", "test", "test:", "A", "#", "[", "]", "1", "23", "456", "10:41:07", "2031-04-05T", "DONE")
+		}
+		if prefixSize([]byte(line)) > 0 {
+			if found++; !forms.MatchString(line) {
+				t.Fatalf("%q has a prefix, but none of the forms", line)
+			}
+		}
+	}
+	if found < 1000 {
+		t.Errorf("only %d lines had a prefix", found)
 	}
 }

@@ -21,27 +21,51 @@ func overwrites(next, text []byte) bool {
 	return next[0] <= ' ' && wipes(next) || hasPercentage(text) || countsOn(text, next)
 }
 
-// addProgress is a quick way through plain pieces of progress that have no prefix, and
-// each end in one carriage return. No segment may be open. It returns the rest of raw.
-func (p *page) addProgress(raw []byte) []byte {
-	text, segments := slices.Grow(p.text, len(raw)), p.segments
+// addProgress is a quick way through pieces of progress that have no prefix, and each end
+// in one carriage return. No segment may be open. It returns the rest of raw, and the
+// start of the segment that it leaves open.
+func (p *page) addProgress(raw []byte) (rest []byte, start int) {
+	p.text = slices.Grow(p.text, len(raw))
 	for timestamp(raw) == 0 {
-		start := len(text)
-		n := copyPlain(text[start:start+len(raw)], raw)
-		if n+1 >= len(raw) || raw[n] != '\r' || raw[n+1] < ' ' {
-			break
+		start = len(p.text)
+		read, written := copyText(p.text[start:start+len(raw)], raw)
+		p.text = p.text[:start+written]
+		if read+1 >= len(raw) || raw[read] != '\r' || raw[read+1] <= '\r' {
+			return raw[read:], start
 		}
-		piece, next := raw[:n], raw[n+1:]
-		if spaces(piece) < n {
-			if mayHavePrefix(piece) && prefixSize(piece) > 0 || !overwrites(next, piece) {
-				break
-			}
-			text, segments = append(text[:start+n], '\n'), append(segments, segment{int32(start + n), int32(len(p.lines))})
+		piece, next := p.text[start:], raw[read+1:]
+		switch {
+		case spaces(piece) == written:
+			p.text, raw = p.text[:start], next
+		case mayHavePrefix(piece) && prefixSize(piece) > 0 || !overwrites(next, piece):
+			return raw[read:], start
+		case read == written && len(next) > read && next[read] == '\r':
+			p.endSegment()
+			raw = next[p.addRepeats(raw, read+1):]
+		default:
+			p.endSegment()
+			raw = next
 		}
-		raw = next
+	}
+	return raw, len(p.text)
+}
+
+// addRepeats follows the piece that starts raw, which is progress as it stands and has some
+// size with its carriage return. Most pieces differ from the one before in their digits
+// alone, and then all but the last are progress too. It adds those, and returns their size.
+func (p *page) addRepeats(raw []byte, size int) int {
+	if piece := raw[:size]; !slices.ContainsFunc(piece, isDigit) || mayHavePrefix(piece) && hasTaskDigit(piece) {
+		return 0
+	}
+	next := raw[size:]
+	total := int(max(uint32(sameForm(raw, next))/uint32(size), 1)-1) * size
+	end := len(p.text) + size - 1
+	text, segments, line := append(p.text, next[:total]...), p.segments, int32(len(p.lines))
+	for ; end < len(text); end += size {
+		text[end], segments = '\n', append(segments, segment{int32(end), line})
 	}
 	p.text, p.segments = text, segments
-	return raw
+	return total
 }
 
 // wipes reports whether raw starts by erasing the line.

@@ -45,9 +45,10 @@ func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) erro
 	}
 
 	// Most inputs fit in one chunk, and need no other goroutine.
-	c := chunks.Get().(*chunk)
-	c.read(s)
-	m.process(c)
+	c, raw := chunks.Get().(*chunk), buffers.Get().(*[]byte)
+	c.read(s, raw)
+	m.process(c, *raw)
+	buffers.Put(raw)
 	err := use(c)
 	chunks.Put(c)
 	if err == nil && !s.done() {

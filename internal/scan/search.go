@@ -22,14 +22,15 @@ const kelvin, longS = '\u212a', '\u017f'
 
 // A search is the state of matching one batch of lines.
 type search struct {
-	m             *Matcher
-	page          *page
-	first, end    int // the batch's segments
-	from, to      int // and its text
-	current       int // the segment of the last literal found
-	found         []match
-	starts, walks []walk             // see tryAll
-	onNeedle      func(*needle, int) // s.needle, bound once
+	m           *Matcher
+	page        *page
+	first, end  int // the batch's segments
+	from, to    int // and its text
+	current     int // the segment of the last literal found
+	found       []match
+	bodies      []walk             // of the segments that have a prefix
+	walks, kept []walk             // room for tryGroups
+	onNeedle    func(*needle, int) // s.needle, bound once
 
 	// The clock goes up with each segment of each batch, so that what was noted
 	// of a pattern in earlier batches need not be cleared.
@@ -42,6 +43,7 @@ type search struct {
 type trial struct {
 	settled, sieved int // the clocks of the last segments that were decided, and that passed hasOthers
 	bytes           int // of the segments that its DFA was given
+	futile          int // how many segments in a row have passed hasOthers
 }
 
 // A match packs a line of the batch, a pattern, a segment of the batch and whether
@@ -98,12 +100,7 @@ func (s *search) batch() {
 			s.confirm(s.m.folding, at+n)
 		}
 	}
-	if len(s.m.groups) > 0 {
-		s.findStarts()
-	}
-	for _, g := range s.m.groups {
-		s.tryAll(g())
-	}
+	s.tryGroups()
 	s.clock += s.end - s.first
 	slices.Sort(s.found)
 }
@@ -130,7 +127,7 @@ func (s *search) confirm(alternatives []int, offset int) {
 		}
 		if t.bytes >= s.m.sieveAfter {
 			sieve := s.m.sieves[i]()
-			if t.sieved != now && !sieve.hasOthers(s.page, s.current) {
+			if t.sieved != now && !t.passes(sieve, s.page, s.current) {
 				t.settled = now
 				continue
 			}
@@ -148,21 +145,39 @@ func (s *search) confirm(alternatives []int, offset int) {
 	}
 }
 
+// passes is hasOthers. While that rules out nothing, it is only asked now and then.
+func (t *trial) passes(sieve *sieve, p *page, segment int) bool {
+	const patience = 16
+	if t.futile++; t.futile > patience && t.futile%patience != 0 || sieve.hasOthers(p, segment) {
+		return true
+	}
+	t.futile = 0
+	return false
+}
+
 // try records the matches of a DFA in a segment, past a prefix of some size.
 func (s *search) try(d *dfa, segment, prefix int) {
-	p, whole := s.page, match(1)
-	cut := cuts{p.cuts.start && segment == 0, p.cuts.end && segment == len(p.segments)-1}
-	if prefix > 0 {
-		if whole = 0; cut.start {
-			return
-		}
-	}
-	for _, pattern := range d.run(p.segment(segment)[prefix:], cut) {
-		s.record(pattern, segment, whole)
+	p := s.page
+	if cut := (cuts{p.cuts.start && segment == 0, p.cuts.end && segment == len(p.segments)-1}); prefix == 0 || !cut.start {
+		s.record(d.run(p.segment(segment)[prefix:], cut), segment, prefix)
 	}
 }
 
-func (s *search) record(pattern, segment int, whole match) {
+// record notes the patterns that match a segment, past a prefix of some size.
+func (s *search) record(patterns []int, segment, prefix int) {
+	for _, pattern := range patterns {
+		switch {
+		case pattern != prefixPattern && prefix == 0:
+			s.add(pattern, segment, 1)
+		case pattern != prefixPattern:
+			s.add(pattern, segment, 0)
+		case prefix == 0:
+			s.noteBody(segment)
+		}
+	}
+}
+
+func (s *search) add(pattern, segment int, whole match) {
 	line := s.page.segments[segment].line - s.page.segments[s.first].line
 	f := match(line)<<(2*fieldBits) | match(pattern)<<fieldBits | match(segment-s.first)<<1 | whole
 	if at := &s.latest[pattern]; *at < len(s.found) && s.found[*at].sameHit(f) {

@@ -10,7 +10,10 @@ import (
 const (
 	// chunkBytes keeps a chunk and its clean copy in one core's cache.
 	chunkBytes = 256 << 10
-	// maxChunkLines keeps the index of a chunk of very short lines small.
+	// readBytes keeps a system call so short that Go's runtime does not hand the processor
+	// to another thread meanwhile, after which it would watch for the next at great cost.
+	readBytes = 64 << 10
+	// maxChunkLines keeps the index of a chunk of very short lines small. It is no hard limit.
 	maxChunkLines = 32 << 10
 )
 
@@ -72,13 +75,11 @@ func (s *splitter) next(buf []byte) []byte {
 
 // lastLineEnd returns the offset of the last \n that a chunk may hold, or -1.
 func lastLineEnd(buf []byte) int {
-	for lines := bytes.Count(buf, []byte("\n")); lines > 0; lines = bytes.Count(buf, []byte("\n")) {
-		if lines <= maxChunkLines {
-			return bytes.LastIndexByte(buf, '\n')
-		}
-		buf = buf[:max(len(buf)/2, bytes.IndexByte(buf, '\n')+1)]
+	const sampled = 16 // the lines of one part in so many are counted
+	for len(buf) > maxChunkLines && bytes.Count(buf[:len(buf)/sampled], []byte("\n")) > maxChunkLines/sampled {
+		buf = buf[:len(buf)/2]
 	}
-	return -1
+	return bytes.LastIndexByte(buf, '\n')
 }
 
 // fill reads until buf holds size bytes or the input ends.
@@ -90,7 +91,7 @@ func (s *splitter) fill(buf []byte, size int) []byte {
 	from := len(buf)
 	for len(buf) < size && s.err == nil {
 		var n int
-		n, s.err = s.r.Read(buf[len(buf):size])
+		n, s.err = s.r.Read(buf[len(buf):min(size, len(buf)+readBytes)])
 		buf = buf[:len(buf)+n]
 	}
 	s.bytes += int64(len(buf) - from)

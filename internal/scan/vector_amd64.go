@@ -8,15 +8,20 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// copyPlain is copyPlainPortable in SSE2, which every amd64 has.
+// copyText is copyTextPortable in SSE2, which every amd64 has. It also gets past
+// most terminal codes, and symbols such as bars and ticks.
 //
 //go:noescape
-func copyPlain(dst, src []byte) int
+func copyText(dst, src []byte) (read, written int)
+
+// sameForm is sameFormPortable in SSE2. It leaves out any odd bytes at the end.
+//
+//go:noescape
+func sameForm(a, b []byte) int
 
 // copyLines cleans lines at the start of src, for as long as they need no more than
-// the loss of Actions' timestamp, colour codes and a last CR.
-// It puts where each ends in dst, which must
-// be as long as src, into ends. It may stop at any line, and change any of dst.
+// copyText and the loss of Actions' timestamp and a last CR. It puts where each ends in
+// dst, which must be as long as src, into ends. It may stop at any line, and change any of dst.
 func copyLines(dst, src []byte, ends []int32) (read, lines int) {
 	if !cpu.X86.HasAVX2 {
 		return 0, 0
@@ -37,30 +42,26 @@ var actionsStamp = func() (stamp [2][32]byte) {
 //go:noescape
 func copyLinesVectors(dst, src []byte, ends []int32, stamp *[2][32]byte) (read, lines int)
 
-func (f *nibbleFilter) mark(text []byte, marks []uint32) {
-	switch text = text[:len(marks)*groupBytes+nibbleWidth-1]; {
-	case cpu.X86.HasAVX512BW && len(marks)%2 == 0:
-		markWideVectors(&f.tables, text, marks)
+// next is nextPortable in the widest vectors that there are.
+func (f *nibbleFilter) next(text []byte, from, to int) (at int, set uint64) {
+	switch _ = text[to+2*groupBytes+nibbleWidth]; {
+	case cpu.X86.HasAVX512BW:
+		return nextWideVectors(&f.tables, &text[0], from, to)
 	case cpu.X86.HasAVX2:
-		markVectors(&f.tables, text, marks)
-	default:
-		f.markPortable(text, marks)
+		return nextVectors(&f.tables, &text[0], from, to)
 	}
+	return f.nextPortable(text, from, to)
 }
 
-// markVectors is markPortable in AVX2. There must be at least one mark.
-//
 //go:noescape
-func markVectors(tables *nibbleTables, text []byte, marks []uint32)
+func nextVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
 
-// markWideVectors is markVectors in AVX-512, for an even number of marks.
-//
 //go:noescape
-func markWideVectors(tables *nibbleTables, text []byte, marks []uint32)
+func nextWideVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
 
 func (f *hashFilter) probe(text, marks []byte) {
 	if cpu.X86.HasAVX2 {
-		probeVectors(&f.multipliers, &f.present, text[:len(marks)*groupBytes+4], marks)
+		probeVectors(&f.multipliers, &f.present[0], text[:len(marks)*groupBytes+4], marks, f.spare)
 	} else {
 		f.probePortable(text, marks)
 	}
@@ -70,19 +71,14 @@ func (f *hashFilter) probe(text, marks []byte) {
 // frame holds the hashes of one span.
 //
 //go:noescape
-func probeVectors(multipliers *[2]uint32, present *[1 << presentBits]uint32, text, marks []byte)
+func probeVectors(multipliers *[2]uint32, present *uint32, text, marks []byte, spare uint32)
 
 // notRuledOut is notRuledOutPortable without its branches. Where a line stops cannot be
 // predicted, and a wrong guess costs more than reading the start of most lines. So all walks
 // take four steps in turn, and those that have ended drop out. To go past a line's end does no
 // harm: the text has a margin, and the dead row and the unknown one lead only to themselves.
 func (t *transitions) notRuledOut(text []byte, walks, room []walk) []walk {
-	kept, going := room[:len(walks)], room[len(walks):2*len(walks)]
-	for i, w := range walks {
-		w.row = t.start
-		going[i] = w
-	}
-	return kept[:walkInTurns(t.next, t.columnOf, t.dead, text, going, kept)]
+	return room[:walkInTurns(t.next, t.columnOf, t.dead, text, walks, room[:len(walks)])]
 }
 
 //go:noescape

@@ -3,64 +3,108 @@
 #include "textflag.h"
 
 #define BROADCAST(bytes, to) MOVQ $bytes, AX; MOVQ AX, to; PUNPCKLQDQ to, to
+#define BROADCASTY(byte, x, y) MOVL $byte, AX; VMOVD AX, x; VPBROADCASTB x, y
+
+// The routines that clean read at SI and write at DI plus DX. Up to R8, they may take
+// 64 bytes at a time.
+
+// PASS drops the terminal code at SI, or copies the symbols there (U+2000 to U+2FFF, but
+// for the rows of the Kelvin sign and of the symbol for ESC), and goes to passed. With
+// anything else it goes to other, as with a code that returns to the start of the line
+// or that a timestamp may follow.
+#define PASS(passed, other) \
+	CMPW (SI), $0x5b1b; JNE symbols; \
+	LEAQ 1(SI), CX; \
+parameter: \
+	INCQ CX; CMPQ CX, R8; JHI other; \
+	MOVBLZX (CX), AX; SUBL $'0', AX; CMPL AX, $16; JCS parameter; \
+	CMPL AX, $('~'-'0'); JHI other; \
+	CMPL AX, $('G'-'0'); JEQ other; \
+	CMPB 11(CX), $'T'; JEQ other; \
+	LEAQ 1(CX), SI; \
+	JMP passed; \
+symbols: \
+	MOVL (SI), AX; MOVL AX, (DI)(DX*1); \
+	CMPW AX, $0x84e2; JEQ other; \
+	CMPW AX, $0x90e2; JEQ other; \
+	ANDL $0xc0c0ff, AX; CMPL AX, $0x8080e2; JNE other; \
+	ADDQ $3, SI; ADDQ $3, DX; \
+	CMPQ SI, R8; JHI passed; \
+	CMPB (SI), $0xe2; JEQ symbols; \
+	JMP passed
 
 // PLAIN copies 16 bytes, and sets a bit of mask for each plain one. Adding one
 // turns exactly the printable bytes into signed ones greater than a space.
 #define PLAIN(offset, mask) \
-	MOVOU offset(SI)(CX*1), X3; MOVOU X3, offset(DI)(CX*1); \
+	MOVOU offset(SI), X3; MOVOU X3, offset(DI)(DX*1); \
 	PADDB X0, X3; PCMPGTB X1, X3; \
 	PMOVMSKB X3, mask
 
-// func copyPlain(dst, src []byte) int
-TEXT ·copyPlain(SB), NOSPLIT, $0-56
+// func copyText(dst, src []byte) (read, written int)
+TEXT ·copyText(SB), NOSPLIT, $0-64
 	MOVQ dst_base+0(FP), DI
 	MOVQ src_base+24(FP), SI
-	MOVQ src_len+32(FP), R8
-	MOVQ R8, DX
-	ANDQ $-32, DX
-	XORL CX, CX
+	MOVQ src_len+32(FP), R9
+	ADDQ SI, R9
+	LEAQ -64(R9), R8
+	XORL DX, DX
 	BROADCAST(0x0101010101010101, X0)
 	BROADCAST(0x2020202020202020, X1)
 
 group:
-	CMPQ CX, DX
-	JEQ  tail
+	LEAQ 32(SI), CX
+	CMPQ CX, R9
+	JHI  tail
 	PLAIN(0, AX)
 	PLAIN(16, BX)
 	SHLL $16, BX
 	ORL  BX, AX
 	XORL $-1, AX
 	JNZ  found
-	ADDQ $32, CX
+	MOVQ CX, SI
+	ADDQ $32, DX
 	JMP  group
 
 found:
 	BSFL AX, AX
-	ADDQ AX, CX
-
-done:
-	MOVQ CX, ret+48(FP)
-	RET
+	ADDQ AX, SI
+	ADDQ AX, DX
+	CMPB (SI), $13
+	JLS  done
+	CMPQ SI, R8
+	JHI  done
+	PASS(group, done)
 
 tail:
-	CMPQ CX, R8
+	CMPQ SI, R9
 	JEQ  done
-	MOVB (SI)(CX*1), AX
-	MOVB AX, (DI)(CX*1)
+	MOVB (SI), AX
+	MOVB AX, (DI)(DX*1)
 	INCB AX
 	CMPB AX, $32
 	JLE  done
-	INCQ CX
+	INCQ SI
+	INCQ DX
 	JMP  tail
 
-#define BROADCASTY(byte, x, y) MOVL $byte, AX; VMOVD AX, x; VPBROADCASTB x, y
+done:
+	SUBQ src_base+24(FP), SI
+	MOVQ SI, read+48(FP)
+	MOVQ DX, written+56(FP)
+	RET
+
+// SPECIAL copies 32 bytes, and sets a bit of mask for each that is a caret or not plain.
+#define SPECIAL(offset, mask) \
+	VMOVDQU offset(SI), Y3; VMOVDQU Y3, offset(DI)(DX*1); \
+	VPCMPEQB Y2, Y3, Y6; VPADDB Y0, Y3, Y3; VPCMPGTB Y3, Y1, Y3; VPOR Y6, Y3, Y3; \
+	VPMOVMSKB Y3, mask
 
 // func copyLinesVectors(dst, src []byte, ends []int32, stamp *[2][32]byte) (read, lines int)
 TEXT ·copyLinesVectors(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), DI
 	MOVQ src_base+24(FP), SI
 	MOVQ src_len+32(FP), R8
-	LEAQ -64(SI)(R8*1), R8 // no line or group starts past here
+	LEAQ -128(SI)(R8*1), R8 // with room for a timestamp before the 64 bytes, and a line end after
 	MOVQ ends_base+48(FP), R9
 	MOVQ ends_len+56(FP), R10
 	MOVQ stamp+72(FP), AX
@@ -69,7 +113,7 @@ TEXT ·copyLinesVectors(SB), NOSPLIT, $0-96
 	BROADCASTY(1, X0, Y0)
 	BROADCASTY(33, X1, Y1)
 	BROADCASTY(94, X2, Y2) // ^
-	XORL DX, DX // bytes written
+	XORL DX, DX
 	XORL R11, R11 // lines
 
 line:
@@ -81,6 +125,8 @@ line:
 	JHI  done
 	CMPB 10(SI), $'T'
 	JNE  group
+	CMPB 4(SI), $'-'
+	JNE  group
 	VPAND (SI), Y4, Y3
 	VPXOR Y5, Y3, Y3
 	VPTEST Y3, Y3
@@ -88,17 +134,15 @@ line:
 	ADDQ $29, SI
 
 group:
-	VMOVDQU (SI), Y3
-	VMOVDQU Y3, (DI)(DX*1)
-	VPCMPEQB Y2, Y3, Y6
-	VPADDB Y0, Y3, Y3
-	VPCMPGTB Y3, Y1, Y3
-	VPOR Y6, Y3, Y3
-	VPMOVMSKB Y3, AX
-	TESTL AX, AX
+	PREFETCHT0 512(SI)
+	PREFETCHT0 1024(DI)(DX*1)
+	SPECIAL(0, AX)
+	SPECIAL(32, BX)
+	SHLQ $32, BX
+	ORQ  BX, AX
 	JNZ  found
-	ADDQ $32, SI
-	ADDQ $32, DX
+	ADDQ $64, SI
+	ADDQ $64, DX
 
 more:
 	CMPQ SI, R8
@@ -106,23 +150,32 @@ more:
 	JMP  done
 
 found:
-	BSFL AX, AX
+	BSFQ AX, AX
 	ADDQ AX, SI
 	ADDQ AX, DX
-	XORL AX, AX
-	CMPB (SI), $13
-	SETEQ AX
-	CMPB (SI)(AX*1), $10
-	JNE  other
-	CMPQ DX, R13
+	CMPB (SI), $10
 	JEQ  end
+
+return:
+	CMPB (SI), $13
+	JNE  other
+	INCQ SI
+	CMPB (SI), $10
+	JEQ  end
+	CMPW (SI), $0x0a0d // a terminal adds a CR to a CRLF
+	JEQ  return
+	JMP  done
+
+end:
+	CMPQ DX, R13
+	JEQ  ended
 	CMPB -1(DI)(DX*1), $'}' // perhaps a JSON record
 	JEQ  done
 
-end:
+ended:
 	MOVB $10, (DI)(DX*1)
 	MOVL DX, (R9)(R11*4)
-	LEAQ 1(SI)(AX*1), SI
+	INCQ SI
 	INCQ DX
 	INCQ R11
 	JMP  line
@@ -130,28 +183,10 @@ end:
 other:
 	CMPB (SI), $9
 	JEQ  tab
-	CMPW (SI), $0x5b1b // ESC [
-	JNE  done
-	INCQ SI
-
-parameter:
-	INCQ SI
-	CMPQ SI, R8
-	JHI  done
-	MOVBLZX (SI), AX
-	LEAL -'0'(AX), BX
-	CMPL BX, $16
-	JCS  parameter
-	CMPB AX, $'m'
-	JEQ  skip
-	CMPB AX, $'K'
-	JNE  done
-	JMP  skip
+	PASS(more, done)
 
 tab:
 	INCQ DX
-
-skip:
 	INCQ SI
 	CMPB 10(SI), $'T' // perhaps a timestamp
 	JNE  more
@@ -163,30 +198,59 @@ done:
 	MOVQ R11, lines+88(FP)
 	RET
 
+// func sameForm(a, b []byte) int
+TEXT ·sameForm(SB), NOSPLIT, $0-56
+	MOVQ a_base+0(FP), SI
+	MOVQ b_base+24(FP), DI
+	MOVQ b_len+32(FP), R8
+	ANDQ $-16, R8
+	XORL CX, CX
+	BROADCAST(0x5050505050505050, X0) // makes the digits the ten lowest signed bytes
+	BROADCAST(0x8989898989898989, X1)
+
+group:
+	CMPQ CX, R8
+	JEQ  done
+	MOVOU (SI)(CX*1), X2
+	MOVOU (DI)(CX*1), X3
+	MOVOU X2, X4
+	PCMPEQB X3, X4
+	PADDB X0, X2
+	PADDB X0, X3
+	PCMPGTB X1, X2
+	PCMPGTB X1, X3
+	POR  X2, X3 // either is no digit
+	PANDN X3, X4
+	PMOVMSKB X4, AX
+	ADDQ $16, CX
+	TESTL AX, AX
+	JZ   group
+	BSFL AX, AX
+	LEAQ -16(CX)(AX*1), CX
+
+done:
+	MOVQ CX, ret+48(FP)
+	RET
+
 // ALLOWED keeps in Y9 the buckets that allow the bytes at an offset.
 #define ALLOWED(offset, low, high) \
-	VMOVDQU offset(SI), Y10; VPSRLW $4, Y10, Y11; \
+	VMOVDQU offset(SI)(CX*1), Y10; VPSRLW $4, Y10, Y11; \
 	VPAND Y8, Y10, Y10; VPAND Y8, Y11, Y11; \
 	VPSHUFB Y10, low, Y10; VPSHUFB Y11, high, Y11; \
 	VPAND Y10, Y11, Y10; VPAND Y10, Y9, Y9
 
-// func markVectors(tables *nibbleTables, text []byte, marks []uint32)
-TEXT ·markVectors(SB), NOSPLIT, $0-56
+// TABLES loads the nibbleTables at AX.
+#define TABLES(load, a, b, c, d, e, f, g, h) \
+	load (AX), a; load 16(AX), b; load 32(AX), c; load 48(AX), d; \
+	load 64(AX), e; load 80(AX), f; load 96(AX), g; load 112(AX), h
+
+// func nextVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
+TEXT ·nextVectors(SB), NOSPLIT, $0-48
 	MOVQ tables+0(FP), AX
-	MOVQ text_base+8(FP), SI
-	MOVQ marks_base+32(FP), DI
-	MOVQ marks_len+40(FP), CX
-	VBROADCASTI128 (AX), Y0
-	VBROADCASTI128 16(AX), Y1
-	VBROADCASTI128 32(AX), Y2
-	VBROADCASTI128 48(AX), Y3
-	VBROADCASTI128 64(AX), Y4
-	VBROADCASTI128 80(AX), Y5
-	VBROADCASTI128 96(AX), Y6
-	VBROADCASTI128 112(AX), Y7
-	MOVL $15, AX
-	VMOVD AX, X8
-	VPBROADCASTB X8, Y8
+	MOVQ text+8(FP), SI
+	MOVQ from+16(FP), CX
+	TABLES(VBROADCASTI128, Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7)
+	BROADCASTY(15, X8, Y8)
 	VPXOR Y12, Y12, Y12
 
 group:
@@ -197,36 +261,32 @@ group:
 	ALLOWED(3, Y6, Y7)
 	VPCMPEQB Y12, Y9, Y9
 	VPMOVMSKB Y9, AX
-	NOTL AX
-	MOVL AX, (DI)
-	ADDQ $32, SI
-	ADDQ $4, DI
-	DECQ CX
-	JNZ  group
+	XORL $-1, AX
+	JNZ  done
+	ADDQ $32, CX
+	CMPQ CX, to+24(FP)
+	JLT  group
+
+done:
 	VZEROUPPER
+	MOVQ CX, at+32(FP)
+	MOVQ AX, set+40(FP)
 	RET
 
 // HALVES looks up the halves of the bytes at an offset, into Z10 and Z11.
 #define HALVES(offset, low, high) \
-	VMOVDQU64 offset(SI), Z10; VPSRLW $4, Z10, Z11; VPANDQ Z8, Z11, Z11; \
+	VMOVDQU64 offset(SI)(CX*1), Z10; VPSRLW $4, Z10, Z11; VPANDQ Z8, Z11, Z11; \
 	VPANDQ Z8, Z10, Z10; VPSHUFB Z10, low, Z10; VPSHUFB Z11, high, Z11
 
 #define AND3 $0x80
 
-// func markWideVectors(tables *nibbleTables, text []byte, marks []uint32)
-TEXT ·markWideVectors(SB), NOSPLIT, $0-56
+// func nextWideVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
+TEXT ·nextWideVectors(SB), NOSPLIT, $0-48
 	MOVQ tables+0(FP), AX
-	MOVQ text_base+8(FP), SI
-	MOVQ marks_base+32(FP), DI
-	MOVQ marks_len+40(FP), CX
-	VBROADCASTI32X4 (AX), Z0
-	VBROADCASTI32X4 16(AX), Z1
-	VBROADCASTI32X4 32(AX), Z2
-	VBROADCASTI32X4 48(AX), Z3
-	VBROADCASTI32X4 64(AX), Z4
-	VBROADCASTI32X4 80(AX), Z5
-	VBROADCASTI32X4 96(AX), Z6
-	VBROADCASTI32X4 112(AX), Z7
+	MOVQ to+24(FP), DX
+	MOVQ text+8(FP), SI
+	MOVQ from+16(FP), CX
+	TABLES(VBROADCASTI32X4, Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7)
 	MOVL $15, AX
 	VPBROADCASTB AX, Z8
 
@@ -240,12 +300,17 @@ pair:
 	HALVES(3, Z6, Z7)
 	VPTERNLOGD AND3, Z10, Z11, Z9
 	VPTESTMB Z9, Z9, K1
-	KMOVQ K1, (DI)
-	ADDQ $64, SI
-	ADDQ $8, DI
-	SUBQ $2, CX
-	JNZ  pair
+	KMOVQ K1, AX
+	TESTQ AX, AX
+	JNZ  done
+	ADDQ $64, CX
+	CMPQ CX, DX
+	JLT  pair
+
+done:
 	VZEROUPPER
+	MOVQ CX, at+32(FP)
+	MOVQ AX, set+40(FP)
 	RET
 
 // LOOKUP loads the words of present for the four hashes at an offset.
@@ -258,8 +323,8 @@ pair:
 // All hashes come first, and then plain loads, as a gather instruction is slow on many
 // processors.
 //
-// func probeVectors(multipliers *[2]uint32, present *[1 << presentBits]uint32, text, marks []byte)
-TEXT ·probeVectors(SB), 0, $2080-64
+// func probeVectors(multipliers *[2]uint32, present *uint32, text, marks []byte, spare uint32)
+TEXT ·probeVectors(SB), 0, $2080-68
 	MOVQ multipliers+0(FP), AX
 	MOVQ present+8(FP), BX
 	MOVQ text_base+16(FP), SI
@@ -267,12 +332,13 @@ TEXT ·probeVectors(SB), 0, $2080-64
 	MOVQ marks_len+48(FP), CX
 	VPBROADCASTD (AX), Y0
 	VPBROADCASTD 4(AX), Y1
-	MOVL $0x20202020, AX
-	VMOVD AX, X2
-	VPBROADCASTD X2, Y2
-	MOVL $31, AX
-	VMOVD AX, X5
-	VPBROADCASTD X5, Y5
+	BROADCASTY(0x20, X2, Y2)
+	MOVL spare+64(FP), AX
+	VMOVD AX, X7
+	VPBROADCASTD X7, Y7
+	VPSRLD $24, Y2, Y6 // 32
+	VPCMPEQD Y5, Y5, Y5
+	VPSRLD $27, Y5, Y5 // 31
 	LEAQ 31(SP), R8
 	ANDQ $-32, R8
 	MOVQ R8, R9
@@ -283,7 +349,7 @@ hash:
 	VPMULLD Y0, Y3, Y3
 	VPMULLD Y1, Y4, Y4
 	VPADDD Y3, Y4, Y3
-	VPSRLD $3, Y3, Y3 // the word is now the high half, and the shift the low five bits
+	VPSRLVD Y7, Y3, Y3
 	VMOVDQA Y3, (R9)
 	ADDQ $32, SI
 	ADDQ $32, R9
@@ -295,7 +361,10 @@ lookup:
 	LOOKUP(16, X4)
 	VINSERTI128 $1, X4, Y3, Y3
 	VPAND (R8), Y5, Y4
-	VPSLLVD Y4, Y3, Y3
+	VPMULHUW (R8), Y6, Y8 // the top five bits of the low half
+	VPSLLVD Y4, Y3, Y4
+	VPSLLVD Y8, Y3, Y3
+	VPAND Y4, Y3, Y3
 	VMOVMSKPS Y3, AX
 	MOVB AX, (DI)
 	INCQ DI
@@ -307,7 +376,7 @@ lookup:
 
 // STEP moves the row in DX over the byte at an offset from CX, unless it is final.
 #define STEP(offset) \
-	MOVBLZX offset(SI)(CX*1), AX; ADDL (R9)(AX*4), DX; JLT keep; MOVL (R8)(DX*4), DX
+	MOVBLZX offset(SI)(CX*1), AX; ADDL (R9)(AX*4), DX; JLT final; MOVL (R8)(DX*4), DX
 
 // func walkInTurns(next []atomic.Int32, columnOf *[256]int32, dead int32, text []byte, going, kept []walk) int
 TEXT ·walkInTurns(SB), NOSPLIT, $0-120
@@ -351,7 +420,11 @@ following:
 	JNE  walk
 	JMP  turn
 
+final:
+	SUBL (R9)(AX*4), DX
+
 keep:
+	MOVL DX, 4(R13)
 	MOVQ BX, 8(R13)
 	ADDQ $16, R13
 	JMP  following

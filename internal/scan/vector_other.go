@@ -2,11 +2,15 @@
 
 package scan
 
-func copyPlain(dst, src []byte) int { return copyPlainPortable(dst, src) }
+func copyText(dst, src []byte) (read, written int) { return copyTextPortable(dst, src) }
+
+func sameForm(a, b []byte) int { return sameFormPortable(a, b) }
 
 func copyLines(_, _ []byte, _ []int32) (read, lines int) { return 0, 0 }
 
-func (f *nibbleFilter) mark(text []byte, marks []uint32) { f.markPortable(text, marks) }
+func (f *nibbleFilter) next(text []byte, from, to int) (at int, set uint64) {
+	return f.nextPortable(text, from, to)
+}
 
 func (f *hashFilter) probe(text, marks []byte) { f.probePortable(text, marks) }
 

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -8,7 +9,7 @@ import (
 	"testing"
 )
 
-func TestCopyPlain(t *testing.T) {
+func TestCopyText(t *testing.T) {
 	for c := range 256 {
 		for at := range 70 {
 			b := []byte(strings.Repeat("~! a", 20))[:at+1+c%7]
@@ -17,11 +18,36 @@ func TestCopyPlain(t *testing.T) {
 			if isPlain(byte(c)) {
 				want = len(b)
 			}
-			for _, copyPlain := range []func(dst, src []byte) int{copyPlain, copyPlainPortable} {
+			for _, copyText := range []func(dst, src []byte) (int, int){copyText, copyTextPortable} {
 				dst := make([]byte, len(b)+1)
-				if n := copyPlain(dst[:len(b)], b); string(dst[:n]) != string(b[:want]) || dst[len(b)] != 0 {
+				if read, n := copyText(dst[:len(b)], b); read != n || string(dst[:n]) != string(b[:want]) || dst[len(b)] != 0 {
 					t.Fatalf("%q: copied %d bytes, and left %q", b, n, dst)
 				}
+			}
+		}
+	}
+}
+
+func TestCopyTextPassesCodesAndSymbols(t *testing.T) {
+	pieces := []string{"\x1b[1;31m", "\x1b[K", "\x1b[2A", "\x1b[?25l", "\x1b[1G", "\x1b[1 ", "\x1b[1é", "██", "✓", "␛[0m", "\u212a", "\xe2\x94", "é"}
+	for _, first := range pieces {
+		for _, second := range pieces {
+			// So short a text is left to the portable code.
+			short, padding := "a"+first+second+"b", strings.Repeat("~", 80)
+			if got, want := Clean(short+padding), Clean(short)+padding; got != want {
+				t.Errorf("%q: got %q, want %q", short, got, want)
+			}
+		}
+	}
+}
+
+func TestSameForm(t *testing.T) {
+	for x := range 256 {
+		for y := range 256 {
+			a, b := []byte(strings.Repeat("12 kB", 16)), []byte(strings.Repeat("90 kB", 16))
+			a[y%40], b[y%40] = byte(x), byte(y)
+			if got, want := sameForm(a, b), sameFormPortable(a, b); got != want {
+				t.Fatalf("%q and %q: got %d, want %d", a, b, got, want)
 			}
 		}
 	}
@@ -35,7 +61,7 @@ func TestSimpleLinesEqualCleanLine(t *testing.T) {
 		for range r.IntN(600) {
 			raw = append(raw, pick(r, "", "", stamp, stamp+stamp, stamp[:28], "2031-04-05T06:07:08.123456789Z ", "0123456789T")...)
 			raw = append(raw, strings.Repeat("~", r.IntN(2)*r.IntN(90))...)
-			raw = append(raw, pick(r, "", "", "", "", "^[[0m", "\t", "\x1b[1;3mb", "\x1b[K"+stamp, "\x1b[1G", `{"msg":"a"}`+"\x1b[m", `{"msg":"a"}`, "\r", "\x7f", "é", "a\tb\t"+stamp)+pick(r, "\n", "\r\n", "")...)
+			raw = append(raw, pick(r, "", "", "", "", "^[[0m", "\t", "\x1b[1;3mb", "\x1b[K"+stamp, "\x1b[1G", `{"msg":"a"}`+"\x1b[m", `{"msg":"a"}`, "\r", "\r\r", "\x7f", "é", "█✓", "\u212a", "\x1b[2A", "a\tb\t"+stamp)+pick(r, "\n", "\r\n", "")...)
 		}
 		var got, want page
 		got.clean(raw)
@@ -64,20 +90,26 @@ func TestProbeEqualsPortable(t *testing.T) {
 	}
 }
 
-func TestMarkEqualsPortable(t *testing.T) {
+func TestNextEqualsPortable(t *testing.T) {
 	var needles []*needle
 	for _, text := range []string{"ok\n", "FAIL", "✗", "é", "_"} {
 		needles = append(needles, newNeedle(exactly(text)))
 	}
 	f := newNibbleFilters(needles)[0].(*nibbleFilter)
 	text := []byte(strings.Repeat(randomLog(rand.New(rand.NewPCG(1, 1))), 10))
-	for _, less := range []int{1, 2} { // an even number may take wider vectors
-		got, want := make([]uint32, len(text)/groupBytes-less), make([]uint32, len(text)/groupBytes-less)
-		f.mark(text, got)
-		f.markPortable(text, want)
-		if !slices.Equal(got, want) || slices.Max(got) == 0 {
-			t.Errorf("got  %x\nwant %x", got, want)
+	places := func(next func([]byte, int, int) (int, uint64)) (all []int) {
+		for from, to := 0, len(text)-len(margin); from < to; {
+			at, set := next(text, from, to)
+			for from = at + max(groupBytes, bits.Len64(set)); set != 0; set &= set - 1 {
+				if place := at + bits.TrailingZeros64(set); place < to {
+					all = append(all, place)
+				}
+			}
 		}
+		return all
+	}
+	if got, want := places(f.next), places(f.nextPortable); !slices.Equal(got, want) || len(got) == 0 {
+		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }
 
@@ -90,18 +122,20 @@ func TestWalksEqualPortable(t *testing.T) {
 	learnt.clean([]byte("  12) a\nxyz\nbcd  \nb c\n\n"))
 	m.match(&learnt, 0, nil)
 	p.clean([]byte("xyz\n  12) a\n10:41:07 bcd\n" + randomLog(rand.New(rand.NewPCG(2, 2)))))
-	s := search{page: &p, end: len(p.segments), from: p.start(0)}
-	s.findStarts()
 	known := m.groups[0]().known()
-	kept := func(follow func([]byte, []walk, []walk) []walk) (starts [][2]int32) {
-		for _, w := range follow(p.text, s.starts, slices.Repeat(s.starts, 2)) {
-			starts = append(starts, [2]int32{w.segment, w.prefix})
+	var walks []walk
+	for i := range p.segments {
+		walks = append(walks, walk{at: int32(p.start(i)), row: known.start, segment: int32(i)})
+	}
+	kept := func(follow func([]byte, []walk, []walk) []walk) (ends [][2]int32) {
+		for _, w := range follow(p.text, slices.Clone(walks), slices.Clone(walks)) {
+			ends = append(ends, [2]int32{w.segment, w.row})
 		}
-		slices.SortFunc(starts, func(a, b [2]int32) int { return slices.Compare(a[:], b[:]) })
-		return starts
+		slices.SortFunc(ends, func(a, b [2]int32) int { return slices.Compare(a[:], b[:]) })
+		return ends
 	}
 	got, want := kept(known.notRuledOut), kept(known.notRuledOutPortable)
-	if !slices.Equal(got, want) || len(got) == 0 || len(got) == len(s.starts) {
-		t.Errorf("of %d walks, kept %v, want %v", len(s.starts), got, want)
+	if !slices.Equal(got, want) || len(got) == 0 || len(got) == len(walks) {
+		t.Errorf("of %d walks, kept %v, want %v", len(walks), got, want)
 	}
 }

@@ -1,9 +1,6 @@
 package scan
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "slices"
 
 // A walk is a DFA's way through one segment, or through its body.
 type walk struct {
@@ -13,7 +10,7 @@ type walk struct {
 
 // transitions is what a DFA knew at some time, in a form that is quick to follow.
 type transitions struct {
-	next        []atomic.Int32
+	*table
 	columnOf    *[256]int32
 	start, dead int32
 }
@@ -23,64 +20,68 @@ func (d *dfa) known() transitions {
 	if t == nil {
 		t, _, _ = d.start(nil, cuts{})
 	}
-	return transitions{t.next, &d.columnOf, d.startRow(), d.deadRow()}
+	return transitions{t, &d.columnOf, d.startRow(), d.deadRow()}
 }
 
-// tryAll records the matches of a DFA in the whole batch.
-func (s *search) tryAll(d *dfa) {
-	walks := s.starts
-	if !d.seesStart() {
-		walks = walks[:s.end-s.first]
+// tryGroups records the matches of the DFAs that try every segment of the batch, and its
+// body. The first of them also finds the prefixes.
+func (s *search) tryGroups() {
+	s.bodies = s.bodies[:0]
+	for _, g := range s.m.groups {
+		d := g()
+		segments, at, start := s.page.segments[s.first:s.end], int32(s.from), d.startRow()
+		walks := slices.Grow(s.walks[:0], len(segments))[:len(segments)]
+		for i, segment := range segments {
+			w := &walks[i]
+			w.at, w.row, w.segment, w.prefix = at, start, int32(s.first+i), 0
+			at = segment.end + 1
+		}
+		if s.follow(d, walks); d.seesStart() {
+			walks = append(walks[:0], s.bodies...)
+			for i := range walks {
+				walks[i].row = start
+			}
+			s.follow(d, walks)
+		}
+		s.walks = walks
 	}
+}
+
+// follow takes walks to their ends, and records what they match.
+func (s *search) follow(d *dfa, walks []walk) {
+	known := d.known()
 	if s.page.cuts == (cuts{}) {
-		known := d.known()
-		s.walks = slices.Grow(s.walks[:0], 2*len(walks))
-		walks = known.notRuledOut(s.page.text, walks, s.walks[:2*len(walks)])
+		s.kept = slices.Grow(s.kept[:0], len(walks))
+		walks = known.notRuledOut(s.page.text, walks, s.kept)
 	}
 	for _, w := range walks {
-		s.try(d, int(w.segment), int(w.prefix))
+		if w.row < 0 {
+			s.record(known.states[w.row-final].matched, int(w.segment), int(w.prefix))
+		} else {
+			s.try(d, int(w.segment), int(w.prefix))
+		}
 	}
 }
 
-// findStarts fills s.starts with a walk for each segment, and then one for each body
-// that follows a prefix.
-func (s *search) findStarts() {
-	text, segments, at := s.page.text, s.page.segments[s.first:s.end], int32(s.from)
-	starts, n := slices.Grow(s.starts[:0], 2*len(segments))[:2*len(segments)], len(segments)
-	for i, segment := range segments {
-		w := walk{at: at, segment: int32(s.first + i)}
-		starts[i], starts[n] = w, w
-		n += oneIf(mayHavePrefix(text[at : at+3]))
-		at = segment.end + 1
-	}
-	s.starts = starts[:len(segments)]
-	for _, w := range starts[len(segments):n] {
-		if size := int32(prefixSize(text[w.at:s.page.segments[w.segment].end])); size > 0 {
-			s.starts = append(s.starts, walk{at: w.at + size, segment: w.segment, prefix: size})
-		}
+// noteBody adds a segment's body to s.bodies, if it has a prefix.
+func (s *search) noteBody(segment int) {
+	if size := prefixSize(s.page.segment(segment)); size > 0 {
+		s.bodies = append(s.bodies, walk{at: int32(s.page.start(segment) + size), segment: int32(segment), prefix: int32(size)})
 	}
 }
 
 // notRuledOutPortable returns the walks that match, or that need a transition which is
-// not yet known, in any order. It uses room, which must be twice as long as walks.
+// not yet known, in any order and with the rows at which they ended. It may change
+// walks, and puts the result in room, which must have the capacity for them all.
 func (t *transitions) notRuledOutPortable(text []byte, walks, room []walk) []walk {
 	kept := room[:0]
 	for _, w := range walks {
-		row := t.start
-		for at := w.at; row > t.dead; at++ {
-			row = t.next[row+t.columnOf[text[at]]].Load()
+		for at := w.at; w.row > t.dead; at++ {
+			w.row = t.next[w.row+t.columnOf[text[at]]].Load()
 		}
-		if row != t.dead {
+		if w.row != t.dead {
 			kept = append(kept, w)
 		}
 	}
 	return kept
-}
-
-// oneIf compiles to no branch.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -10,6 +10,7 @@ const windowBytes = 3 << 20
 // later which of them matter. The zero value is ready.
 type Window struct {
 	pages []*keptPage // oldest first
+	free  []*keptPage // whose memory is to be used again
 	size  int
 }
 
@@ -23,13 +24,16 @@ func (w *Window) Add(b *Block) {
 	if n := len(w.pages); n > 0 && w.pages[n-1].before == b.before {
 		return // the blocks of one page come one after another
 	}
-	kept := new(keptPage)
 	w.size += b.page.size()
 	for len(w.pages) > 1 && w.size-w.pages[0].size() >= windowBytes {
-		kept = w.pages[0]
-		w.size -= kept.size()
-		w.pages = slices.Delete(w.pages, 0, 1)
+		w.size -= w.pages[0].size()
+		w.free, w.pages = append(w.free, w.pages[0]), slices.Delete(w.pages, 0, 1)
 	}
+	if len(w.free) == 0 {
+		w.free = append(w.free, new(keptPage))
+	}
+	kept := w.free[len(w.free)-1]
+	w.free = w.free[:len(w.free)-1]
 	kept.keep(b.page)
 	kept.before = b.before
 	w.pages = append(w.pages, kept)
