@@ -19,6 +19,7 @@ type streams struct {
 
 	from    int // where the step began
 	finders []*testFinder
+	spare   *testFinder // of an earlier step, for its memory
 	stopped bool
 }
 
@@ -43,7 +44,12 @@ func newStreams(m *Markers, w *scan.Window) *streams {
 }
 
 // reset begins a step.
-func (s *streams) reset(from int) { s.from, s.finders, s.room.overflow = from, nil, false }
+func (s *streams) reset(from int) {
+	if len(s.finders) > 0 {
+		s.spare = s.finders[0]
+	}
+	s.from, s.finders, s.room.overflow = from, nil, false
+}
 
 // any reports whether anything has failed in the open step.
 func (s *streams) any() bool {

@@ -50,8 +50,16 @@ type foundTest struct {
 }
 
 func newTestFinder(s *streams, stream string) *testFinder {
-	n := len(s.markers.formats)
-	return &testFinder{streams: s, stream: stream, formats: make([]formatState, n), runners: make([]runnerState, n)}
+	old := s.spare
+	if s.spare = nil; old == nil {
+		n := len(s.markers.formats)
+		return &testFinder{streams: s, stream: stream, formats: make([]formatState, n), runners: make([]runnerState, n)}
+	}
+	clear(old.runners)
+	for i, format := range old.formats {
+		old.formats[i] = formatState{bounds: format.bounds[:0]}
+	}
+	return &testFinder{streams: s, stream: stream, formats: old.formats, runners: old.runners}
 }
 
 func (f *testFinder) any() bool { return len(f.found)+len(f.listed)+len(f.suites) > 0 }
