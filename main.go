@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/citriage/ci-triage/internal/cli"
+	_ "github.com/citriage/ci-triage/internal/startup" // for its effect
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/citriage/ci-triage/internal/regex"
 	"github.com/citriage/ci-triage/internal/strictyaml"
 )
 
@@ -51,7 +52,7 @@ func parsePattern(v strictyaml.Value) Pattern {
 	if !checkLineText(v) || !v.Spend(parsingSize(text)) {
 		return ""
 	}
-	re, err := syntax.Parse(text, syntax.Perl)
+	re, err := regex.Parse(text)
 	if err != nil {
 		v.Errorf("bad regex: %s", explainRegexError(text, err))
 		return ""

@@ -32,7 +32,6 @@ type Process struct {
 
 // Main runs this process's command line, and returns the exit status.
 func Main() int {
-	postponeCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first signal asks for an orderly end; a second one kills.

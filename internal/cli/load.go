@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"os"
-	"runtime"
-	"runtime/debug"
-
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
 	"github.com/citriage/ci-triage/internal/triage"
@@ -41,15 +37,4 @@ func (p Process) masker() *secret.Masker {
 		own = append(own, p.Getenv(name))
 	}
 	return secret.NewMasker(func() []string { return own })
-}
-
-// postponeCollection lets the heap reach 32 MB before it is first collected. Collecting
-// a tiny heap again and again is much of the cost of loading the rules.
-func postponeCollection() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	const percent = 800 // the first collection comes at this share of 4 MB
-	usual := debug.SetGCPercent(percent)
-	runtime.AddCleanup(new(*int), func(usual int) { debug.SetGCPercent(usual) }, usual)
 }

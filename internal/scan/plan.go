@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/citriage/ci-triage/internal/regex"
 )
 
 // The likeliest that literals may be, and still beat reading every line in full,
@@ -34,7 +36,7 @@ func makePlans(patterns []string) ([][]plan, error) {
 	for first := range workers {
 		planning.Go(func() {
 			for i := first; i < len(patterns); i += workers {
-				if re, err := syntax.Parse(patterns[i], syntax.Perl); err != nil {
+				if re, err := regex.Parse(patterns[i]); err != nil {
 					errs[i] = fmt.Errorf("compiling pattern %q: %w", patterns[i], err)
 				} else {
 					plans[i] = appendPlans(nil, re)
