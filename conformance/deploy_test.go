@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"os/exec"
@@ -59,6 +60,21 @@ func TestManifests(t *testing.T) {
 				t.Errorf("the container's arguments: %v\n%s", err, output)
 			}
 		})
+	}
+}
+
+// OpenShift's restricted-v2 constraint takes ids only from the namespace's own range.
+func TestOpenShiftChoosesTheIDs(t *testing.T) {
+	for _, variant := range []string{"openshift", "openshift-ci"} {
+		deployment, _ := render(t, "../deploy/kubernetes/"+variant)
+		pod := deployment.Spec.Template.Spec
+		ofPod, ofContainer := pod.SecurityContext, pod.Containers[0].SecurityContext
+		if cmp.Or(ofPod.RunAsUser, ofPod.RunAsGroup, ofPod.FSGroup, ofContainer.RunAsUser, ofContainer.RunAsGroup) != nil {
+			t.Errorf("%s asks for an id: %v, %v", variant, ofPod, ofContainer)
+		}
+		if ofPod.RunAsNonRoot == nil || !*ofPod.RunAsNonRoot || ofPod.SeccompProfile == nil {
+			t.Errorf("%s has lost the base's restrictions: %v", variant, ofPod)
+		}
 	}
 }
 
