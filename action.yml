@@ -29,6 +29,9 @@ inputs:
   dry-run:
     description: If true, log what would be written to GitHub instead of writing it.
     default: "false"
+  from-source:
+    description: If true, build the action's source even where a release has a binary of it.
+    default: "false"
 
 outputs:
   pulls:
@@ -47,13 +50,22 @@ outputs:
     description: The address of the comment, if there is one.
     value: ${{ steps.triage.outputs.comment-url }}
 
-# Only this action's own source is built and run. Inputs reach the scripts
+# Only this action's own release or source is run. Inputs reach the scripts
 # through the environment, so none can become part of one.
 runs:
   using: composite
   steps:
+    # workflow_run and issue_comment may not save a cache, so without a release
+    # each of them builds, until a scheduled run has saved the binary.
+    - name: Download the release
+      id: release
+      if: inputs.from-source != 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/internal/release/download.sh"
+
     - name: Identify the source
       id: source
+      if: steps.release.outputs.found != 'true'
       shell: bash
       # hashFiles sees only the workspace, and git is on every kind of runner.
       run: |
@@ -67,27 +79,28 @@ runs:
 
     - name: Restore the binary
       id: cache
+      if: steps.release.outputs.found != 'true'
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/ci-triage-bin
         key: ${{ steps.source.outputs.key }}
 
     - name: Set up Go
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/setup-go@v6
       with:
         go-version: ${{ steps.source.outputs.go }}
         cache: false
 
     - name: Build
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       env: {CGO_ENABLED: "0", GOWORK: "off", GOFLAGS: "", GOOS: "", GOARCH: ""}
       run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -ldflags='-s -w' -o "$RUNNER_TEMP/ci-triage-bin/" .
 
     # Saved now, so that the workflow's next job finds it whatever happens in this one.
     - name: Save the binary
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/ci-triage-bin

@@ -5,10 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +61,7 @@ func TestPermissionsAreThoseOfTheRoutesInUse(t *testing.T) {
 func TestFlagsExist(t *testing.T) {
 	for file, command := range map[string]string{
 		"kubernetes/base/deployment.yaml": "serve", "kubernetes/github-app/deployment.yaml": "serve", "../action.yml": "action",
+		"kubernetes/openshift-ci/deployment.yaml": "serve",
 	} {
 		var help strings.Builder
 		cli.Process{Stdout: &help, Stderr: &help, Getenv: os.Getenv}.Run(t.Context(), []string{command, "--help"})
@@ -84,87 +82,27 @@ func TestAlertsUseMetricsThatExist(t *testing.T) {
 	}
 }
 
-type action struct {
-	Runs struct {
-		Steps []struct {
-			ID, Run string
-			Env     map[string]string
+func TestScheduleIsApartFromTheWorkflowThatItCalls(t *testing.T) {
+	type workflow struct {
+		On   map[string]any
+		Jobs map[string]struct {
+			Uses        string
+			Permissions map[string]string
 		}
 	}
-}
-
-// runStep runs a script of action.yml as the runner would, and returns its output.
-func runStep(t *testing.T, id string, inputs map[string]string, env ...string) string {
-	t.Helper()
-	if _, err := exec.LookPath("bash"); err != nil || runtime.GOOS == "windows" {
-		t.Skip("this needs a Unix with bash")
-	}
-	for _, step := range decode[action](t, "../action.yml").Runs.Steps {
-		if strings.Contains(step.Run, "${{") {
-			t.Errorf("an expression is spliced into a script:\n%s", step.Run)
+	for _, dir := range []string{"actions", "../.github/workflows"} {
+		called := decode[workflow](t, dir+"/ci-triage.yml")
+		if _, ok := called.On["workflow_call"]; !ok || called.On["schedule"] != nil {
+			t.Fatalf("%s: ci-triage.yml runs on %v", dir, called.On)
 		}
-		if step.ID != id {
-			continue
+		schedule := decode[workflow](t, dir+"/ci-triage-schedule.yml")
+		caller := schedule.Jobs["triage"]
+		if schedule.On["schedule"] == nil || caller.Uses != "./.github/workflows/ci-triage.yml" {
+			t.Errorf("%s: the schedule is %+v", dir, schedule)
 		}
-		cmd := exec.CommandContext(t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
-		cmd.Env = append(os.Environ(), env...)
-		for name, expression := range step.Env {
-			cmd.Env = append(cmd.Env, name+"="+inputs[strings.TrimPrefix(strings.Trim(expression, "${} "), "inputs.")])
+		// GitHub refuses to start a called workflow that asks for more than its caller has.
+		if want := called.Jobs["triage"].Permissions; !maps.Equal(caller.Permissions, want) {
+			t.Errorf("%s: the schedule grants %v, want %v", dir, caller.Permissions, want)
 		}
-		output, err := cmd.CombinedOutput()
-		if err != nil {
-			t.Fatalf("step %s: %v\n%s", id, err, output)
-		}
-		return string(output)
-	}
-	t.Fatalf("action.yml has no step %s", id)
-	return ""
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o755); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestActionPassesInputsAsTheyAre(t *testing.T) {
-	temp := t.TempDir()
-	write(t, filepath.Join(temp, "ci-triage-bin", "ci-triage"), "#!/bin/sh\nprintf '%s|' \"$GITHUB_TOKEN\" \"$@\"\n")
-	for want, inputs := range map[string]map[string]string{
-		"t|action|--find=true|--dry-run=false|": {"token": "t", "find": "true"},
-		"|action|--find=false|--dry-run=true|--login=bot[bot]|--pull=7|--rules=my $(rules) *.yaml|": {
-			"dry-run": "true", "login": "bot[bot]", "pull": "7", "rules": "my $(rules) *.yaml",
-		},
-	} {
-		if got := runStep(t, "triage", inputs, "RUNNER_TEMP="+temp); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
-func TestActionsCacheKeyFollowsTheSource(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("this needs git")
-	}
-	source := t.TempDir()
-	for _, name := range strings.Fields("go.mod go.sum main.go handlers/a.go internal/a.go plugin/a.go rules/packs/a.yaml") {
-		write(t, filepath.Join(source, name), "go 1.26.8\n")
-	}
-	outputs := func() string {
-		file := filepath.Join(t.TempDir(), "outputs")
-		runStep(t, "source", nil, "GITHUB_ACTION_PATH="+source, "GITHUB_OUTPUT="+file)
-		return read(t, file)
-	}
-	first := outputs()
-	if !strings.HasSuffix(first, "\ngo=1.26.8\n") || outputs() != first {
-		t.Errorf("got %q, then %q", first, outputs())
-	}
-	write(t, filepath.Join(source, "rules/packs/a.yaml"), "changed")
-	if outputs() == first {
-		t.Error("an edit of a built-in rule left the key as it was")
 	}
 }

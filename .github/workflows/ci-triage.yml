@@ -8,8 +8,7 @@ on:
     types: [completed]
   issue_comment:
     types: [created]
-  schedule:
-    - cron: "7 * * * *"
+  workflow_call:
 
 permissions: {}
 

@@ -1,6 +1,7 @@
-# Copy this file to .github/workflows/ci-triage.yml on the default branch, and
-# name your workflows below. It gets a write token even for pull requests from
-# forks, so never add a step that checks out or runs a pull request's code.
+# Copy this file and ci-triage-schedule.yml to .github/workflows/ on the default
+# branch, and name your workflows below. It gets a write token even for pull
+# requests from forks, so never add a step that checks out or runs a pull
+# request's code.
 name: CI triage
 
 on:
@@ -9,10 +10,7 @@ on:
     types: [completed]
   issue_comment:
     types: [created]
-  # Nothing else can time a delayed retest, and the end of a rerun is not
-  # always announced.
-  schedule:
-    - cron: "7,22,37,52 * * * *"
+  workflow_call: # from ci-triage-schedule.yml
   workflow_dispatch:
 
 permissions: {}
@@ -37,7 +35,7 @@ jobs:
       pulls: ${{ steps.find.outputs.pulls }}
     steps:
       - id: find
-        uses: citriage/ci-triage@main # better, pin a release or a commit
+        uses: citriage/ci-triage@main # pin a release, which needs no building
         with:
           find: true
           login: ${{ vars.CI_TRIAGE_APP_SLUG && format('{0}[bot]', vars.CI_TRIAGE_APP_SLUG) }}

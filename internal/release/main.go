@@ -3,7 +3,8 @@
 //
 //	go run ./internal/release -version v1.2.3
 //
-// The same source, version and Go release give the same bytes.
+// The same source, version and Go release give the same bytes. download.sh is
+// how the Action fetches them, and depends on their names.
 package main
 
 import (
