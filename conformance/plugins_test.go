@@ -34,7 +34,7 @@ func TestHelp(t *testing.T) {
 }
 
 func TestTriggerStartsExactlyTheFailedJob(t *testing.T) {
-	for _, name := range []string{"pull-ci-acme-main-e2e", "pull-ci-acme-main-e2e-serial", "pull-unit"} {
+	for _, name := range []string{"pull-ci-acme-main-e2e", "pull-ci-acme-main-e2e-serial", "build_shop_release-1.30", "pull-unit"} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "acme/shop")
 			// A bare /retest would start this job too, and those that have not run.

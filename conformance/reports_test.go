@@ -13,7 +13,7 @@ import (
 
 func TestEachPathStrategy(t *testing.T) {
 	for _, strategy := range []string{prowapi.PathStrategyExplicit, prowapi.PathStrategySingle, prowapi.PathStrategyLegacy} {
-		for _, repo := range []string{"acme/main", "acme/shop", "other/shop"} {
+		for _, repo := range []string{"acme/main", "acme/shop", "other/shop", "acme/shop_v2", "other_corp/shop"} {
 			t.Run(strategy+" "+repo, func(t *testing.T) {
 				w := newWorld(t, repo, "--default-repo", "acme/main")
 				job := w.presubmit("pull-unit")

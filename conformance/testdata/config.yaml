@@ -31,11 +31,19 @@ presubmits:
       trigger: (?m)^/test( | .* )e2e-serial,?($|\s.*)
       always_run: true
       spec: *pod
+    # As Istio and Knative name them.
+    - name: build_shop_release-1.30
+      rerun_command: /test build
+      trigger: ((?m)^/test( | .* )build,?($|\s.*))|((?m)^/test( | .* )build_shop_release-1.30,?($|\s.*))
+      always_run: true
+      spec: *pod
     # With Prow's defaults.
     - {name: pull-unit, always_run: true, spec: *pod}
     - {name: pull-extra, always_run: true, optional: true, spec: *pod}
   acme/main: *presubmits
   other/shop: *presubmits
+  acme/shop_v2: *presubmits
+  other_corp/shop: *presubmits
 
 periodics:
   - name: periodic-e2e-upgrade-rollback-4.2-to-4.3
