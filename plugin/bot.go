@@ -42,6 +42,7 @@ func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, e
 
 	g := opts.GitHub
 	client.Endpoints, client.Token, client.AppID, client.AppKey, client.Login, client.Stall = g.Endpoints, g.Token, g.AppID, g.AppKey, g.Login, g.Timeout
+	client.AppClientID = g.AppClientID
 	client.DryRun, client.AfterCall, client.Log, client.Now = opts.DryRun, b.Metrics.CountCall, b.Log, b.Now
 	var clientErr, bucketErr, rulesErr error
 	b.GitHub, clientErr = github.New(client)

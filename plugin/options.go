@@ -71,6 +71,8 @@ type GitHub struct {
 	Login string
 	// Timeout is how long GitHub may stay silent in a call. Zero means 30 seconds.
 	Timeout time.Duration
+	// AppClientID names the App in place of AppID.
+	AppClientID string
 }
 
 // ServerOptions configure a [Server]. A zero number takes its default.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -45,7 +46,7 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 
 	flags.StringArrayVar(&f.GitHub.Endpoints, "github-endpoint", nil, "the `URL` of GitHub's API; repeat it to name ghproxy first (default github.com's)")
 	flags.StringVar(&f.tokenPath, "github-token-path", "", "a `FILE` with a token")
-	flags.StringVar(&f.appID, "github-app-id", "", "the `ID` of the GitHub App to sign in as")
+	flags.StringVar(&f.appID, "github-app-id", "", "the App `ID` or client ID of the GitHub App to sign in as")
 	flags.StringVar(&f.keyPath, "github-app-private-key-path", "", "a `FILE` with the App's private key")
 	flags.DurationVar(&f.GitHub.Timeout, "github-timeout", 30*time.Second, "the `DURATION` for which GitHub may stay silent in a call")
 	flags.IntVar(&f.MaxWritesPerHour, "max-writes-per-hour", plugin.DefaultMaxWritesPerHour, "make at most `N` writes an hour to each repository")
@@ -95,6 +96,9 @@ func (f *serveFlags) resolve() (*secret.File, error) {
 	return hmac, f.signIn()
 }
 
+// clientID matches an App's client id, which begins Iv1. or Iv23, and not its name.
+var clientID = regexp.MustCompile(`^Iv\d[\w.]+$`)
+
 func (f *serveFlags) signIn() error {
 	switch asApp := f.appID != "" || f.keyPath != ""; {
 	case asApp && f.tokenPath != "":
@@ -109,15 +113,19 @@ func (f *serveFlags) signIn() error {
 	case f.appID == "" || f.keyPath == "":
 		return errors.New("give --github-token-path, or both --github-app-id and --github-app-private-key-path")
 	}
-	id, err := strconv.ParseInt(f.appID, 10, 64)
-	if err != nil || id <= 0 {
-		return fmt.Errorf("--github-app-id is %q: use the number that the App's settings page calls App ID", f.appID)
+	given := strings.TrimSpace(f.appID) // a Secret made from a file ends in a line break
+	if id, err := strconv.ParseInt(given, 10, 64); err == nil && id > 0 {
+		f.GitHub.AppID = id
+	} else if clientID.MatchString(given) {
+		f.GitHub.AppClientID = given
+	} else {
+		return fmt.Errorf("--github-app-id is %q: use what the App's settings page calls App ID or Client ID", f.appID)
 	}
 	key, err := secret.OpenFile(f.keyPath)
 	if err != nil {
 		return fmt.Errorf("--github-app-private-key-path: %w", err)
 	}
-	f.GitHub.AppID, f.GitHub.AppKey = id, key.Bytes
+	f.GitHub.AppKey = key.Bytes
 	return nil
 }
 

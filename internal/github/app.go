@@ -30,7 +30,7 @@ type app struct {
 }
 
 func newApp(opts Options, endpoints http.RoundTripper) (*app, error) {
-	if _, err := signer(opts.AppKey).Sign(jwt.RegisteredClaims{}); err != nil {
+	if _, err := (signer{opts.AppKey, opts.AppClientID}).Sign(&jwt.RegisteredClaims{}); err != nil {
 		return nil, err
 	}
 	a := &app{opts: opts, endpoints: expiring{endpoints}, ids: map[string]int64{}, accounts: map[int64]*account{}}
@@ -39,10 +39,17 @@ func newApp(opts Options, endpoints http.RoundTripper) (*app, error) {
 }
 
 // A signer reads the private key anew for each signature.
-type signer func() []byte
+type signer struct {
+	key func() []byte
+	// clientID, if set, is the issuer. ghinstallation can only give a number.
+	clientID string
+}
 
 func (s signer) Sign(claims jwt.Claims) (string, error) {
-	key, err := jwt.ParseRSAPrivateKeyFromPEM(s())
+	if registered, ok := claims.(*jwt.RegisteredClaims); ok && s.clientID != "" {
+		registered.Issuer = s.clientID
+	}
+	key, err := jwt.ParseRSAPrivateKeyFromPEM(s.key())
 	if err != nil {
 		return "", fmt.Errorf("reading the GitHub App's private key: %w", err)
 	}
@@ -53,7 +60,7 @@ func (s signer) Sign(claims jwt.Claims) (string, error) {
 // shared, since an installation writes to its own when it renews its token.
 func (a *app) transport() *ghinstallation.AppsTransport {
 	// The only error is for a missing signer.
-	t, _ := ghinstallation.NewAppsTransportWithOptions(a.endpoints, a.opts.AppID, ghinstallation.WithSigner(signer(a.opts.AppKey)))
+	t, _ := ghinstallation.NewAppsTransportWithOptions(a.endpoints, a.opts.AppID, ghinstallation.WithSigner(signer{a.opts.AppKey, a.opts.AppClientID}))
 	return t
 }
 

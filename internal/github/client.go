@@ -26,7 +26,7 @@ const defaultEndpoint = "https://api.github.com"
 // ActionsLogin is the author of whatever a workflow's GITHUB_TOKEN writes.
 const ActionsLogin = "github-actions[bot]"
 
-// Options configure a Client. With neither Token nor AppID it is anonymous.
+// Options configure a Client. With neither a token nor an App it is anonymous.
 type Options struct {
 	// Endpoints are base URLs of the API, such as ghproxy's and then GitHub's
 	// own. The next is tried when one cannot be reached. Empty means github.com's.
@@ -36,6 +36,8 @@ type Options struct {
 	Token  func() string
 	AppID  int64
 	AppKey func() []byte
+	// AppClientID names the App in place of AppID.
+	AppClientID string
 
 	// Login is our own login, which saves asking. FallbackLogin is used when
 	// GitHub will not say whose the token is, as with every installation token.
@@ -88,7 +90,7 @@ func New(opts Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{opts: opts, endpoints: endpoints}
-	switch isApp := opts.AppID != 0; {
+	switch isApp := opts.AppID != 0 || opts.AppClientID != ""; {
 	case isApp && opts.Token != nil:
 		return nil, errors.New("sign in to GitHub with a token or as an App, not both")
 	case isApp != (opts.AppKey != nil):

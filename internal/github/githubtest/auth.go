@@ -27,9 +27,10 @@ const (
 	ActionsLogin = "github-actions[bot]"
 
 	// AppID is an App that is installed on each owner. Its key is [AppKey].
-	AppID    = 4711
-	AppLogin = appSlug + "[bot]"
-	appSlug  = "ci-triage"
+	AppID       = 4711
+	AppClientID = "Iv23liComposed4711ab"
+	AppLogin    = appSlug + "[bot]"
+	appSlug     = "ci-triage"
 )
 
 const maxJWTLife = 10 * time.Minute
@@ -111,7 +112,7 @@ func validJWT(token string) bool {
 	var claims jwt.RegisteredClaims
 	key := func(*jwt.Token) (any, error) { return &appKey().PublicKey, nil }
 	_, err := jwt.ParseWithClaims(token, &claims, key, jwt.WithValidMethods([]string{"RS256"}))
-	return err == nil && claims.Issuer == strconv.Itoa(AppID) && claims.IssuedAt != nil &&
+	return err == nil && (claims.Issuer == strconv.Itoa(AppID) || claims.Issuer == AppClientID) && claims.IssuedAt != nil &&
 		claims.ExpiresAt != nil && time.Until(claims.ExpiresAt.Time) <= maxJWTLife
 }
 
