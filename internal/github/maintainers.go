@@ -15,12 +15,18 @@ import (
 
 const maxOwnersBytes = 1 << 20
 
+// ErrPermissionHidden says that GitHub will not tell us a user's permission. It
+// tells a user's token only if that may push.
+var ErrPermissionHidden = errors.New("the token may not read permissions")
+
 // IsMaintainer reports whether user has write or triage permission, or is an
 // approver or reviewer in the root OWNERS file at baseRef. An OWNERS or
 // OWNERS_ALIASES file that cannot be read is logged, and makes nobody a maintainer.
+// If OWNERS does not settle it, it can fail with [ErrPermissionHidden].
 func (r *Repo) IsMaintainer(ctx context.Context, user, baseRef string) (bool, error) {
-	if ok, err := r.mayTriage(ctx, user); ok || err != nil {
-		return ok, err
+	ok, unchecked := r.mayTriage(ctx, user)
+	if ok || unchecked != nil && !errors.Is(unchecked, ErrPermissionHidden) {
+		return ok, unchecked
 	}
 	owners, err := r.owners(ctx, baseRef)
 	if errors.Is(err, run.ErrUnavailable) {
@@ -29,7 +35,10 @@ func (r *Repo) IsMaintainer(ctx context.Context, user, baseRef string) (bool, er
 	if err != nil {
 		r.client.opts.Log.WithError(err).WithField("repo", r.name).Warn("Ignoring OWNERS")
 	}
-	return slices.Contains(owners, normalLogin(user)), nil
+	if slices.Contains(owners, normalLogin(user)) {
+		return true, nil
+	}
+	return false, unchecked
 }
 
 func (r *Repo) mayTriage(ctx context.Context, user string) (bool, error) {
@@ -38,8 +47,11 @@ func (r *Repo) mayTriage(ctx context.Context, user string) (bool, error) {
 		Role string `json:"role_name"`
 	}
 	_, err := r.do(ctx, get("/collaborators/{login}/permission", user), &level)
-	if Denied(err) { // no such user, or a token that may not ask
+	switch {
+	case errors.Is(err, ErrNotFound): // no such user
 		return false, nil
+	case errors.Is(err, ErrRefused):
+		return false, fmt.Errorf("%w: %w", ErrPermissionHidden, err)
 	}
 	// Maintain shows as write, and triage as read. A custom role shows only in the user's permissions.
 	permission := level.GetPermission()

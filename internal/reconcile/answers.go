@@ -68,7 +68,7 @@ func (p pass) answers(ctx context.Context, v view, asked commands, ours []github
 	}
 	var answers []string
 	if len(asked.refused) > 0 && (asked.role > command.Anyone || lately(report.RefusalMarker) < maxRefusals) {
-		answers = append(answers, report.Refusal(asked.refused[0]))
+		answers = append(answers, report.Refusal(asked.refused[0], asked.unchecked))
 	}
 	if prefix := asked.help; prefix != "" && lately(report.HelpMarker) < maxHelps {
 		if err := acknowledge(ctx, p.Thread.Repo, asked.comment.ID); err != nil {

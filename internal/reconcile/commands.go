@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +24,7 @@ const (
 type commands struct {
 	comment *handlers.Comment
 	pull    github.Pull // zero if only help was asked for
-	role    command.Role
+	writer
 	granted []command.Command // that act on the pull request
 	refused []command.Command
 	help    string // the prefix with which help was asked for
@@ -77,7 +78,7 @@ func (p pass) takeCommands(ctx context.Context, state *pull.State) (commands, er
 		if asked.pull, err = p.Thread.Repo.Pull(ctx, p.Thread.Number); err != nil {
 			return commands{}, err
 		}
-		if asked.role, err = roleOf(ctx, p.Thread.Repo, asked.pull, c.Author); err != nil {
+		if asked.writer, err = p.writerOf(ctx, asked.pull, c.Author); err != nil {
 			return commands{}, err
 		}
 	}
@@ -94,17 +95,27 @@ func (p pass) takeCommands(ctx context.Context, state *pull.State) (commands, er
 	return asked, nil
 }
 
-func roleOf(ctx context.Context, repo *github.Repo, pr github.Pull, login string) (command.Role, error) {
-	maintainer, err := repo.IsMaintainer(ctx, login, pr.BaseRef)
-	switch {
-	case err != nil:
-		return command.Anyone, err
-	case maintainer:
-		return command.Maintainer, nil
-	case strings.EqualFold(login, pr.Author):
-		return command.Author, nil
+// A writer is what the writer of a comment is to its pull request.
+type writer struct {
+	role command.Role
+	// unchecked says that they may be a maintainer after all.
+	unchecked bool
+}
+
+func (p pass) writerOf(ctx context.Context, pr github.Pull, login string) (w writer, err error) {
+	maintainer, err := p.Thread.Repo.IsMaintainer(ctx, login, pr.BaseRef)
+	if w.unchecked = errors.Is(err, github.ErrPermissionHidden); w.unchecked {
+		p.log.WithError(err).Warn("Only those in OWNERS count as maintainers: give the bot's account write permission, or sign in as an App.")
+	} else if err != nil {
+		return w, err
 	}
-	return command.Anyone, nil
+	switch {
+	case maintainer:
+		w.role = command.Maintainer
+	case strings.EqualFold(login, pr.Author):
+		w.role = command.Author
+	}
+	return w, nil
 }
 
 func (asked commands) judgeAgain() bool {
@@ -140,11 +151,11 @@ func (p pass) heedPause(ctx context.Context, v view) error {
 		if !slices.ContainsFunc(p.commandsIn(e.Comment), func(c command.Command) bool { return c.Verb == command.Pause }) {
 			continue
 		}
-		role, err := roleOf(ctx, p.Thread.Repo, v.pull, e.Comment.Author)
+		w, err := p.writerOf(ctx, v.pull, e.Comment.Author)
 		if err != nil {
 			return err
 		}
-		if role >= command.Author {
+		if w.role >= command.Author {
 			v.state.SetPause(e.Comment.Author, e.Comment.ID)
 		}
 	}

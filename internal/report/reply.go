@@ -43,9 +43,14 @@ func Help(prefix string) string {
 }
 
 // Refusal tells a commenter who could give the command.
-func Refusal(c command.Command) string {
+// unchecked says that GitHub would not tell its writer's permission.
+func Refusal(c command.Command, unchecked bool) string {
 	if c.Mistake != "" {
 		return RefusalMarker + "\n" + c.Mistake
+	}
+	if unchecked {
+		return fmt.Sprintf("%s\nCould not check whether you may use %s: GitHub shows permissions only to an account that can push, and this bot's cannot. "+
+			"Until it can, only those in the root OWNERS file count as maintainers.", RefusalMarker, codeSpan(c.Prefix+" "+string(c.Verb)))
 	}
 	return fmt.Sprintf("%s\nOnly %s can use %s. A maintainer has write or triage permission, or is in the root OWNERS file.",
 		RefusalMarker, c.Entry().Who, codeSpan(c.Prefix+" "+string(c.Verb)))

@@ -89,7 +89,11 @@ func (r *Repo) SetRole(user, role string) {
 	r.roles[strings.ToLower(user)] = role
 }
 
+// getPermission takes a user's token to be able to push, unless the user has been given a lesser role.
 func (x *exchange) getPermission() reply {
+	if own := x.repo.roles[strings.ToLower(x.caller.login)]; x.caller.user && (own == "read" || own == "triage") {
+		return refuse(http.StatusForbidden, "Must have push access to view collaborator permission.")
+	}
 	user := x.req.PathValue("username")
 	role := cmp.Or(x.repo.roles[strings.ToLower(user)], "read")
 	permission := cmp.Or(map[string]string{"maintain": "write", "triage": "read"}[role], role)
