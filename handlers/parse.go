@@ -70,6 +70,7 @@ func parseStatus(payload []byte) (*Status, error) {
 	if !commitID.MatchString(s.SHA) || s.Context == "" || s.State == "" {
 		return nil, errors.New("sha, context and state are required")
 	}
+	s.Context = github.MaskName(s.Context)
 	return &s, nil
 }
 

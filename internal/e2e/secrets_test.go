@@ -1,10 +1,15 @@
 package e2e
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/citriage/ci-triage/internal/github/githubtest"
+	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/report"
 )
 
 // leaked is in every composed secret below, and nowhere else.
@@ -37,4 +42,37 @@ func TestSecretInATestsNameStaysOutOfTheComment(t *testing.T) {
 	s.send(p.fail("unit", strings.ReplaceAll(testLog, "TestSum", "TestOpen/app:"+leaked+"@tcp(db:3306)")),
 		p.fail("load", strings.ReplaceAll(testLog, "TestSum", "TestLoad/mysql_-p"+leaked)))
 	p.shows("TestOpen/app:", "TestLoad/mysql", "!"+leaked)
+}
+
+func TestSecretInAJobsNameIsNeitherShownNorStored(t *testing.T) {
+	eachBot(t, func(t *testing.T, b bot) {
+		p := b.open(githubtest.PullSpec{})
+		leg := func(n string) string { return "db (app:" + leaked + n + "@tcp(db:3306)/app)" }
+		ci := p.Run("CI --creds ci:"+leaked, githubtest.Failed(leg("1"), quotaLog), githubtest.Failed(leg("2"), quotaLog))
+		status := p.prowRun("load", oddLog)
+		status.Context, status.Rerun = "mysql -p"+leaked, "load"
+		b.send(ci.Event(), p.report(status), p.Say(maintainer, "/ci-triage explain"))
+		p.shows("db (app:", "tcp(db:3306)/app)", "mysql -p")
+		equal(t, "reruns", ci.Reruns(), [][]string{{leg("1"), leg("2")}})
+		b.send(ci.Finish())
+		p.shows("| Passed |", "!Infrastructure |")
+
+		for _, c := range p.Comments(b.login) {
+			contains(t, c.Body, "!"+leaked)
+		}
+		if packed, ok := report.PackedState(p.table().Body); ok {
+			state, err := pull.Unpack(packed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text, _ := state.Encode()
+			contains(t, string(text), "tcp(db:3306)", "!"+leaked)
+		}
+		files, _ := filepath.Glob(filepath.Join(b.dir, "ci-triage.db*"))
+		for _, file := range files {
+			if stored, _ := os.ReadFile(file); bytes.Contains(stored, []byte(leaked)) {
+				t.Errorf("%s holds the secret", filepath.Base(file))
+			}
+		}
+	})
 }

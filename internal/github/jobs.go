@@ -36,7 +36,7 @@ type Step struct{ Name, Conclusion string }
 func newJob(j *gogithub.WorkflowJob) Job {
 	return Job{
 		ID:         j.GetID(),
-		Name:       j.GetName(),
+		Name:       MaskName(j.GetName()),
 		URL:        j.GetHTMLURL(),
 		Conclusion: j.GetConclusion(),
 		Steps:      appendConverted(nil, j.Steps, func(s *gogithub.TaskStep) Step { return Step{s.GetName(), s.GetConclusion()} }),

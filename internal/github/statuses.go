@@ -20,7 +20,7 @@ type Status struct {
 func newStatus(s *gogithub.RepoStatus) Status {
 	return Status{
 		ID:          s.GetID(),
-		Context:     s.GetContext(),
+		Context:     MaskName(s.GetContext()),
 		State:       s.GetState(),
 		Description: s.GetDescription(),
 		URL:         s.GetTargetURL(),

@@ -44,7 +44,7 @@ func newWorkflowRun(w *apiRun) WorkflowRun {
 		ID:         w.GetID(),
 		Attempt:    max(w.GetRunAttempt(), 1),
 		WorkflowID: w.GetWorkflowID(),
-		Name:       w.GetName(),
+		Name:       MaskName(w.GetName()),
 		Path:       w.Path,
 		URL:        w.GetHTMLURL(),
 		Event:      w.GetEvent(),
