@@ -86,8 +86,8 @@ func (a *Action) Reconcile(ctx context.Context, e handlers.Event, number int) (O
 
 // Unsettled returns the recent pull requests of a repository, named as owner/name,
 // that a scheduled run should reconcile: those with a delayed retest, an
-// unanswered command, or a result that the comment does not show. Judging all
-// that fail again each time would use up the token's rate limit.
+// unanswered command, or a result that the comment should show and does not.
+// Judging all that fail again each time would use up the token's rate limit.
 func (a *Action) Unsettled(ctx context.Context, repoName string) ([]int, error) {
 	return action.Unsettled(ctx, a.bot, repoName)
 }

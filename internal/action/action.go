@@ -31,13 +31,17 @@ func Reconcile(ctx context.Context, bot *reconcile.Bot, e handlers.Event, number
 		bot.Log.WithError(err).Warn("Could not look for unanswered commands.")
 	}
 	missed := slices.DeleteFunc(bot.MissedCommands(e.Repo, number, comments), func(m handlers.Event) bool { return e.Comment != nil && m.Comment.ID >= e.Comment.ID })
-	r := reconcile.Request{Thread: thread, Memory: &inComment{thread: thread, log: bot.Log}, Received: bot.Now(), Thorough: true, Stateless: true}
+	r := newRequest(bot, thread)
 	for _, r.Event = range append(missed, e) {
 		if result, err = passUntilSettled(ctx, bot, r); err != nil {
 			break
 		}
 	}
 	return result, err
+}
+
+func newRequest(bot *reconcile.Bot, thread *publish.Thread) reconcile.Request {
+	return reconcile.Request{Thread: thread, Memory: &inComment{thread: thread, log: bot.Log}, Received: bot.Now(), Thorough: true, Stateless: true}
 }
 
 // passUntilSettled runs passes until one leaves nothing that is worth a short wait.

@@ -50,7 +50,7 @@ func Unsettled(ctx context.Context, bot *reconcile.Bot, repoName string) ([]int,
 	return numbers, nil
 }
 
-// settled reports whether the comment's state already reflects the results.
+// settled reports whether the comment's state already reflects the results, or has no need to.
 func settled(ctx context.Context, bot *reconcile.Bot, repo *github.Repo, pr github.Pull, results []source.Result) (bool, error) {
 	thread := &publish.Thread{Repo: repo, Number: pr.Number}
 	comments, err := thread.All(ctx)
@@ -65,5 +65,17 @@ func settled(ctx context.Context, bot *reconcile.Bot, repo *github.Repo, pr gith
 	if unreadable != nil || state.Due || state.Head != "" && state.Head != pr.HeadSHA {
 		return false, nil //nolint:nilerr // a pass deals with it
 	}
-	return !slices.ContainsFunc(results, func(shownIn source.Result) bool { return !shownIn(state) }), nil
+	shown := !slices.ContainsFunc(results, func(shownIn source.Result) bool { return !shownIn(state) })
+	return shown || writesNothing(ctx, bot, thread), nil
+}
+
+// writesNothing tries a pass, and stops it at its first write. A result can have
+// been dealt with and yet have left no trace: a cancelled run, an ignored job,
+// or a failure on which the rules want no comment. Only a pass can tell those
+// from one whose event was lost.
+func writesNothing(ctx context.Context, bot *reconcile.Bot, thread *publish.Thread) bool {
+	r := newRequest(bot, thread)
+	r.Event.Repo = thread.Repo.Name()
+	result, err := bot.Reconcile(github.ReadOnly(ctx), r)
+	return err == nil && (result.State == nil || !result.State.AwaitsVerdict())
 }

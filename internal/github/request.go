@@ -252,8 +252,21 @@ func (r *Repo) do(ctx context.Context, q request, out any) (http.Header, error) 
 	return account.do(ctx, q.in(r.name), out)
 }
 
+// ErrReadOnly is the error of a write under a [ReadOnly] context.
+var ErrReadOnly = errors.New("no write may be made")
+
+type readOnlyKey struct{}
+
+// ReadOnly returns a context under which every write fails, unsent, with [ErrReadOnly].
+func ReadOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readOnlyKey{}, true)
+}
+
 // write is the one way by which anything is changed on GitHub.
 func (r *Repo) write(ctx context.Context, q request, body, out any) error {
+	if ctx.Value(readOnlyKey{}) != nil {
+		return q.in(r.name).wrap(ErrReadOnly)
+	}
 	opts := &r.client.opts
 	if opts.DryRun {
 		fields := logrus.Fields{"method": q.method, "path": q.in(r.name).path}
