@@ -74,7 +74,7 @@ func TestFlagsExist(t *testing.T) {
 }
 
 func TestAlertsUseMetricsThatExist(t *testing.T) {
-	defined := read(t, "../plugin/metrics.go")
+	defined := read(t, "../internal/metrics/metrics.go") + read(t, "../internal/server/gauges.go")
 	for _, metric := range regexp.MustCompile(`ci_triage_(\w+)`).FindAllStringSubmatch(read(t, "prometheus/alerts.yaml"), -1) {
 		if !strings.Contains(defined, `"`+metric[1]+`"`) {
 			t.Errorf("there is no metric %s", metric[0])
