@@ -34,6 +34,10 @@ linters:
             - "**/internal/triage/*.go"
             - "**/internal/retest/*.go"
             - "**/internal/report/*.go"
+            - "**/internal/baseline/*.go"
+            - "**/internal/gate/*.go"
+            - "**/internal/pull/*.go"
+            - "**/internal/command/*.go"
             - "**/rules/*.go"
             - "!$test"
           deny:

@@ -22,6 +22,7 @@ type Event struct {
 
 	Status      *Status      `json:"status,omitempty"`
 	WorkflowRun *WorkflowRun `json:"workflow_run,omitempty"`
+	WorkflowJob *WorkflowJob `json:"workflow_job,omitempty"`
 	Comment     *Comment     `json:"comment,omitempty"`
 	PullRequest *PullRequest `json:"pull_request,omitempty"`
 	ProwReport  *ProwReport  `json:"prow_report,omitempty"`
@@ -34,6 +35,8 @@ func (e Event) Kind() string {
 		return "status"
 	case e.WorkflowRun != nil:
 		return "workflow_run"
+	case e.WorkflowJob != nil:
+		return "workflow_job"
 	case e.Comment != nil:
 		return "issue_comment"
 	case e.PullRequest != nil:
@@ -73,6 +76,15 @@ type WorkflowRun struct {
 
 	Started time.Time `json:"started"`
 	Updated time.Time `json:"updated"`
+}
+
+// A WorkflowJob is a job of an Actions workflow that has ended. Others of its run may not have.
+type WorkflowJob struct {
+	ID         int64  `json:"id"`
+	RunID      int64  `json:"run_id"`
+	Attempt    int    `json:"run_attempt"` // from 1
+	Name       string `json:"name"`
+	Conclusion string `json:"conclusion"`
 }
 
 // A Comment is a new comment on a pull request.

@@ -53,6 +53,8 @@ func parse(name string, payload []byte) (e Event, err error) {
 		e.Status, err = parseStatus(payload)
 	case name == "workflow_run" && head.Action == "completed":
 		e.WorkflowRun, err = parseWorkflowRun(payload)
+	case name == "workflow_job" && head.Action == "completed":
+		e.WorkflowJob, err = parseWorkflowJob(payload)
 	case name == "issue_comment" && head.Action == "created":
 		e.Comment, err = parseComment(payload)
 	case (name == "pull_request" || name == "pull_request_target") &&
@@ -93,6 +95,20 @@ func parseWorkflowRun(payload []byte) (*WorkflowRun, error) {
 		Event: w.Event, Conclusion: w.Conclusion, Started: w.Started, Updated: w.Updated,
 		HeadSHA: w.HeadSHA, HeadBranch: w.HeadBranch, HeadRepo: w.HeadRepo, Pulls: w.Pulls,
 	}, nil
+}
+
+func parseWorkflowJob(payload []byte) (*WorkflowJob, error) {
+	var body struct {
+		Job WorkflowJob `json:"workflow_job"`
+	}
+	if err := json.Unmarshal(payload, &body); err != nil {
+		return nil, err
+	}
+	if body.Job.ID <= 0 || body.Job.RunID <= 0 {
+		return nil, errors.New("workflow_job.id and run_id are required")
+	}
+	body.Job.Attempt = max(body.Job.Attempt, 1)
+	return &body.Job, nil
 }
 
 // parseComment returns nil for a comment on a plain issue.

@@ -38,7 +38,7 @@ func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, e
 		History: history.None{}, Masker: secret.NewMasker(opts.AllSecrets), Metrics: metrics.New(),
 		Log: opts.Log, Now: opts.Now, DryRun: opts.DryRun, BesideProw: len(opts.Buckets) > 0,
 	}
-	p := source.Prow{InUse: b.BesideProw, DefaultRepo: opts.DefaultRepo, Log: b.Log, Now: b.Now}
+	p := source.Prow{InUse: b.BesideProw, DefaultRepo: opts.DefaultRepo, Log: b.Log}
 
 	g := opts.GitHub
 	client.Endpoints, client.Token, client.AppID, client.AppKey, client.Login, client.Stall = g.Endpoints, g.Token, g.AppID, g.AppKey, g.Login, g.Timeout

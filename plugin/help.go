@@ -16,7 +16,7 @@ func Help() http.Handler {
 		Description: "ci-triage reads the artifacts of a failed job, says in one comment why it failed, " +
 			"labels known issues, and retests the job when that is worth it.",
 		Config: map[string]string{"": "A repository's own rules and retest policy are in .github/ci-triage.yaml on its default branch."},
-		Events: []string{"status", "issue_comment", "pull_request", "workflow_run"},
+		Events: []string{"status", "issue_comment", "pull_request", "workflow_run", "workflow_job"},
 	}
 	for _, e := range command.Catalog {
 		help.AddCommand(pluginhelp.Command{

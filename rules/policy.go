@@ -44,7 +44,7 @@ type RetestPolicy struct {
 // Ignores reports whether the bot is to leave a job alone.
 func (p Policy) Ignores(job string) bool { return anyMatches(p.IgnoreJobs, job) }
 
-// IsGate reports whether a job only sums up other jobs.
+// IsGate reports whether a job is named like one that only sums up other jobs.
 func (p Policy) IsGate(job string) bool { return anyMatches(p.Gates, job) }
 
 // RetestsBranch reports whether failed runs of a branch itself may be retested.
@@ -59,22 +59,22 @@ func anyMatches(patterns []Pattern, text string) bool {
 	})
 }
 
-// commonGates matches a whole name, or its part after "workflow / ". Names that
-// real jobs also have, such as "check", "ci" or "all tests", are left out, since
-// a gate's failure is excused whenever another job has failed.
-const commonGates Pattern = `(?i)(?:^|/ )(?:` +
-	`alls?[-_ ]?(?:green|good|done|clear)|` +
-	`all[-_ ](?:required[-_ ])?(?:jobs|checks|tests|builds)[-_ ](?:have[-_ ]|are[-_ ])?(?:pass(?:ed|ing)?|green|ok|succe(?:ss|ssful|eded)|done|complete(?:d)?)|` +
-	`(?:ci|jobs|checks|tests|build|workflow)[-_ ](?:ok|green|pass(?:ed)?|success|succeeded|done|complete(?:d)?|gate|result|status|required)|` +
-	`required[-_ ](?:status[-_ ])?(?:checks?|jobs)(?:[-_ ](?:pass(?:ed)?|ok))?|` +
-	`(?:merge|final)[-_ ](?:gate(?:keeper)?|status)|conclusion` +
-	`)$`
+// CommonGates matches the names that gates commonly have, whole or after the
+// last slash: a word that sums up, among none but filler words. Any other, as
+// in "quality gate", suggests that the job checks something itself.
+const CommonGates Pattern = `(?i)(?:^|/ ?)(?:alls?[-_ ]?(?:green|good|done|clear)|` +
+	`(?:` + fillerWords + `[-_ ]+)*` + summingWords + `(?:[-_ ]+(?:` + fillerWords + `|` + summingWords + `))*)$`
+
+const (
+	summingWords = `(?:green|pass(?:ed|ing)?|succe(?:ss|ssful|eded)|ok|gate(?:keeper)?|done|completed?|finished|status|results?|conclusion|summary|required)`
+	fillerWords  = `(?:alls?|ci|pr|jobs?|checks?|tests?|builds?|workflow|matrix|merge|final|overall|the|are|have|has|did)`
+)
 
 func defaultPolicy() Policy {
 	return Policy{
 		Comment: CommentAlways,
 		Labels:  true,
-		Gates:   []Pattern{commonGates},
+		Gates:   []Pattern{CommonGates},
 		Retest:  RetestPolicy{Enabled: true, MaxPerJob: 2, MaxPerCommit: 5, Delay: 10 * time.Minute},
 
 		LearnedRetests: true,

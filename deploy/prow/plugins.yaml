@@ -8,4 +8,6 @@ external_plugins:
         - issue_comment
         - pull_request
         - status
-        - workflow_run # only if the repositories use GitHub Actions too
+        # Only if the repositories use GitHub Actions too:
+        - workflow_job
+        - workflow_run

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/publish"
 	"github.com/citriage/ci-triage/internal/reconcile"
@@ -53,7 +54,8 @@ func passUntilSettled(ctx context.Context, bot *reconcile.Bot, r reconcile.Reque
 		switch {
 		case err == nil && result.State != nil && result.State.AwaitsVerdict():
 			again, r.Event.Comment = result.Wake, nil // for its artifacts; the commands have been answered
-		case errors.Is(err, run.ErrUnavailable) && !asked && failures+1 < maxTries:
+		// Just after an event, the API may not know yet what it told of.
+		case (errors.Is(err, run.ErrUnavailable) || errors.Is(err, github.ErrNotFound)) && !asked && failures+1 < maxTries:
 			failures++
 			again = bot.Now().Add(time.Duration(failures) * time.Second)
 		}

@@ -114,6 +114,10 @@ func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address 
 		}
 		judged = append(judged, judgedTarget{t, verdict})
 	}
+	isGate := func(j judgedTarget) bool { return j.gate.Confirmed(j.verdict) }
+	if own := slices.DeleteFunc(slices.Clone(judged), isGate); len(own) > 0 {
+		judged = own
+	}
 	slices.SortStableFunc(judged, func(a, b judgedTarget) int {
 		return verdict.Gravity(b.verdict.Class) - verdict.Gravity(a.verdict.Class)
 	})

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 
+	"github.com/citriage/ci-triage/internal/gate"
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/logarchive"
 	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/rules"
 )
 
 // A target is a run that was named on the command line.
@@ -19,6 +22,7 @@ type target struct {
 	id     string // the same as the server's for this run; empty if the run has no address
 	refs   prow.Refs
 	closer io.Closer // may be nil
+	gate   gate.Suspicion
 	// inArchive marks a job of an Actions run's logs, which shares its path with the others.
 	inArchive bool
 }
@@ -79,24 +83,29 @@ func (p Process) openActions(ctx context.Context, at github.Target, job string, 
 	if err != nil {
 		return nil, inputError{err}
 	}
+	newTarget := func(j *github.JobRun, suspicion gate.Suspicion) *target {
+		return &target{Run: j.Run, id: j.URL, refs: prow.Refs{Repo: at.Repo}, closer: j, gate: suspicion}
+	}
+	var targets []*target
 	one, err := client.OpenTarget(ctx, at, job)
-	jobs := []*github.JobRun{one}
-	if errors.Is(err, github.ErrWhichJob) && several && job == "" {
-		jobs, err = openFailedJobs(ctx, client.Repo(at.Repo), at)
+	if err == nil {
+		targets = append(targets, newTarget(one, gate.Suspicion{}))
+	} else if errors.Is(err, github.ErrWhichJob) && job == "" {
+		whichJob := err
+		if targets, err = openFailedJobs(ctx, client.Repo(at.Repo), at, newTarget); err == nil && !several {
+			// Where one job must be chosen unread, a likely gate is not it.
+			if targets = slices.DeleteFunc(targets, func(t *target) bool { return t.gate.Raised }); len(targets) != 1 {
+				err = whichJob
+			}
+		}
 	}
 	if errors.Is(err, github.ErrWhichJob) || errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused) {
 		return nil, inputError{err}
-	} else if err != nil {
-		return nil, err
 	}
-	var targets []*target
-	for _, j := range jobs {
-		targets = append(targets, &target{Run: j.Run, id: j.URL, refs: prow.Refs{Repo: at.Repo}, closer: j})
-	}
-	return targets, nil
+	return targets, err
 }
 
-func openFailedJobs(ctx context.Context, repo *github.Repo, at github.Target) ([]*github.JobRun, error) {
+func openFailedJobs(ctx context.Context, repo *github.Repo, at github.Target, newTarget func(*github.JobRun, gate.Suspicion) *target) ([]*target, error) {
 	workflow, err := repo.WorkflowRun(ctx, at.RunID, at.Attempt)
 	if err != nil {
 		return nil, err
@@ -105,13 +114,14 @@ func openFailedJobs(ctx context.Context, repo *github.Repo, at github.Target) ([
 	if err != nil {
 		return nil, err
 	}
-	var opened []*github.JobRun
-	for _, job := range github.SortJobs(jobs, nil).Failed {
-		j, err := repo.OpenJob(ctx, workflow, job, jobs)
+	var opened []*target
+	attempt, opener := github.SortJobs(jobs), repo.JobOpener(workflow, jobs)
+	for _, job := range attempt.Failed {
+		j, err := opener.Open(ctx, job)
 		if err != nil {
 			return nil, err
 		}
-		opened = append(opened, j)
+		opened = append(opened, newTarget(j, attempt.SuspectGate(rules.Policy{}, job)))
 	}
 	if len(opened) == 0 {
 		return nil, errors.New("the run was started again while it was being read")

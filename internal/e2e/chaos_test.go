@@ -93,7 +93,7 @@ func (s story) check() {
 func (w *world) failOneInFive(d *dice) {
 	faults := []githubtest.Fault{
 		githubtest.ServerError, githubtest.ServerError, githubtest.LateError, githubtest.LateError, githubtest.LostReply, githubtest.LostReply,
-		githubtest.CutReply, githubtest.Stall, githubtest.RateLimit, githubtest.SecondaryLimit,
+		githubtest.LateWrite, githubtest.LateWrite, githubtest.CutReply, githubtest.Stall, githubtest.RateLimit, githubtest.SecondaryLimit,
 	}
 	w.github.SetFault(func(githubtest.Call) githubtest.Fault {
 		if d.roll(5) > 0 {
@@ -166,6 +166,8 @@ func chaos(t *testing.T, database string, replicas int) {
 			t.Fatal("the queue never emptied")
 		}
 	}
+	eventually(t, "the last late write has landed", func() bool { return w.github.Land() == 0 })
+	equal(t, "duplicates removed", w.calls("DELETE", "/comments/{comment_id}"), nil)
 	for _, s := range stories {
 		s.check()
 	}

@@ -113,8 +113,8 @@ func TestLastPassCostsFourCallsAndAStrongVerdictNone(t *testing.T) {
 		// What is written depends on the class.
 		return len(slices.DeleteFunc(s.github.TakeCalls(), func(c githubtest.Call) bool { return c.Route == "storage" || c.Writes() }))
 	}
-	equal(t, "reads for a strong verdict", calls(githubtest.Failed("a", compileLog)), 9)
-	equal(t, "reads for a weak one", calls(githubtest.Failed("a", noisyLog)), 9+4)
+	equal(t, "reads for a strong verdict", calls(githubtest.Failed("a", compileLog)), 10)
+	equal(t, "reads for a weak one", calls(githubtest.Failed("a", noisyLog)), 10+4)
 	equal(t, "further reads for two weak ones",
 		calls(githubtest.Failed("a", noisyLog), githubtest.Failed("b", noisyLog))-calls(githubtest.Failed("a", compileLog), githubtest.Failed("b", compileLog)), 5)
 

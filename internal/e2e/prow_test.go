@@ -285,7 +285,7 @@ func TestUsualFailureCostsSixCallsAndAHealthyPassNone(t *testing.T) {
 	p.retested("e2e")
 }
 
-func TestFailedActionsJobCostsTenCalls(t *testing.T) {
+func TestFailedActionsJobCostsElevenCalls(t *testing.T) {
 	s := start(t)
 	p := s.open(githubtest.PullSpec{})
 	s.send(p.Push(), p.Say(maintainer, "/ci-triage"))
@@ -293,7 +293,7 @@ func TestFailedActionsJobCostsTenCalls(t *testing.T) {
 	failed := p.Run("CI", githubtest.Failed("e2e", quotaLog)).Event()
 	s.send(failed)
 	calls := slices.DeleteFunc(s.github.TakeCalls(), func(c githubtest.Call) bool { return c.Route == "storage" })
-	equal(t, fmt.Sprintf("calls, with one for Prow's statuses: %v", calls), len(calls), 11)
+	equal(t, fmt.Sprintf("calls, with one for Prow's statuses: %v", calls), len(calls), 12)
 
 	s.send(failed)
 	equal(t, "calls for the same event again", s.github.TakeCalls(), nil)

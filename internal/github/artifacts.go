@@ -47,9 +47,9 @@ type artifacts struct {
 	run     WorkflowRun
 	job     Job
 	attempt []Job
+	uploads *uploadList
 
 	mu       sync.Mutex
-	listed   bool
 	all      []artifact // of the whole run
 	receipts *receipts
 	unpacked map[int64]*bundle
@@ -141,20 +141,40 @@ func (a *artifacts) open(ctx context.Context, name string) (io.ReadCloser, error
 	return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 }
 
-func (a *artifacts) list(ctx context.Context) error {
-	if a.listed {
-		return nil
+func (a *artifacts) list(ctx context.Context) (err error) {
+	if a.unpacked == nil {
+		a.unpacked = map[int64]*bundle{}
+	}
+	a.all, err = a.uploads.get(ctx)
+	return err
+}
+
+// An uploadList is the artifacts of a workflow run, listed once.
+type uploadList struct {
+	repo *Repo
+	run  int64
+
+	mu     sync.Mutex
+	listed bool
+	all    []artifact
+}
+
+func (u *uploadList) get(ctx context.Context) ([]artifact, error) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.listed {
+		return u.all, nil
 	}
 	var all []artifact
-	err := list(ctx, a.repo, get("/actions/runs/{id}/artifacts", a.run.ID), func(page gogithub.ArtifactList) bool {
+	err := list(ctx, u.repo, get("/actions/runs/{id}/artifacts", u.run), func(page gogithub.ArtifactList) bool {
 		all = appendConverted(all, page.Artifacts, newArtifact)
 		return true
 	})
 	if err != nil && !errors.Is(err, ErrNotFound) {
-		return fmt.Errorf("listing artifacts: %w", err)
+		return nil, fmt.Errorf("listing artifacts: %w", err)
 	}
-	a.all, a.listed, a.unpacked = all, true, map[int64]*bundle{}
-	return nil
+	u.all, u.listed = all, true
+	return all, nil
 }
 
 // fetch returns an artifact's content, or nil if this job did not upload it.

@@ -4,30 +4,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
-)
 
-// maxGateTime is the longest that a job may take and still be taken for a gate
-// without being listed as one. A gate only looks at results.
-const maxGateTime = 2 * time.Minute
+	"github.com/citriage/ci-triage/internal/gate"
+	"github.com/citriage/ci-triage/rules"
+)
 
 // An Attempt is the jobs of one attempt of a workflow run, by how they ended.
 type Attempt struct {
 	Failed    []Job // with those that timed out
-	Gates     []Job // failed only because others did not pass
 	Cancelled []Job // by fail-fast, a newer push or a person: not failures
 	Passed    []Job
 	Skipped   []Job
 	Running   []Job // or waiting to run
 }
 
-// SortJobs sorts the jobs of an attempt. listed, which may be nil, reports
-// whether the rules name a job as a gate; common gates are recognised anyway.
-// A gate that failed although nothing before it went wrong counts as Failed.
-func SortJobs(jobs []Job, listed func(name string) bool) Attempt {
+// SortJobs sorts the jobs of an attempt.
+func SortJobs(jobs []Job) Attempt {
 	var a Attempt
-	var gates []Job
 	for _, job := range jobs {
 		switch {
 		case job.Conclusion == "":
@@ -40,22 +34,34 @@ func SortJobs(jobs []Job, listed func(name string) bool) Attempt {
 			a.Failed = append(a.Failed, job)
 		case job.Conclusion == "cancelled":
 			a.Cancelled = append(a.Cancelled, job)
-		case listed != nil && listed(job.Name), job.looksLikeGate():
-			gates = append(gates, job)
 		default: // the set of conclusions is open, and a new one is not excused
 			a.Failed = append(a.Failed, job)
 		}
 	}
-	slices.SortStableFunc(gates, func(a, b Job) int { return a.Finished.Compare(b.Finished) })
-	for _, gate := range gates {
-		endedBefore := func(other Job) bool { return !other.Finished.After(gate.Finished) }
-		if slices.ContainsFunc(a.Failed, endedBefore) || slices.ContainsFunc(a.Cancelled, endedBefore) {
-			a.Gates = append(a.Gates, gate)
-		} else {
-			a.Failed = append(a.Failed, gate)
-		}
-	}
 	return a
+}
+
+// All returns every job of the attempt.
+func (a Attempt) All() []Job {
+	return slices.Concat(a.Failed, a.Cancelled, a.Passed, a.Skipped, a.Running)
+}
+
+// SuspectGate says whether a failed job may be a gate. It is none if nothing
+// went wrong before it ended, or if it ran out of time.
+func (a Attempt) SuspectGate(policy rules.Policy, job Job) gate.Suspicion {
+	byName := func(j Job) gate.Job { return gate.Job{Names: []string{j.Name}, FailedSteps: j.failedSteps()} }
+	wentWrongBefore := func(other Job) bool {
+		// Of two that ended together, each would otherwise hide the other.
+		return other.Finished.Before(job.Finished) || other.Finished.Equal(job.Finished) && !gate.Suspect(policy, byName(other)).Raised
+	}
+	if job.timedOut() || !slices.ContainsFunc(slices.Concat(a.Failed, a.Cancelled), wentWrongBefore) {
+		return gate.Suspicion{}
+	}
+	described := byName(job)
+	for _, other := range a.All() {
+		described.Others = append(described.Others, other.Name)
+	}
+	return gate.Suspect(policy, described)
 }
 
 func (j Job) passed() bool { return j.Conclusion == "success" || j.Conclusion == "neutral" }
@@ -67,43 +73,6 @@ var outOfTime = regexp.MustCompile(`has exceeded the maximum execution time|was 
 func (j Job) timedOut() bool {
 	return j.Conclusion == "timed_out" ||
 		j.Conclusion == "cancelled" && slices.ContainsFunc(j.Annotations, outOfTime.MatchString)
-}
-
-// gateStep matches the names of steps that do nothing but look at other jobs.
-var gateStep = regexp.MustCompile(`(?i)\balls-green\b|\b(needed|required|dependent|upstream) jobs\b|` +
-	`\bjobs? (status|statuses|results?|(have |has )?(failed|passed|succeeded))\b`)
-
-// looksLikeGate goes by names and brevity: the API does not show what a job needs.
-func (j Job) looksLikeGate() bool {
-	if j.took() > maxGateTime || j.matrix() != j.Name {
-		return false
-	}
-	// A job of a reusable workflow is named "caller / job".
-	name := j.Name[strings.LastIndex(j.Name, "/")+1:]
-	failed := j.failedSteps()
-	return isGateName(name) || len(failed) == 1 && gateStep.MatchString(failed[0])
-}
-
-// The words of a gate's name. Any other word, as in "quality gate" or "license
-// status", suggests that the job checks something itself.
-var (
-	summingWords = strings.Fields(`green pass passed passing success successful succeeded ok gate gatekeeper
-		done complete completed finished status result results conclusion summary required`)
-	fillerWords = strings.Fields(`all alls ci pr job jobs check checks test tests build builds workflow matrix
-		merge final overall the are have has did`)
-)
-
-func isGateName(name string) bool {
-	sums := false
-	for _, word := range words(name) {
-		switch {
-		case slices.Contains(summingWords, word):
-			sums = true
-		case !slices.Contains(fillerWords, word):
-			return false
-		}
-	}
-	return sums
 }
 
 // words returns the runs of letters and digits in a name, in lower case.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/github/githubtest"
+	"github.com/citriage/ci-triage/rules"
 )
 
 func names(jobs []github.Job) []string {
@@ -28,17 +29,15 @@ func TestSortJobs(t *testing.T) {
 	_, jobs := w.jobs(t, w.pull.Run("CI",
 		githubtest.Failed("test (1)", ""), githubtest.Cancelled("test (2)"), githubtest.Superseded("docs"),
 		githubtest.TimedOut("e2e", ""), githubtest.Lost("build"), githubtest.Passed("lint"),
-		githubtest.Job{Name: "deploy", Conclusion: "skipped"}, githubtest.Job{Name: "odd", Conclusion: "new_kind"},
-		githubtest.Gate("All jobs passed", "test (1)"), githubtest.Gate("bors", "e2e")))
-	sorted := github.SortJobs(jobs, func(name string) bool { return name == "bors" })
+		githubtest.Job{Name: "deploy", Conclusion: "skipped"}, githubtest.Job{Name: "odd", Conclusion: "new_kind"}))
+	sorted := github.SortJobs(jobs)
 	equal(t, "failed", names(sorted.Failed), []string{"test (1)", "e2e", "build", "odd"})
-	equal(t, "gates", names(sorted.Gates), []string{"All jobs passed", "bors"})
 	equal(t, "cancelled", names(sorted.Cancelled), []string{"test (2)", "docs"})
 	equal(t, "passed", names(sorted.Passed), []string{"lint"})
 	equal(t, "skipped", names(sorted.Skipped), []string{"deploy"})
 
 	_, jobs = w.jobs(t, w.pull.Start("CI", githubtest.Passed("lint")))
-	equal(t, "running", names(github.SortJobs(jobs, nil).Running), []string{"lint"})
+	equal(t, "running", names(github.SortJobs(jobs).Running), []string{"lint"})
 }
 
 func TestGates(t *testing.T) {
@@ -50,20 +49,15 @@ func TestGates(t *testing.T) {
 	}
 	flake := job("test", "failure", "Test", 0, 100)
 	after := func(name, step string) github.Job { return job(name, "failure", step, 101, 105) }
-	isGate := func(jobs ...github.Job) bool { return len(github.SortJobs(jobs, nil).Gates) == 1 }
+	isGate := func(jobs ...github.Job) bool {
+		return github.SortJobs(jobs).SuspectGate(rules.Policy{}, jobs[1]).Raised
+	}
 
-	for _, name := range []string{"all-green", "CI success", "ci-ok", "gate", "Required checks", "conclusion", "ci / all_tests_passed", "Test results"} {
-		equal(t, name, isGate(flake, after(name, "Run exit 1")), true)
-	}
-	for _, name := range []string{"lint", "check", "all", "Quality gate", "license status", "smoke tests", "test (ok)/x", "tests (complete, 1)", "test (summary)"} {
-		equal(t, name, isGate(flake, after(name, "Run exit 1")), false)
-	}
-	equal(t, "by its step", isGate(flake, after("check", "Run re-actors/alls-green@release/v1")), true)
-	equal(t, "a step that tests jobs", isGate(flake, after("scheduler", "Test all jobs")), false)
+	equal(t, "after a failed job", isGate(flake, after("all-green", "")), true)
+	equal(t, "beside another gate", isGate(after("ci-ok", ""), after("all-green", "")), false)
 	equal(t, "after a cancelled job", isGate(job("test", "cancelled", "Test", 0, 100), after("all-green", "")), true)
 	equal(t, "alone", isGate(job("test", "success", "Test", 0, 100), after("all-green", "")), false)
 	equal(t, "before the failure", isGate(flake, job("all-green", "failure", "", 0, 5)), false)
-	equal(t, "slow", isGate(flake, job("all-green", "failure", "", 101, 900)), false)
 }
 
 func TestHugeMatrixCostsFewCalls(t *testing.T) {
@@ -73,6 +67,6 @@ func TestHugeMatrixCostsFewCalls(t *testing.T) {
 		legs = append(legs, githubtest.Cancelled(fmt.Sprintf("test (%d)", i+1)))
 	}
 	_, jobs := w.jobs(t, w.pull.Run("CI", append(legs, githubtest.TimedOut("e2e (a)", ""), githubtest.TimedOut("e2e (b)", ""))...))
-	equal(t, "failed", names(github.SortJobs(jobs, nil).Failed), []string{"test (0)", "e2e (a)", "e2e (b)"})
+	equal(t, "failed", names(github.SortJobs(jobs).Failed), []string{"test (0)", "e2e (a)", "e2e (b)"})
 	equal(t, "calls: the run, 3 pages, 16 legs and 2 timeouts", len(w.gh.Calls()), 22)
 }

@@ -56,3 +56,8 @@ func (r *Repo) writeComment(ctx context.Context, q request, body string) (Commen
 func (r *Repo) ThumbsUp(ctx context.Context, commentID int64) error {
 	return r.write(ctx, post("/issues/comments/{id}/reactions", commentID), gogithub.Reaction{Content: new("+1")}, nil)
 }
+
+// DeleteComment removes a comment.
+func (r *Repo) DeleteComment(ctx context.Context, id int64) error {
+	return r.write(ctx, remove("/issues/comments/{id}", id), nil, nil)
+}

@@ -51,14 +51,34 @@ type JobRun struct {
 func (j *JobRun) LogMissing() bool { return j.files.logMissing.Load() }
 
 // Close discards the artifacts that were downloaded.
-func (j *JobRun) Close() error { return j.files.artifacts.close() }
+func (j *JobRun) Close() error {
+	if ahead := j.files.ahead.Swap(nil); ahead != nil && ahead.err == nil {
+		ahead.log.Close()
+	}
+	return j.files.artifacts.close()
+}
 
-// OpenJob returns a job of w's attempt as evidence, at the cost of one call for
-// its annotations. attempt is all jobs of the attempt, which is needed to tell
-// whose an artifact is; if it is nil they are listed when that arises.
-func (r *Repo) OpenJob(ctx context.Context, w WorkflowRun, job Job, attempt []Job) (*JobRun, error) {
+// A JobOpener opens jobs of one attempt, and lists the run's artifacts once for them all.
+type JobOpener struct {
+	repo    *Repo
+	run     WorkflowRun
+	attempt []Job
+	uploads *uploadList
+	// SpareAnnotations leaves them unread where they only repeat the errors in the job's log.
+	SpareAnnotations bool
+}
+
+// JobOpener returns an opener for w's attempt. Its jobs are needed to tell whose
+// an artifact is; if they are nil they are listed when that arises.
+func (r *Repo) JobOpener(w WorkflowRun, attempt []Job) JobOpener {
+	return JobOpener{repo: r, run: w, attempt: attempt, uploads: &uploadList{repo: r, run: w.ID}}
+}
+
+// Open returns a job as evidence, at the cost of at most one call for its annotations.
+func (o JobOpener) Open(ctx context.Context, job Job) (*JobRun, error) {
+	r, w := o.repo, o.run
 	files := &jobFiles{repo: r, jobID: job.ID}
-	files.artifacts = &artifacts{repo: r, run: w, job: job, attempt: attempt}
+	files.artifacts = &artifacts{repo: r, run: w, job: job, attempt: o.attempt, uploads: o.uploads}
 	page := cmp.Or(job.URL, w.URL)
 	evidence := &run.Run{
 		Job:         job.Name,
@@ -72,6 +92,12 @@ func (r *Repo) OpenJob(ctx context.Context, w WorkflowRun, job Job, attempt []Jo
 		Files:       files,
 		// GitHub numbers lines within a step, and the log does not mark all steps.
 		Link: func(string, int) string { return page },
+	}
+	if o.SpareAnnotations && job.endedByAStep() {
+		log, err := r.jobLog(ctx, job.ID)
+		if files.ahead.Store(&openedLog{log, err}); !errors.Is(err, ErrNotFound) {
+			return &JobRun{evidence, files}, nil
+		}
 	}
 	if job.Annotations == nil && evidence.Result == run.Failed {
 		var err error
@@ -87,7 +113,7 @@ func (r *Repo) OpenJob(ctx context.Context, w WorkflowRun, job Job, attempt []Jo
 }
 
 func (j Job) result() run.Result {
-	switch sorted := SortJobs([]Job{j}, nil); {
+	switch sorted := SortJobs([]Job{j}); {
 	case len(sorted.Failed) > 0:
 		return run.Failed
 	case len(sorted.Passed) > 0:
@@ -102,7 +128,13 @@ type jobFiles struct {
 	repo       *Repo
 	jobID      int64
 	logMissing atomic.Bool
+	ahead      atomic.Pointer[openedLog] // asked for before its first Open
 	artifacts  *artifacts
+}
+
+type openedLog struct {
+	log io.ReadCloser
+	err error
 }
 
 func (f *jobFiles) Glob(ctx context.Context, pattern string) ([]string, error) {
@@ -121,12 +153,16 @@ func (f *jobFiles) Open(ctx context.Context, name string) (io.ReadCloser, error)
 	if name != logName {
 		return f.artifacts.open(ctx, name)
 	}
-	log, err := f.repo.jobLog(ctx, f.jobID)
-	f.logMissing.Store(errors.Is(err, ErrNotFound))
-	if errors.Is(err, ErrNotFound) {
+	opened := f.ahead.Swap(nil)
+	if opened == nil {
+		opened = &openedLog{}
+		opened.log, opened.err = f.repo.jobLog(ctx, f.jobID)
+	}
+	missing := errors.Is(opened.err, ErrNotFound)
+	if f.logMissing.Store(missing); missing {
 		return nil, fmt.Errorf("GitHub has no log of this job: %w", fs.ErrNotExist)
 	}
-	return log, err
+	return opened.log, opened.err
 }
 
 func (r *Repo) jobLog(ctx context.Context, jobID int64) (io.ReadCloser, error) {

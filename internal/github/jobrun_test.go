@@ -19,7 +19,7 @@ import (
 func (w *world) open(t *testing.T, ci *githubtest.Run, name string) *github.JobRun {
 	t.Helper()
 	attempt, jobs := w.jobs(t, ci)
-	job := must(w.repo.OpenJob(t.Context(), attempt, jobs[slices.Index(names(jobs), name)], jobs))
+	job := must(w.repo.JobOpener(attempt, jobs).Open(t.Context(), jobs[slices.Index(names(jobs), name)]))
 	t.Cleanup(func() { is(t, job.Close(), nil) })
 	w.gh.TakeCalls()
 	return job
@@ -91,7 +91,7 @@ func TestDownloadThatStallsMidwayEnds(t *testing.T) {
 		<-req.Context().Done()
 	})
 	w := simpleWorld(t, impatient, func(o *github.Options) { o.Endpoints = []string{endpoint} })
-	job := must(w.repo.OpenJob(t.Context(), github.WorkflowRun{}, github.Job{ID: 1}, nil))
+	job := must(w.repo.JobOpener(github.WorkflowRun{}, nil).Open(t.Context(), github.Job{ID: 1}))
 	text, err := readAll(job.Files.Open(t.Context(), "job.log"))
 	equal(t, "text", text, "the start\n")
 	is(t, err, run.ErrUnavailable)

@@ -47,10 +47,19 @@ func newJob(j *gogithub.WorkflowJob) Job {
 
 func (j Job) took() time.Duration { return j.Finished.Sub(j.Started) }
 
-// matrix returns the name that the legs of a matrix share, unless the workflow names them itself.
-func (j Job) matrix() string {
-	name, _, _ := strings.Cut(j.Name, " (")
+// Matrix returns the name that the legs of a matrix share, unless the workflow names them itself.
+func Matrix(job string) string {
+	name, _, _ := strings.Cut(job, " (")
 	return name
+}
+
+func (j Job) matrix() string { return Matrix(j.Name) }
+
+// endedByAStep reports whether the job failed in the ordinary way: a step did,
+// and the runner lived to finish the others.
+func (j Job) endedByAStep() bool {
+	cutOff := func(s Step) bool { return !slices.Contains([]string{"success", "failure", "skipped"}, s.Conclusion) }
+	return j.Conclusion == "failure" && len(j.failedSteps()) > 0 && !slices.ContainsFunc(j.Steps, cutOff)
 }
 
 // failedSteps returns the steps that failed, or else the one that was cut off.

@@ -110,7 +110,7 @@ func (r *Repo) openTarget(ctx context.Context, t Target, name string) (*JobRun, 
 	if err != nil {
 		return nil, err
 	}
-	return r.OpenJob(ctx, w, job, jobs)
+	return r.JobOpener(w, jobs).Open(ctx, job)
 }
 
 func (r *Repo) openJobByID(ctx context.Context, t Target) (*JobRun, error) {
@@ -123,7 +123,7 @@ func (r *Repo) openJobByID(ctx context.Context, t Target) (*JobRun, error) {
 		return nil, err
 	}
 	w := WorkflowRun{ID: t.RunID, Attempt: cmp.Or(int(reply.GetRunAttempt()), t.Attempt, 1), Updated: jobs[0].Finished}
-	return r.OpenJob(ctx, w, jobs[0], nil)
+	return r.JobOpener(w, nil).Open(ctx, jobs[0])
 }
 
 func chooseJob(jobs []Job, name string) (Job, error) {
@@ -135,7 +135,7 @@ func chooseJob(jobs []Job, name string) (Job, error) {
 		}
 		return Job{}, fmt.Errorf("the run has no job %q, only %s: %w", name, jobNames(jobs), ErrWhichJob)
 	}
-	sorted := SortJobs(jobs, nil)
+	sorted := SortJobs(jobs)
 	if len(sorted.Failed) > 1 {
 		return Job{}, fmt.Errorf("%d jobs failed, %s: %w", len(sorted.Failed), jobNames(sorted.Failed), ErrWhichJob)
 	}

@@ -87,12 +87,12 @@ func TestOpenTarget(t *testing.T) {
 	equal(t, "by name", must(open(ci.URL, "E2E")).Job, "e2e")
 	is(t, errorOf(open(ci.URL, "typo")), github.ErrWhichJob)
 	_, err := open(ci.URL, "")
-	if is(t, err, github.ErrWhichJob); !strings.Contains(fmt.Sprint(err), `"unit", "e2e":`) {
+	if is(t, err, github.ErrWhichJob); !strings.Contains(fmt.Sprint(err), `"unit", "e2e", "all-green":`) {
 		t.Errorf("the jobs are not listed: %v", err)
 	}
 
 	ci.RerunFailed()
-	ci.Finish(githubtest.Failed("unit", ""), githubtest.Gate("all-green"))
+	ci.Finish(githubtest.Failed("unit", ""))
 	ci.RerunFailed()
 	ci.Finish()
 	equal(t, "the one that failed", must(open(ci.URL+"/attempts/2", "")).Job, "unit")

@@ -11,7 +11,6 @@ import (
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/source"
 	"github.com/citriage/ci-triage/internal/store"
-	"github.com/citriage/ci-triage/rules"
 )
 
 // A Recorder adds to history the runs that no pass will: those that passed, and
@@ -27,10 +26,7 @@ type Recorder struct {
 
 // Record adds the runs that an event tells of.
 func (r Recorder) Record(ctx context.Context, news source.News) error {
-	news.Policy = func(ctx context.Context) (rules.Policy, error) {
-		edition, err := r.Rules.For(ctx, news.Repo, news.Received)
-		return edition.Policy, err
-	}
+	news.Rules = func(ctx context.Context) (rulebook.Edition, error) { return r.Rules.For(ctx, news.Repo, news.Received) }
 	for _, system := range r.Systems {
 		runs, err := system.Ended(ctx, news)
 		if errors.Is(err, source.ErrNotYet) {
@@ -41,7 +37,7 @@ func (r Recorder) Record(ctx context.Context, news source.News) error {
 		}
 		for _, ended := range runs {
 			record, err := r.read(ctx, news, ended)
-			if err == nil {
+			if err == nil && (record.Verdict == nil || !ended.Gate.Confirmed(record.Verdict)) {
 				err = r.Store.Record(ctx, record)
 			}
 			if err != nil {
@@ -76,7 +72,7 @@ func (r Recorder) read(ctx context.Context, news source.News, ended source.Ended
 	}
 	edition := r.Rules.Operator()
 	if !ended.Unclaimed {
-		if edition, err = r.Rules.For(ctx, news.Repo, news.Received); err != nil {
+		if edition, err = news.Rules(ctx); err != nil {
 			return record, err
 		}
 	}

@@ -15,7 +15,8 @@ import (
 )
 
 // LandingTime is how long a write whose reply was lost is given to show up.
-const LandingTime = 3 * time.Second
+// GitHub works on a request for up to 10 seconds, and its lists lag a little.
+const LandingTime = 15 * time.Second
 
 // A Table is the pull request's one comment, as it should be.
 type Table struct {
@@ -102,9 +103,7 @@ func (t *Thread) createTable(ctx context.Context, table Table) (pull.Comment, er
 	}
 	created, err := t.Repo.CreateComment(ctx, t.Number, table.Body)
 	switch {
-	case errors.Is(err, github.ErrDoubtful):
-		return pull.Comment{Creating: table.Now()}, err // the wait for it to land starts now
-	case err != nil && ctx.Err() != nil:
+	case errors.Is(err, github.ErrDoubtful), err != nil && ctx.Err() != nil:
 		return creating, err
 	case err != nil:
 		return pull.Comment{}, err

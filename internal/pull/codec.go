@@ -10,6 +10,9 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 // version is the format of a stored State. Raise it only for a change that an
@@ -47,17 +50,68 @@ func Decode(data []byte) (*State, error) {
 	return &s, nil
 }
 
-// Pack returns the state as a comment keeps it: only what the API cannot tell
-// again, in letters, digits, + and /. Verdicts are left out, so nobody can
-// forge one by editing the comment.
+// Pack returns the state as a comment keeps it, in letters, digits, + and /. It
+// leaves out what the API can tell again cheaply, and any verdict that asks for
+// a retest, so nobody can forge one by editing the comment.
 func (s State) Pack() (string, error) {
 	s.forgetWhatTheAPIKnows()
+	for _, job := range s.Jobs {
+		job.Verdict = relinked(job.Verdict, job.URL, ownPage)
+	}
 	text, err := s.pack()
+	if len(text) > maxPacked { // the runs are read again
+		for _, job := range s.Jobs {
+			job.Verdict = nil
+		}
+		text, err = s.pack()
+	}
 	if len(text) > maxPacked { // failing jobs are found again; only the rows of passed ones are lost
 		s.Jobs = slices.DeleteFunc(s.Jobs, func(j *Job) bool { return j.Mark == nil })
 		return s.pack()
 	}
 	return text, err
+}
+
+// ownPage stands for a job's address in its packed verdict, so that the verdicts
+// of a matrix's legs are alike and take the room of one.
+const ownPage = "."
+
+// relinked returns a copy of v in which one address is replaced by another.
+func relinked(v *verdict.Verdict, from, to string) *verdict.Verdict {
+	if v == nil || from == "" {
+		return v
+	}
+	swap := func(address string) string {
+		if address == from {
+			return to
+		}
+		return address
+	}
+	relink := func(lines ...run.Line) []run.Line {
+		lines = slices.Clone(lines)
+		for i := range lines {
+			lines[i].URL = swap(lines[i].URL)
+		}
+		return lines
+	}
+	c := *v
+	c.URL = swap(c.URL)
+	if c.Cause != nil {
+		c.Cause = &relink(*c.Cause)[0]
+	}
+	c.Failures = slices.Clone(c.Failures)
+	for i := range c.Failures {
+		f := &c.Failures[i]
+		f.Log.URL, f.Errors = swap(f.Log.URL), slices.Clone(f.Errors)
+		for i := range f.Errors {
+			f.Errors[i].Log.URL = swap(f.Errors[i].Log.URL)
+		}
+	}
+	c.Excerpt, c.Findings = relink(c.Excerpt...), slices.Clone(c.Findings)
+	for i := range c.Findings {
+		c.Findings[i].Evidence = relink(c.Findings[i].Evidence...)
+	}
+	return &c
 }
 
 func (s State) pack() (string, error) {
@@ -87,16 +141,24 @@ func Unpack(text string) (*State, error) {
 		return nil, err
 	}
 	s.forgetWhatTheAPIKnows()
+	for _, job := range s.Jobs {
+		job.Verdict = relinked(job.Verdict, ownPage, job.URL)
+	}
 	return s, nil
 }
 
 // forgetWhatTheAPIKnows changes s, but nothing that a copy of s shares with it.
 func (s *State) forgetWhatTheAPIKnows() {
-	s.Examined, s.Answered, s.Proposal, s.Unfinished, s.Comment = nil, nil, nil, false, Comment{}
+	s.Examined, s.Answered, s.Unfinished, s.Comment, s.Doubted = nil, nil, false, Comment{}, time.Time{}
+	if s.Proposal != nil && s.Proposal.File != "" {
+		s.Proposal = nil
+	}
 	s.Jobs = slices.Clone(s.Jobs)
 	for i, job := range s.Jobs {
 		slim := *job
-		slim.Verdict, slim.Waiting = nil, time.Time{}
+		if job.Over() || !job.Waiting.IsZero() || job.Verdict != nil && (job.Verdict.Retest || !job.Verdict.Complete) {
+			slim.Verdict, slim.Waiting = nil, time.Time{}
+		}
 		s.Jobs[i] = &slim
 	}
 	s.Retests = slices.DeleteFunc(slices.Clone(s.Retests), func(r Retest) bool { return r.Head != s.Head || r.Outcome == Intended })

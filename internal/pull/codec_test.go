@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -59,20 +60,19 @@ func TestCommentKeepsOnlyWhatTheAPICannotTell(t *testing.T) {
 	}
 }
 
-func TestVerdictAddsOnlyItsHeadlineToAComment(t *testing.T) {
-	packed := func(v verdict.Verdict) string {
-		v.Cause = &run.Line{Text: "timed out"}
-		job := &Job{Key: "unit", Prow: &ProwRun{}}
-		job.SetVerdict(&v)
-		text, err := State{Jobs: []*Job{job}}.Pack()
-		if err != nil {
-			t.Fatal(err)
+func TestCommentKeepsVerdictsThatAskForNoRetest(t *testing.T) {
+	const page = "https://ci.example/1"
+	line := run.Line{Text: "timed out", URL: page}
+	kept := verdict.Verdict{URL: page, Complete: true, Cause: &line, Excerpt: []run.Line{line}, Findings: []verdict.Finding{{Evidence: []run.Line{line}}}}
+	for want, v := range map[*verdict.Verdict]verdict.Verdict{&kept: kept, nil: {Complete: true, Retest: true}} {
+		// Packed as by a forger, with nothing left out.
+		state := State{Jobs: []*Job{{Key: "unit", URL: page, Standing: Failing, Prow: &ProwRun{}, Verdict: &v}}}
+		for _, pack := range []func() (string, error){state.Pack, state.pack} {
+			text, _ := pack()
+			if got, err := Unpack(text); err != nil || !reflect.DeepEqual(got.Jobs[0].Verdict, want) {
+				t.Errorf("%+v is unpacked as %+v (%v)", v, got.Jobs[0].Verdict, err)
+			}
 		}
-		return text
-	}
-	failure := verdict.Failure{Name: "TestRace", Suite: "cache", Message: "timed out", Location: verdict.Location{File: "cache_test.go", Line: 7}, Fingerprint: "0123456789ab"}
-	if full, bare := packed(verdict.Verdict{Fingerprint: "ba9876543210", Failures: []verdict.Failure{failure}}), packed(verdict.Verdict{}); full != bare {
-		t.Errorf("the state is %s, and without the failures %s", full, bare)
 	}
 }
 

@@ -22,7 +22,10 @@ type Job struct {
 	Record   string    `json:"record,omitempty"`
 	Finished time.Time `json:"finished,omitzero"`
 	Optional bool      `json:"optional,omitempty"`
-	Gate     bool      `json:"gate,omitempty"`
+	// SumsUp says that the job is a gate, whose output shows no failure of its own.
+	SumsUp bool `json:"sums_up,omitempty"`
+	// Gate is set in the states of earlier releases, which went by the name alone.
+	Gate bool `json:"gate,omitempty"`
 	// Ignored jobs get no row, but a rerun must still not sweep them up.
 	Ignored bool `json:"ignored,omitempty"`
 
@@ -72,6 +75,8 @@ type ActionsRun struct {
 	Started    time.Time `json:"started,omitzero"`
 	Ended      time.Time `json:"ended,omitzero"` // like Started, by the runner's clock
 	MergeQueue bool      `json:"merge_queue,omitempty"`
+	// Unfinished says that other jobs of the run were still going, so it cannot be rerun yet.
+	Unfinished bool `json:"unfinished,omitempty"`
 }
 
 // A Request is a person's wish to retest a job now. The zero value is none.

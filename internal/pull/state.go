@@ -41,6 +41,8 @@ type State struct {
 	// Unfinished says that the last pass did not get to the end of its writes.
 	Unfinished bool    `json:"unfinished,omitempty"`
 	Comment    Comment `json:"comment,omitzero"`
+	// Doubted is when a write last failed in such a way that it may yet land.
+	Doubted time.Time `json:"doubted,omitzero"`
 }
 
 // An Attempt names one attempt of a workflow run.
@@ -159,13 +161,13 @@ func (s *State) SetExamined(workflow string, a Attempt) {
 }
 
 // Shown returns the jobs that get a row: not ignored ones, nor a gate that
-// failed because another job did. A gate is known only by its name, so one in
-// which the code itself failed is no gate.
+// failed because another job did. On Actions only such a gate is taken for one.
 func (s *State) Shown() []*Job {
-	othersFailed := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate })
-	othersFailing := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !j.Gate && j.Standing != Passed && j.Standing != Overridden })
+	isGate := func(j *Job) bool { return j.SumsUp || j.Gate && j.Class() != rules.Code }
+	othersFailed := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !isGate(j) })
+	othersFailing := slices.ContainsFunc(s.Jobs, func(j *Job) bool { return !isGate(j) && j.Standing != Passed && j.Standing != Overridden })
 	return slices.DeleteFunc(slices.Clone(s.Jobs), func(j *Job) bool {
-		return j.Ignored || j.Gate && j.Class() != rules.Code && (othersFailing || othersFailed && j.Standing != Failing)
+		return j.Ignored || isGate(j) && (j.Actions != nil || othersFailing || othersFailed && j.Standing != Failing)
 	})
 }
 

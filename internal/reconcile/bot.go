@@ -12,6 +12,7 @@ import (
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/metrics"
+	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
@@ -72,7 +73,19 @@ func (b *Bot) Pulls(ctx context.Context, e handlers.Event, index source.FailureI
 
 // matters reports whether an event could change anything. Most are of jobs that
 // never failed, or tell what is already known, and those cost no call to GitHub.
-func (b *Bot) matters(e handlers.Event, state *pull.State) bool {
-	ofJob := e.Kind() != "" && e.Comment == nil && e.PullRequest == nil
-	return !ofJob || slices.ContainsFunc(b.Systems, func(s source.System) bool { return s.Matters(e, state) })
+// One that may wait for more of its kind is postponed.
+func (p pass) matters(state *pull.State) (bool, error) {
+	e := p.Event
+	if p.Thorough || state.Unfinished || e.Kind() == "" || e.Comment != nil || e.PullRequest != nil {
+		return true, nil
+	}
+	for _, system := range p.Systems {
+		switch matters, after := system.Matters(e, state); {
+		case matters && after > 0 && p.Now().Sub(p.Received) < after:
+			return false, postpone.Until(p.Received.Add(after), "waiting for more news")
+		case matters:
+			return true, nil
+		}
+	}
+	return false, nil
 }

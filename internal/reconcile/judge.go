@@ -22,7 +22,7 @@ func (p pass) judgeEvent(ctx context.Context, v view, runs *reader) error {
 		}
 		for _, f := range o.Failures {
 			known := v.state.Job(f.Job.Key)
-			if f.Job.Ignored || known != nil && known.Run == f.Job.Run && known.Verdict != nil {
+			if f.Job.Ignored || known != nil && known.Record == f.Job.Record && known.Verdict != nil {
 				continue
 			}
 			if _, err := runs.read(ctx, f); err != nil {
@@ -72,6 +72,7 @@ func adopt(job *pull.Job, r reading, now time.Time, stateless bool) (again time.
 		return again
 	}
 	job.SetVerdict(r.verdict)
+	job.SumsUp, job.Gate = r.Gate.Confirmed(r.verdict), false
 	if r.describe != nil {
 		r.describe(job)
 	}

@@ -52,6 +52,9 @@ func (p pass) look(ctx context.Context, state *pull.State, asked commands) (view
 		return v, err
 	}
 	for range maxLooks {
+		if runs.count() > 0 {
+			p.Thread.Forget()
+		}
 		if v, err = p.observe(ctx, v, asked); err != nil {
 			return v, err
 		}
@@ -80,7 +83,7 @@ func (p pass) newView(ctx context.Context, state *pull.State, asked commands) (v
 	v := view{rules: edition, state: state.Clone(), failures: map[string]source.Failure{}}
 	for _, system := range p.Systems {
 		v.sources = append(v.sources, system.For(source.Request{
-			Repo: p.Thread.Repo, Number: p.Thread.Number, Policy: edition.Policy, Event: p.Event, Received: p.Received, Log: p.log,
+			Repo: p.Thread.Repo, Number: p.Thread.Number, Rules: edition, Event: p.Event, Received: p.Received, Log: p.log, Now: p.Now,
 			Thorough: p.Thorough || len(asked.granted) > 0, Reopen: asked.reopen(), Stateless: p.Stateless,
 		}))
 	}
@@ -92,7 +95,6 @@ func (p pass) observe(ctx context.Context, v view, asked commands) (_ view, err 
 	if v.pull, err = p.Thread.Repo.Pull(ctx, p.Thread.Number); err != nil || !v.pull.Open {
 		return v, err
 	}
-	p.Thread.Forget()
 	v.state.MoveTo(v.pull.HeadSHA)
 	v.reruns = retest.Reruns{ByJob: map[string]int{}}
 	head := source.Head{Pull: v.pull}

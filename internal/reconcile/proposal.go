@@ -27,7 +27,9 @@ func (p pass) checkProposal(ctx context.Context, v view, again bool) (*pull.Prop
 		return v.state.Proposal, nil
 	}
 	changed, err := p.Thread.Repo.ChangedFiles(ctx, p.Thread.Number)
-	if err != nil && !github.Denied(err) {
+	if errors.Is(err, github.ErrNotFound) { // perhaps only for a moment
+		return nil, nil
+	} else if err != nil && !github.Denied(err) {
 		return nil, err
 	}
 	for _, path := range []string{rulebook.Path, rulebook.ShortPath} {

@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -17,7 +16,10 @@ import (
 func (b *Bot) Reconcile(ctx context.Context, r Request) (Result, error) {
 	p := pass{b, r, b.Log.WithFields(logrus.Fields{"repo": r.Thread.Repo.Name(), "pull": r.Thread.Number})}
 	state, err := r.Memory.Load(ctx)
-	if err != nil || !r.Thorough && !state.Unfinished && !b.matters(r.Event, state) {
+	if err != nil {
+		return Result{}, err
+	}
+	if matters, err := p.matters(state); !matters {
 		return Result{}, err
 	}
 	if err := awaitDoubtfulWrites(state, b.Now()); err != nil {
@@ -33,14 +35,13 @@ func (b *Bot) Reconcile(ctx context.Context, r Request) (Result, error) {
 			return Result{}, err
 		}
 		if v, err = p.act(ctx, v, asked); err != nil {
-			// What has been judged is kept even if a write fails.
-			return v.result(), errors.Join(err, r.Memory.Save(ctx, v.state))
+			return v.result(), p.saveAfter(ctx, v.state, err)
 		}
 	}
-	if err := p.answer(ctx, v, asked); err != nil {
-		return v.result(), err
+	if err = p.answer(ctx, v, asked); err == nil {
+		err = p.removeDuplicates(ctx, v.state)
 	}
-	return v.result(), r.Memory.Save(ctx, v.state)
+	return v.result(), p.saveAfter(ctx, v.state, err)
 }
 
 // act brings the retests, the comment and the labels in line with a view.

@@ -13,7 +13,7 @@ import (
 // record adds what has been judged to history, superseded commits included.
 func (p pass) record(ctx context.Context, v view, readings []reading) error {
 	for _, r := range readings {
-		if r.verdict.Unavailable != nil {
+		if r.verdict.Unavailable != nil || r.Gate.Confirmed(r.verdict) {
 			continue
 		}
 		stored := p.storedRun(v, &r.Job, r.verdict)

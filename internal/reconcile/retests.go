@@ -36,7 +36,7 @@ func (p pass) retest(ctx context.Context, v view) (_ view, err error) {
 	}
 	for key, d := range v.plan.Decisions {
 		v.wake = postpone.Sooner(v.wake, d.At)
-		if d.Reason != retest.TakesTurn { // it goes in the ledger below, or is refused
+		if d.Reason != retest.TakesTurn && d.Reason != retest.AwaitsRun { // it goes in the ledger below, or is refused
 			v.state.Job(key).Request = pull.Request{}
 		}
 	}
@@ -105,7 +105,7 @@ func (p pass) enterOutcome(ctx context.Context, v view, rerun source.Rerun) (vie
 			p.log.WithError(rerun.Err).WithField("job", job.Name).Warn("GitHub refused a rerun.")
 			entry.Outcome, v.plan.Decisions[job.Key] = pull.Refused, retest.Decision{Reason: retest.Refused}
 		default:
-			entry.At, err = p.Now(), rerun.Err // the wait for it to land starts now
+			err = rerun.Err
 		}
 	}
 	return v, err

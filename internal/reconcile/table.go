@@ -34,7 +34,7 @@ func (p pass) publish(ctx context.Context, v view, asked commands) (string, erro
 			return p.Memory.Save(ctx, v.state)
 		},
 	}
-	mayExist := table.Wanted || p.Stateless || !table.Known.Creating.IsZero()
+	mayExist := table.Wanted || p.Stateless || !table.Known.Creating.IsZero() || !v.state.Doubted.IsZero()
 	table.Unsure = mayExist && p.mustListComments(v, asked)
 	if v.state.Comment, err = p.Thread.WriteTable(ctx, table); err != nil || !v.rules.Policy.Labels {
 		return table.Body, err

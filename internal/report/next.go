@@ -14,7 +14,7 @@ import (
 
 // inHand lists the reasons under which the author has nothing to do for this job.
 var inHand = []retest.Reason{
-	retest.Now, retest.Done, retest.Delayed, retest.TakesTurn, retest.AwaitsVerdict,
+	retest.Now, retest.Done, retest.Delayed, retest.TakesTurn, retest.AwaitsVerdict, retest.AwaitsRun,
 	retest.Outage, retest.Releasing, retest.NeedsPush,
 }
 
@@ -83,7 +83,7 @@ func (c Comment) retestStep(d retest.Decision, ask string) string {
 		return fmt.Sprintf("Retested (%d of %d): wait for the result", d.Used, max(d.Used, c.Policy.MaxPerJob))
 	case retest.Delayed:
 		return "Wait: it will be retested after " + d.At.UTC().Format("15:04 UTC")
-	case retest.TakesTurn, retest.AwaitsVerdict, retest.Releasing:
+	case retest.TakesTurn, retest.AwaitsVerdict, retest.AwaitsRun, retest.Releasing:
 		return "Wait: " + c.because(d)
 	case retest.Outage:
 		return "Wait: " + c.because(d) + ", and will be made once it is over"
@@ -127,6 +127,8 @@ func (c Comment) because(d retest.Decision) string {
 		return blocker + " needs a push first"
 	case retest.AwaitsVerdict:
 		return "its retest follows the verdict on " + blocker
+	case retest.AwaitsRun:
+		return "it can be retested once the rest of its workflow has ended"
 	case retest.Entangled:
 		return "that could also rerun " + blocker
 	case retest.TakesTurn:

@@ -35,7 +35,7 @@ func (s Situation) call(group []*pull.Job, decisions map[string]Decision) (Call,
 		return Call{Jobs: ready}, true
 	}
 	others := slices.DeleteFunc(slices.Clone(s.State.Jobs), func(j *pull.Job) bool {
-		return j.Standing != pull.Failing || !sameAttempt(j, ready[0]) || slices.Contains(ready, j)
+		return j.Standing != pull.Failing || j.SumsUp || !sameAttempt(j, ready[0]) || slices.Contains(ready, j)
 	})
 	var chosen *pull.Job
 	switch {

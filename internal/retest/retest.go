@@ -69,6 +69,7 @@ const (
 	NeedsPush     Reason = "needs-push"     // a required job blames the change
 	AwaitsVerdict Reason = "awaits-verdict" // a required job that is not yet judged might
 	Entangled     Reason = "entangled"      // a rerun would take another failure with it
+	AwaitsRun     Reason = "awaits-run"     // other jobs of its workflow are still running
 	TakesTurn     Reason = "takes-turn"     // another job has this attempt's one rerun
 
 	Outage       Reason = "outage"
@@ -95,7 +96,11 @@ func Decide(s Situation) Plan {
 	plan := Plan{Decisions: map[string]Decision{}}
 	failing := s.State.Failed("")
 	for _, job := range failing {
-		plan.Decisions[job.Key] = s.decide(job)
+		d := s.decide(job)
+		if d.Reason == Now && job.Actions != nil && job.Actions.Unfinished {
+			d = Decision{Reason: AwaitsRun}
+		}
+		plan.Decisions[job.Key] = d
 	}
 	spent := s.spentOnCommit()
 	for _, group := range groups(failing) {

@@ -55,5 +55,10 @@ func compile(sources []rules.Source, masker quote.Masker) (Edition, error) {
 		return Edition{}, err
 	}
 	judge, err := triage.Compile(set, masker)
-	return Edition{Judge: judge, Policy: set.Policy}, err
+	own := func(r *rules.Rule) bool { return r.Pack == "" && asksStatus(r.Match) }
+	return Edition{Judge: judge, Policy: set.Policy, AsksStatus: slices.ContainsFunc(set.Rules, own)}, err
+}
+
+func asksStatus(c rules.Condition) bool {
+	return c.Status != "" || slices.ContainsFunc(slices.Concat(c.All, c.Any), asksStatus) || c.Not != nil && asksStatus(*c.Not)
 }

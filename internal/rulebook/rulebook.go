@@ -21,6 +21,8 @@ import (
 type Edition struct {
 	Judge  *triage.Judge
 	Policy rules.Policy
+	// AsksStatus says that a rule which is not built in looks at a job's status text.
+	AsksStatus bool
 	// Problems name the file and line of whatever could not be read. If there
 	// are any, Judge and Policy come from the last good files.
 	Problems []string

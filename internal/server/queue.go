@@ -26,6 +26,8 @@ const (
 	leaseRetry = 300 * time.Millisecond
 	// maxRefusedTries gives an operator some minutes to mend a token or a permission.
 	maxRefusedTries = 40
+	// maxLag is how long after an event GitHub's API may still not know what it told of.
+	maxLag = 2 * time.Minute
 )
 
 // A task is a piece of queued work. It is stored as JSON, and outlives upgrades.
@@ -70,7 +72,7 @@ func (s *Server) work(ctx context.Context, queued store.Task) error {
 		err = s.do(ctx, t, queued.Enqueued)
 	}
 	log := s.Log.WithError(err).WithFields(logrus.Fields{"repo": t.Event.Repo, "delivery": t.Event.Delivery, "attempt": queued.Attempt})
-	outcome := "failed"
+	outcome, waited := "failed", s.Now().Sub(queued.Enqueued)
 	switch at, wait := postpone.Time(err); {
 	case err == nil:
 		outcome = "done"
@@ -79,6 +81,8 @@ func (s *Server) work(ctx context.Context, queued store.Task) error {
 	case wait:
 		log.Info("Postponed work.")
 		outcome, err = "postponed", store.Snooze(at)
+	case errors.Is(err, github.ErrNotFound) && waited < maxLag:
+		outcome, err = "postponed", store.Snooze(s.Now().Add(postpone.NextLook(waited)))
 	case errors.Is(err, github.ErrNotFound), errors.Is(err, github.ErrRefused) && queued.Attempt >= maxRefusedTries:
 		log.Error("Dropped work that GitHub does not allow.")
 		outcome, err = "dropped", nil

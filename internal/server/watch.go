@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/handlers"
-	"github.com/citriage/ci-triage/internal/github"
-	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/publish"
 	"github.com/citriage/ci-triage/internal/report"
@@ -68,16 +66,9 @@ func (s *Server) track(ctx context.Context, address string) error {
 	if err != nil || s.config.TrackingRepo == "" {
 		return err
 	}
-	return s.store.WithLease(ctx, "tracking/"+job.Job, func(ctx context.Context, _ *store.Lease) error {
+	return s.keepIssue(ctx, "tracking/"+job.Job, s.config.TrackingRepo, func(ctx context.Context) (publish.Issue, error) {
 		title, body, err := s.trackingIssue(ctx, job)
-		if err != nil {
-			return err
-		}
-		err = publish.WriteIssue(ctx, s.GitHub.Repo(s.config.TrackingRepo), publish.Issue{Marker: report.TrackingMarker(job.Job), Title: title, Body: body})
-		if errors.Is(err, github.ErrDoubtful) {
-			return postpone.Until(s.Now().Add(publish.LandingTime), "waiting for a write to land")
-		}
-		return err
+		return publish.Issue{Marker: report.TrackingMarker(job.Job), Title: title, Body: body}, err
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/citriage/ci-triage/handlers"
@@ -13,13 +14,21 @@ import (
 )
 
 // Actions is the [System] of GitHub's own workflows.
-type Actions struct{}
+type Actions struct {
+	mu   sync.Mutex
+	runs map[int64]*runPulls
+}
 
 // Concerns implements [System].
-func (*Actions) Concerns(e handlers.Event) bool { return e.WorkflowRun != nil }
+func (*Actions) Concerns(e handlers.Event) bool {
+	return e.WorkflowRun != nil || e.WorkflowJob != nil && (e.WorkflowJob.Conclusion == "failure" || e.WorkflowJob.Conclusion == "timed_out")
+}
 
 // Pulls implements [System].
-func (*Actions) Pulls(ctx context.Context, repo *github.Repo, e handlers.Event, index FailureIndex) ([]int, error) {
+func (a *Actions) Pulls(ctx context.Context, repo *github.Repo, e handlers.Event, index FailureIndex) ([]int, error) {
+	if e.WorkflowJob != nil {
+		return a.pullsOfJob(ctx, repo, e.WorkflowJob)
+	}
 	if e.WorkflowRun == nil {
 		return nil, nil
 	}
@@ -31,11 +40,14 @@ func (*Actions) Pulls(ctx context.Context, repo *github.Repo, e handlers.Event, 
 }
 
 // Matters implements [System].
-func (*Actions) Matters(e handlers.Event, state *pull.State) bool {
-	if e.WorkflowRun == nil {
-		return false
+func (*Actions) Matters(e handlers.Event, state *pull.State) (bool, time.Duration) {
+	if e.WorkflowJob != nil {
+		return jobMatters(e.WorkflowJob, state)
 	}
-	w := workflowRun(e.WorkflowRun)
+	return e.WorkflowRun != nil && runMatters(workflowRun(e.WorkflowRun), state), 0
+}
+
+func runMatters(w github.WorkflowRun, state *pull.State) bool {
 	if !state.Examined[workflowKey(w)].Before(attemptOf(w)) {
 		return false
 	}
@@ -96,7 +108,7 @@ func attemptOf(w github.WorkflowRun) pull.Attempt { return pull.Attempt{Run: w.I
 // mayHaveFailed reports whether a run's jobs are worth listing. One whose only
 // failure is a timeout is called cancelled.
 func mayHaveFailed(w github.WorkflowRun) bool {
-	return w.Completed && slices.Contains([]string{"failure", "timed_out", "cancelled"}, w.Conclusion)
+	return w.Completed && slices.Contains([]string{"failure", "timed_out", "cancelled", "startup_failure"}, w.Conclusion)
 }
 
 // jobsOf returns the state's jobs of a run's workflow.

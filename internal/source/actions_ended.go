@@ -33,24 +33,23 @@ func (*Actions) Ended(ctx context.Context, news News) ([]Ended, error) {
 	if !onBranch || !mayHaveFailed(w) {
 		return nil, nil
 	}
-	policy, err := news.Policy(ctx)
+	edition, err := news.Rules(ctx)
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := news.Repo.Jobs(ctx, w)
+	attempt, err := listAttempt(ctx, news.Repo, edition, w)
 	if err != nil {
 		return nil, err
 	}
 	var ended []Ended
-	attempt := github.SortJobs(jobs, policy.IsGate)
 	for _, job := range attempt.Passed {
 		ended = append(ended, Ended{Record: jobRecord(name, w, job)})
 	}
 	for _, job := range attempt.Failed {
 		record := jobRecord(name, w, job)
 		record.Result = run.Failed
-		ended = append(ended, Ended{Record: record, Open: func(ctx context.Context) (Opened, error) {
-			return openJob(ctx, news.Repo, w, job, jobs)
+		ended = append(ended, Ended{Record: record, Gate: attempt.SuspectGate(edition.Policy, job), Open: func(ctx context.Context) (Opened, error) {
+			return attempt.open(ctx, job)
 		}})
 	}
 	return ended, nil

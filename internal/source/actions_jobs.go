@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/pull"
-	"github.com/citriage/ci-triage/internal/run"
-	"github.com/citriage/ci-triage/internal/store"
 )
 
 // examine goes through the jobs of a completed attempt.
@@ -23,12 +21,12 @@ func (a workflows) examine(ctx context.Context, o *Observation, w github.Workflo
 		named := func(j github.Job) bool { return j.Name == job.Name }
 		switch {
 		case slices.ContainsFunc(failures, func(f Failure) bool { return f.Job.Key == job.Key }):
-		case slices.ContainsFunc(attempt.Gates, named):
+		case job.Actions.JobID == 0: // it stood for a run with no jobs
 			o.State.Drop(func(j *pull.Job) bool { return j == job })
 		case slices.ContainsFunc(attempt.Passed, named), job.Standing == pull.Passed:
 			o.moveOn(job, pull.Passed)
-		case job.Standing == pull.Failing && job.Actions.Attempt.Run == w.ID && o.State.RetestOf(job) == nil && !slices.ContainsFunc(allJobs(attempt), named):
-			job.Actions.Attempt = attemptOf(w) // it was not run again, so it still fails
+		case job.Standing == pull.Failing && job.Actions.Attempt.Run == w.ID && o.State.RetestOf(job) == nil && !slices.ContainsFunc(attempt.All(), named):
+			job.Actions.Attempt, job.Actions.Unfinished = attemptOf(w), false // it was not run again, so it still fails
 		default:
 			o.moveOn(job, pull.Stopped)
 		}
@@ -36,20 +34,23 @@ func (a workflows) examine(ctx context.Context, o *Observation, w github.Workflo
 	for _, f := range failures {
 		o.enterFailure(f, a.Stateless)
 	}
-	o.State.SetExamined(workflowKey(w), attemptOf(w))
+	if e := a.Event.WorkflowRun; attempt.jobless && e != nil && e.ID == w.ID && e.Conclusion == "failure" {
+		o.LookAgain = a.Now().Add(listLag) // its jobs may only be late
+	} else {
+		o.State.SetExamined(workflowKey(w), attemptOf(w))
+	}
 	return nil
 }
 
-// attempt lists the jobs of a completed attempt, once in a pass.
-func (a workflows) attempt(ctx context.Context, o *Observation, w github.WorkflowRun) (github.Attempt, error) {
-	if attempt, listed := a.attempts[attemptOf(w)]; listed {
+// attempt lists the jobs of an attempt: once in a pass, if it has ended.
+func (a workflows) attempt(ctx context.Context, o *Observation, w github.WorkflowRun) (listedAttempt, error) {
+	if attempt, listed := a.attempts[attemptOf(w)]; listed && attempt.run.Completed {
 		return attempt, nil
 	}
-	jobs, err := a.Repo.Jobs(ctx, w)
+	attempt, err := listAttempt(ctx, a.Repo, a.Rules, w)
 	if err != nil {
-		return github.Attempt{}, err
+		return attempt, err
 	}
-	attempt := github.SortJobs(jobs, a.Policy.IsGate)
 	for _, job := range attempt.Passed {
 		r := jobRecord(a.Repo.Name(), w, job)
 		r.Pull, r.Branch, r.Finished = a.Number, "", a.endOf(job.Finished, w.ID)
@@ -59,11 +60,28 @@ func (a workflows) attempt(ctx context.Context, o *Observation, w github.Workflo
 	return attempt, nil
 }
 
-func allJobs(a github.Attempt) []github.Job {
-	return slices.Concat(a.Failed, a.Gates, a.Cancelled, a.Passed, a.Skipped, a.Running)
+// markOptional says of newly failed jobs whether they block merging into a
+// branch. That cannot be told before their workflow has ended.
+func (a workflows) markOptional(ctx context.Context, o *Observation, before *pull.State, branch string) error {
+	required := sync.OnceValues(func() (github.Required, error) { return a.Repo.Required(ctx, branch) })
+	for _, f := range o.Failures {
+		job, was := o.State.Job(f.Job.Key), before.Job(f.Job.Key)
+		known := was != nil && was.Record == f.Job.Record && !was.Actions.Unfinished && !a.Reopen
+		attempt := a.attempts[f.Job.Actions.Attempt]
+		if known || job == nil || job.Ignored || job.InMergeQueue() || !attempt.run.Completed || attempt.jobless {
+			continue
+		}
+		r, err := required()
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(attempt.Failed, func(j github.Job) bool { return j.ID == f.Job.Actions.JobID })
+		job.Optional = !r.Blocks(attempt.run, attempt.Failed[i], attempt.All())
+	}
+	return nil
 }
 
-func (a workflows) failures(w github.WorkflowRun, attempt github.Attempt) []Failure {
+func (a workflows) failures(w github.WorkflowRun, attempt listedAttempt) []Failure {
 	var failures []Failure
 	namesakes := map[string]int{}
 	for _, job := range attempt.Failed {
@@ -71,45 +89,26 @@ func (a workflows) failures(w github.WorkflowRun, attempt github.Attempt) []Fail
 		if namesakes[job.Name]++; namesakes[job.Name] > 1 {
 			key += fmt.Sprintf("#%d", namesakes[job.Name])
 		}
+		suspicion := attempt.SuspectGate(a.Rules.Policy, job)
 		failures = append(failures, Failure{
-			Commit: w.HeadSHA,
+			Commit: w.HeadSHA, Gate: suspicion,
 			Job: pull.Job{
 				Key: key, Name: job.Name, Standing: pull.Failing, URL: job.URL, Finished: a.endOf(job.Finished, w.ID),
 				Run: fmt.Sprintf("actions/%d/%d/%d", w.ID, w.Attempt, job.ID), Record: jobRecord(a.Repo.Name(), w, job).ID,
-				Ignored: a.Policy.Ignores(job.Name),
+				Ignored: a.Rules.Policy.Ignores(job.Name),
 				Actions: &pull.ActionsRun{
 					Workflow: workflowKey(w), Title: w.Name, Attempt: attemptOf(w), JobID: job.ID,
-					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0,
+					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0, Unfinished: !w.Completed,
 				},
 			},
 			Open: func(ctx context.Context) (Opened, error) {
-				opened, err := openJob(ctx, a.Repo, w, job, allJobs(attempt))
-				opened.Passing = a.passes.of(w, job)
+				opened, err := attempt.open(ctx, job)
+				if !suspicion.Raised && !attempt.jobless {
+					opened.Passing = a.passes.of(w, job)
+				}
 				return opened, err
 			},
 		})
 	}
 	return failures
-}
-
-func openJob(ctx context.Context, repo *github.Repo, w github.WorkflowRun, job github.Job, all []github.Job) (Opened, error) {
-	r, err := repo.OpenJob(ctx, w, job, all)
-	if err != nil {
-		return Opened{}, err
-	}
-	return Opened{Run: r.Run, late: r.LogMissing, close: r.Close}, nil
-}
-
-// jobRecord describes an Actions job as a pass on the run's branch. Its id is
-// the same in each attempt that repeats the job's result without running it.
-func jobRecord(repo string, w github.WorkflowRun, job github.Job) store.Run {
-	execution := job.ID
-	if !job.Started.IsZero() {
-		execution = job.Started.Unix()
-	}
-	return store.Run{
-		ID:         fmt.Sprintf("actions/%s/%d/%s/%d", strings.ToLower(repo), w.ID, job.Name, execution),
-		Repository: repo, Workflow: w.Name, Job: job.Name, Branch: w.HeadBranch, Commit: w.HeadSHA, URL: job.URL,
-		Started: job.Started, Finished: job.Finished, Result: run.Passed,
-	}
 }

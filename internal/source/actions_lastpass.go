@@ -52,7 +52,7 @@ func (l *lastPasses) find(ctx context.Context, workflowID int64, name string) (*
 		if i < 0 {
 			continue
 		}
-		job, err := l.Repo.OpenJob(ctx, w.WorkflowRun, w.jobs[i], w.jobs)
+		job, err := l.Repo.JobOpener(w.WorkflowRun, w.jobs).Open(ctx, w.jobs[i])
 		if err != nil {
 			return nil, err
 		}

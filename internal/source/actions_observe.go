@@ -15,13 +15,13 @@ import (
 // workflows is the [Source] of Actions. It remembers what it has listed.
 type workflows struct {
 	Request
-	attempts map[pull.Attempt]github.Attempt
+	attempts map[pull.Attempt]listedAttempt
 	passes   *lastPasses
 }
 
 // For implements [System].
 func (*Actions) For(r Request) Source {
-	return workflows{r, map[pull.Attempt]github.Attempt{}, &lastPasses{Request: r, runs: map[int64][]*passedRun{}}}
+	return workflows{r, map[pull.Attempt]listedAttempt{}, &lastPasses{Request: r, runs: map[int64][]*passedRun{}}}
 }
 
 func (a workflows) Announced(ctx context.Context, state *pull.State) (o Observation, err error) {
@@ -42,7 +42,7 @@ func (a workflows) Announced(ctx context.Context, state *pull.State) (o Observat
 func (a workflows) Observe(ctx context.Context, head Head, state *pull.State) (Observation, error) {
 	o := newObservation(state)
 	known := slices.ContainsFunc(state.Jobs, func(j *pull.Job) bool { return j.Actions != nil })
-	if !known && !a.Thorough && a.Event.WorkflowRun == nil {
+	if !known && !a.Thorough && a.Event.WorkflowRun == nil && a.Event.WorkflowJob == nil {
 		return *o, nil
 	}
 	a.passes.base = head.BaseRef
@@ -56,7 +56,7 @@ func (a workflows) Observe(ctx context.Context, head Head, state *pull.State) (O
 		}
 		o.countReruns(w)
 	}
-	return *o, nil
+	return *o, a.markOptional(ctx, o, state, head.BaseRef)
 }
 
 func (o *Observation) countReruns(w github.WorkflowRun) {
@@ -114,7 +114,10 @@ func (a workflows) enterRun(ctx context.Context, o *Observation, w github.Workfl
 	case attemptOf(w).Before(examined), attemptOf(w) == examined && !a.Reopen && !awaited:
 		return nil
 	case !w.Completed:
-		return a.enterRerun(ctx, o, w)
+		if err := a.enterRerun(ctx, o, w); err != nil {
+			return err
+		}
+		return a.enterEarlyFailures(ctx, o, w)
 	case mayHaveFailed(w):
 		return a.examine(ctx, o, w)
 	}
@@ -135,7 +138,7 @@ func (a workflows) enterRerun(ctx context.Context, o *Observation, w github.Work
 	if err := a.recallEarlierAttempt(ctx, o, w); err != nil {
 		return err
 	}
-	jobs := slices.DeleteFunc(jobsOf(o.State, w), (*pull.Job).Over)
+	jobs := slices.DeleteFunc(jobsOf(o.State, w), func(j *pull.Job) bool { return j.Over() || j.Actions.Attempt == attemptOf(w) })
 	asked := func(j *pull.Job) bool { return j.Actions.Attempt.Run == w.ID && o.State.RetestOf(j) != nil }
 	someAsked := slices.ContainsFunc(jobs, asked)
 	for _, job := range jobs {

@@ -40,7 +40,11 @@ func (o *Observation) enterFailure(f Failure, stateless bool) {
 	o.Failures = append(o.Failures, f)
 	job, fresh := o.State.Job(f.Job.Key), f.Job.Clone()
 	if job != nil && job.Run == fresh.Run {
-		job.Standing, job.Gate, job.Ignored, job.Name, job.URL, job.Actions = pull.Failing, fresh.Gate, fresh.Ignored, fresh.Name, fresh.URL, fresh.Actions
+		// Some uploads show only when the workflow has ended, and a retest must not rest on less.
+		if a := job.Actions; a != nil && a.Unfinished && !fresh.Actions.Unfinished && job.Verdict != nil && job.Verdict.Retest {
+			job.Waiting = fresh.Finished
+		}
+		job.Standing, job.Ignored, job.Name, job.URL, job.Actions = pull.Failing, fresh.Ignored, fresh.Name, fresh.URL, fresh.Actions
 		if stateless { // the comment's word is not taken for when a delay ends
 			job.Finished = fresh.Finished
 		}
@@ -48,8 +52,9 @@ func (o *Observation) enterFailure(f Failure, stateless bool) {
 	}
 	if job != nil {
 		o.moveOn(job, pull.Failing)
-		if job.Record == fresh.Record {
-			fresh.Mark, fresh.Request = job.Mark, job.Request
+		if job.Record == fresh.Record { // it was only carried into a new attempt
+			fresh.Mark, fresh.Request, fresh.Optional = job.Mark, job.Request, job.Optional
+			fresh.Verdict, fresh.Headline, fresh.SumsUp = job.Verdict, job.Headline, job.SumsUp
 		}
 	}
 	o.State.Put(fresh)

@@ -25,7 +25,6 @@ type Prow struct {
 	// DefaultRepo is the repository whose paths in a bucket omit it.
 	DefaultRepo string
 	Log         logrus.FieldLogger
-	Now         func() time.Time
 }
 
 // Concerns implements [System].
@@ -74,14 +73,14 @@ func (p Prow) Pulls(ctx context.Context, repo *github.Repo, e handlers.Event, in
 }
 
 // Matters implements [System].
-func (Prow) Matters(e handlers.Event, state *pull.State) bool {
+func (Prow) Matters(e handlers.Event, state *pull.State) (bool, time.Duration) {
 	switch s := e.Status; {
 	case s == nil:
-		return false
+		return false, 0
 	case s.SHA != state.Head:
-		return len(state.Jobs) > 0 || prow.ReadStatus(s.State, s.Description).Result == run.Failed
+		return len(state.Jobs) > 0 || prow.ReadStatus(s.State, s.Description).Result == run.Failed, 0
 	}
-	return !showsStatus(state, commitStatus(e.Status))
+	return !showsStatus(state, commitStatus(e.Status)), 0
 }
 
 // Results implements [System].

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/gate"
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/pull"
@@ -50,7 +51,7 @@ func (p presubmits) Observe(ctx context.Context, head Head, state *pull.State) (
 	}
 	statuses, lagging := p.withAnnounced(statuses, state)
 	if lagging {
-		o.LookAgain = p.prow.Now().Add(listLag)
+		o.LookAgain = p.Now().Add(listLag)
 	}
 	for _, s := range statuses {
 		p.enterStatus(o, s)
@@ -131,9 +132,9 @@ func (p presubmits) failure(commit string, s github.Status) (Failure, bool) {
 	default:
 		return Failure{}, false
 	}
-	either := func(is func(job string) bool) bool { return is(s.Context) || l.Job != "" && is(l.Job) }
-	job.Ignored, job.Gate = either(p.Policy.Ignores), either(p.Policy.IsGate)
-	return Failure{Job: job, Commit: commit, Open: func(ctx context.Context) (Opened, error) {
+	names := slices.DeleteFunc([]string{s.Context, l.Job}, func(name string) bool { return name == "" })
+	job.Ignored = slices.ContainsFunc(names, p.Rules.Policy.Ignores)
+	return Failure{Job: job, Commit: commit, Gate: gate.Suspect(p.Rules.Policy, gate.Job{Names: names}), Open: func(ctx context.Context) (Opened, error) {
 		return p.open(ctx, l, s.Context, said)
 	}}, true
 }

@@ -5,19 +5,21 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/gate"
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/pull"
+	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/internal/verdict"
-	"github.com/citriage/ci-triage/rules"
 )
 
 // A Failure is a failed run of a pull request, not yet read.
 type Failure struct {
 	Job    pull.Job // as the CI system lists it, with no verdict
 	Commit string
+	Gate   gate.Suspicion
 	// Open may return [ErrForeign].
 	Open func(context.Context) (Opened, error)
 }
@@ -28,13 +30,14 @@ type News struct {
 	Event    handlers.Event
 	Pulls    []int
 	Received time.Time
-	// Policy fetches the repository's policy.
-	Policy func(context.Context) (rules.Policy, error)
+	// Rules fetches the repository's rules.
+	Rules func(context.Context) (rulebook.Edition, error)
 }
 
 // Ended is a run that belongs to no pass.
 type Ended struct {
 	Record store.Run
+	Gate   gate.Suspicion
 	// Open is nil if Record says all that there is to know.
 	Open func(context.Context) (Opened, error)
 	// Unclaimed says that the repository which the run tested may not be one of ours.
@@ -77,7 +80,7 @@ func (o Opened) Patience(v *verdict.Verdict) Patience {
 	switch {
 	case v.Unavailable != nil:
 		return ForOutages
-	case o.late() && !v.Retest:
+	case o.late != nil && o.late() && !v.Retest:
 		return ForLateArtifacts
 	}
 	return Patience{}

@@ -13,7 +13,7 @@ import (
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
-	"github.com/citriage/ci-triage/rules"
+	"github.com/citriage/ci-triage/internal/rulebook"
 )
 
 // A System is a CI system. Each method passes over the events of other systems.
@@ -23,8 +23,9 @@ type System interface {
 	// Pulls returns the pull requests that an event concerns. Good news matters
 	// only where something has failed, so with an index it costs no call.
 	Pulls(context.Context, *github.Repo, handlers.Event, FailureIndex) ([]int, error)
-	// Matters reports, without any call, whether an event could change a state.
-	Matters(handlers.Event, *pull.State) bool
+	// Matters reports, without any call, whether an event could change a state,
+	// and how long it may wait for more of its kind.
+	Matters(handlers.Event, *pull.State) (matters bool, after time.Duration)
 	// Ended returns the runs of an event that no pass will put in history: those
 	// that passed, and those of no pull request. It may return [ErrNotYet].
 	Ended(context.Context, News) ([]Ended, error)
@@ -55,11 +56,12 @@ type FailureIndex interface {
 type Request struct {
 	Repo   *github.Repo
 	Number int
-	Policy rules.Policy
+	Rules  rulebook.Edition
 	// Event is only a hint: of where to look, and of what GitHub's lists may not show yet.
 	Event    handlers.Event
 	Received time.Time
 	Log      logrus.FieldLogger
+	Now      func() time.Time
 
 	Thorough  bool // every system is asked, whichever the event came from
 	Reopen    bool // failed runs are needed although they have verdicts

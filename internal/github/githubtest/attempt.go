@@ -1,6 +1,7 @@
 package githubtest
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -15,7 +16,7 @@ func (a *attempt) conclusion() string {
 			return worst
 		}
 	}
-	return "success"
+	return cmp.Or(a.ending, "success")
 }
 
 func (r *Run) path() string {

@@ -42,6 +42,10 @@ func (p *Pull) Edit(id int64, body string) Event {
 // Delete removes a comment.
 func (p *Pull) Delete(id int64) {
 	defer p.repo.lock()()
+	p.delete(id)
+}
+
+func (p *Pull) delete(id int64) {
 	delete(p.repo.comments, id)
 	p.comments = filter(p.comments, func(c *Comment) bool { return c.ID != id })
 }
@@ -128,6 +132,15 @@ func (x *exchange) editComment() reply {
 		comment.edit(body)
 		return ok(comment.json())
 	})
+}
+
+func (x *exchange) deleteComment() reply {
+	comment := x.repo.comments[x.number("comment_id")]
+	if comment == nil {
+		return notFound
+	}
+	comment.pull.delete(comment.ID)
+	return reply{status: http.StatusNoContent}
 }
 
 func (x *exchange) createReaction() reply {

@@ -12,16 +12,18 @@ import (
 // A Fault is a way for a call to go wrong.
 type Fault int
 
-// The faults. Only with the last three is the call carried out.
+// The faults. From LostReply on, the call is carried out.
 const (
 	NoFault        Fault = iota
 	ServerError          // 502
+	NotYet               // 404, as for something that the API does not know yet
 	RateLimit            // 403, with no calls remaining
 	SecondaryLimit       // 429, with Retry-After
 	Stall                // no reply until the client gives up
 	LostReply            // the connection breaks instead of the reply
 	CutReply             // the connection breaks halfway through the reply
 	LateError            // 502 instead of the reply
+	LateWrite            // 504 at once, and the call is carried out Options.LandAfter later
 )
 
 const storageRoute = "storage"
@@ -53,6 +55,7 @@ func (s *Server) Fail(n int, fault Fault, parts ...string) {
 
 // misbehave records a call, and serves it as the hook says.
 func (s *Server) misbehave(w http.ResponseWriter, req *http.Request, call Call, serve func(http.ResponseWriter)) {
+	s.Land()
 	s.mu.Lock()
 	hook := s.fault
 	if call.Route != storageRoute {
@@ -64,7 +67,7 @@ func (s *Server) misbehave(w http.ResponseWriter, req *http.Request, call Call, 
 		fault = hook(call)
 	}
 	unsent := httptest.NewRecorder()
-	if fault >= LostReply {
+	if fault >= LostReply && fault != LateWrite {
 		serve(unsent)
 	}
 	switch fault {
@@ -72,6 +75,13 @@ func (s *Server) misbehave(w http.ResponseWriter, req *http.Request, call Call, 
 		serve(w)
 	case ServerError, LateError:
 		reply{http.StatusBadGateway, "<html><h1>502 Bad Gateway</h1></html>"}.write(w)
+	case NotYet:
+		notFound.write(w)
+	case LateWrite:
+		s.landing.Lock()
+		s.late = append(s.late, lateWrite{s.opts.Now().Add(s.opts.LandAfter), func() { serve(unsent) }})
+		s.landing.Unlock()
+		reply{http.StatusGatewayTimeout, "<html><h1>504 Gateway Time-out</h1></html>"}.write(w)
 	case RateLimit:
 		setBudget(w.Header(), 5000, 0, s.opts.Now().Add(s.opts.LimitWait))
 		refuse(http.StatusForbidden, "API rate limit exceeded").write(w)
@@ -93,4 +103,21 @@ func (s *Server) misbehave(w http.ResponseWriter, req *http.Request, call Call, 
 	case LostReply:
 		panic(http.ErrAbortHandler)
 	}
+}
+
+type lateWrite struct {
+	at       time.Time
+	carryOut func()
+}
+
+// Land carries out the late writes whose time has come, as every call does
+// first, and returns how many are still on their way.
+func (s *Server) Land() int {
+	s.landing.Lock()
+	defer s.landing.Unlock()
+	for len(s.late) > 0 && !s.opts.Now().Before(s.late[0].at) {
+		s.late[0].carryOut()
+		s.late = s.late[1:]
+	}
+	return len(s.late)
 }

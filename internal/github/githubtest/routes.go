@@ -29,6 +29,8 @@ var routes = []route{
 
 	{http.MethodGet, repoPath + "/collaborators/{username}/permission", "metadata:read", (*exchange).getPermission},
 	{http.MethodGet, repoPath + "/contents/{path}", "contents:read", (*exchange).getContents},
+	{http.MethodGet, repoPath + "/branches/{branch}", "contents:read", (*exchange).getBranch},
+	{http.MethodGet, repoPath + "/rules/branches/{branch}", "metadata:read", (*exchange).listBranchRules},
 	{http.MethodGet, repoPath + "/commits/{ref}/status", "statuses:read", (*exchange).getCombinedStatus},
 	{http.MethodGet, repoPath + "/commits/{ref}/statuses", "statuses:read", (*exchange).listStatuses},
 
@@ -39,6 +41,7 @@ var routes = []route{
 	{http.MethodGet, repoPath + "/issues/{issue_number}/comments", "pull_requests:read", (*exchange).listComments},
 	{http.MethodPost, repoPath + "/issues/{issue_number}/comments", "pull_requests:write", (*exchange).createComment},
 	{http.MethodPatch, repoPath + "/issues/comments/{comment_id}", "pull_requests:write", (*exchange).editComment},
+	{http.MethodDelete, repoPath + "/issues/comments/{comment_id}", "pull_requests:write", (*exchange).deleteComment},
 	{http.MethodPost, repoPath + "/issues/comments/{comment_id}/reactions", "pull_requests:write", (*exchange).createReaction},
 	{http.MethodPost, repoPath + "/issues/{issue_number}/labels", "pull_requests:write", (*exchange).addLabels},
 	{http.MethodDelete, repoPath + "/issues/{issue_number}/labels/{name}", "pull_requests:write", (*exchange).removeLabel},

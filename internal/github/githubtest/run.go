@@ -38,12 +38,21 @@ type attempt struct {
 	number           int
 	jobs             []*job
 	started, updated time.Time
+	ending           string // its conclusion, if it has no jobs
 }
 
 // Run adds a completed run of a workflow for the pull request's head.
 func (p *Pull) Run(workflow string, jobs ...Job) *Run {
 	run := p.Start(workflow, jobs...)
 	run.Finish(jobs...)
+	return run
+}
+
+// RunWithoutJobs adds a run that ended, with a conclusion such as startup_failure, before any job began.
+func (p *Pull) RunWithoutJobs(workflow, conclusion string) *Run {
+	run := p.Start(workflow)
+	defer p.repo.lock()()
+	run.latest().ending = conclusion
 	return run
 }
 
@@ -120,6 +129,15 @@ func (r *Run) Finish(jobs ...Job) Event {
 		r.repo.s.t.Errorf("fake GitHub: job %q is not running in attempt %d", name, a.number)
 	}
 	return a.event()
+}
+
+// FinishJob ends one job of the attempt that is running, and returns its workflow_job event.
+func (r *Run) FinishJob(spec Job) Event {
+	defer r.repo.lock()()
+	a, j := r.latest(), r.job(spec.Name)
+	a.updated = later(r.repo.s.now(), a.started.Add(attemptTime))
+	j.finish(map[string]Job{spec.Name: spec})
+	return r.repo.event("workflow_job", Author, object{"action": "completed", "workflow_job": j.json()})
 }
 
 func (j *job) finish(outcomes map[string]Job) {

@@ -38,6 +38,7 @@ type Options struct {
 	PageSize    int              // if set, no page is longer
 	Prefix      string           // of every path, such as Enterprise Server's /api/v3
 	HourlyLimit int              // calls for each token; 0 means no limit
+	LandAfter   time.Duration    // how long a LateWrite takes; 0 means 8 seconds
 	LimitWait   time.Duration    // how long a rate limit from a Fault lasts; 0 means a second
 }
 
@@ -60,6 +61,9 @@ type Server struct {
 	downloads map[string]download
 	fault     func(Call) Fault
 	calls     []Call
+
+	landing sync.Mutex // guards late, and is taken before mu
+	late    []lateWrite
 }
 
 // New starts a server that lasts as long as the test.
@@ -68,6 +72,7 @@ func New(t testing.TB, opts Options) *Server {
 		opts.Now = time.Now
 	}
 	opts.LimitWait = cmp.Or(opts.LimitWait, time.Second)
+	opts.LandAfter = cmp.Or(opts.LandAfter, 8*time.Second)
 	s := &Server{
 		t: t, opts: opts, closing: make(chan struct{}), lastID: 1000,
 		repos: map[string]*Repo{}, reposByID: map[int64]*Repo{}, denied: map[string]bool{}, downloads: map[string]download{},
