@@ -39,7 +39,7 @@ func choiceOf(steps []*choice) *choice {
 	if steps == nil {
 		return nil
 	}
-	literals := multiply(steps)
+	literals := slices.Clone(multiply(steps))
 	for i, l := range literals {
 		literals[i] = l.withinLine()
 	}
@@ -78,10 +78,10 @@ func reach(steps iter.Seq2[int, *choice]) int {
 	return n
 }
 
-// multiply returns every way to take one literal from each step.
+// multiply returns every way to take one literal from each step. The caller must not change them.
 func multiply(steps []*choice) []literal {
 	if len(steps) == 1 {
-		return slices.Clone(steps[0].literals)
+		return steps[0].literals
 	}
 	count := 1
 	for _, s := range steps {

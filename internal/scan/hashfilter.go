@@ -41,10 +41,12 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 		first:       make([]int32, 4<<bits.Len(uint(len(needles)*stride))),
 		pieces:      make([]piece, 1, 1+len(needles)*stride),
 	}
+	var chances []float64
 	for _, n := range needles {
+		chances = appendChances(chances[:0], n.text)
 		// Wherever the needle starts, one of these pieces meets a probe.
 		for residue := range stride {
-			p := newPiece(n, rarestPiece(n.text, width, residue, stride))
+			p := newPiece(n, rarestPiece(n.text, chances, width, residue, stride))
 			hash := f.hash(p.text)
 			word, one, other := f.place(hash)
 			f.present[word] |= 1<<31>>one | 1<<31>>other

@@ -124,7 +124,14 @@ func (o *outline) addRunes(runes []rune, foldCase bool) {
 	o.step(literal{string(text), string(fold)})
 }
 
+// digitChoice is that of \d, which is most classes.
+var digitChoice = newChoice(asciiLiterals['0' : '9'+1]...)
+
 func (o *outline) addClass(ranges []rune) {
+	if slices.Equal(ranges, []rune{'0', '9'}) {
+		o.steps = append(o.steps, digitChoice)
+		return
+	}
 	runes := make([]rune, 0, maxClassRunes+1)
 	for i := 0; i < len(ranges); i += 2 {
 		for r := ranges[i]; r <= ranges[i+1] && len(runes) <= maxClassRunes; r++ {
@@ -171,7 +178,8 @@ func (o *outline) addRepeat(re *syntax.Regexp, least, most int) {
 // adds how they start, a gap, and how they end.
 func (o *outline) addAlternatives(alternatives []*syntax.Regexp) {
 	branches := make([]outline, len(alternatives))
-	var starts, ends, inner []literal
+	starts := make([]literal, 0, len(alternatives))
+	var ends, inner []literal
 	whole := true
 	for i, re := range alternatives {
 		b := &branches[i]

@@ -56,17 +56,27 @@ func newPiece(n *needle, offset int) piece {
 	return piece{word: n.word(offset), needle: n, offset: int32(offset)}
 }
 
+// appendChances appends how likely each byte of text is, given the one before.
+func appendChances(chances []float64, text string) []float64 {
+	var last byte
+	for _, c := range []byte(text) {
+		p := chanceAfter(last, c)
+		if isLetter(c) && !isLetter(last) {
+			p /= 4 // the rest of a word follows from its start, but the next word does not
+		}
+		chances, last = append(chances, p), c
+	}
+	return chances
+}
+
 // rarestPiece returns the offset of the least likely width bytes of text, among those
-// at first plus a multiple of stride.
-func rarestPiece(text string, width, first, stride int) (offset int) {
+// at first plus a multiple of stride. It takes the text's appendChances.
+func rarestPiece(text string, chances []float64, width, first, stride int) (offset int) {
 	least := math.Inf(1)
 	for i := first; i+width <= len(text); i += stride {
 		p := byteChance[text[i]]
-		for j := i + 1; j < i+width; j++ {
-			p *= chanceAfter(text[j-1], text[j])
-			if isLetter(text[j]) && !isLetter(text[j-1]) {
-				p /= 4 // the rest of a word follows from its start, but the next word does not
-			}
+		for _, next := range chances[i+1 : i+width] {
+			p *= next
 		}
 		if p < least {
 			offset, least = i, p

@@ -44,7 +44,7 @@ func newNibbleFilter(needles []*needle) *nibbleFilter {
 	}
 	pieces := make([]piece, len(needles))
 	for i, n := range needles {
-		pieces[i] = newPiece(n, rarestPiece(n.text, nibbleWidth, 0, 1))
+		pieces[i] = newPiece(n, rarestPiece(n.text, appendChances(make([]float64, 0, minLong), n.text), nibbleWidth, 0, 1))
 	}
 	f := new(nibbleFilter)
 	var sets [nibbleBuckets]nibbleSet

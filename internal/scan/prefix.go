@@ -130,19 +130,22 @@ func timePrefix(line []byte) int {
 	return spaced(line, n)
 }
 
+const date, clock = "0000-00-00", "00:00:00"
+
+var dateForm, clockForm = newWordForm(date), newWordForm(clock)
+
 func timeSize(text []byte) (n int) {
-	const date, clock = "0000-00-00", "00:00:00"
 	if len(text) < len(clock) || text[2] != ':' && text[4] != '-' {
 		return 0
 	}
-	if len(text) > len(date) && hasWordForm(text, date) && isDigit(text[8]) && isDigit(text[9]) && (text[10] == 'T' || text[10] == ' ') {
+	if len(text) > len(date) && dateForm.starts(text) && isDigit(text[8]) && isDigit(text[9]) && (text[10] == 'T' || text[10] == ' ') {
 		n = len(date) + 1
 	}
-	if len(text)-n < len(clock) || !hasWordForm(text[n:], clock) {
+	if len(text)-n < len(clock) || !clockForm.starts(text[n:]) {
 		return 0
 	}
 	n += len(clock)
-	if hasForm(text[n:], ".0") || hasForm(text[n:], ",0") {
+	if n+1 < len(text) && (text[n] == '.' || text[n] == ',') && isDigit(text[n+1]) {
 		n += 1 + digits(text[n+1:])
 	}
 	if n == len(text) || text[n] == ' ' || text[n] == ']' {
@@ -320,13 +323,18 @@ func hasForm(text []byte, form string) bool {
 	return true
 }
 
-// hasWordForm is hasForm for the first eight bytes of both, all at once.
-func hasWordForm(text []byte, form string) bool {
+// A wordForm is the first eight bytes of a form, for testing all at once.
+type wordForm struct{ want, digit uint64 }
+
+func newWordForm(form string) wordForm {
 	const ones = 0x0101010101010101
-	want := binary.LittleEndian.Uint64([]byte(form))
-	digit := ^(want | want>>1 | want>>2 | want>>3) & ones // of a form's bytes, only 0 has no low bits
-	differ := binary.LittleEndian.Uint64(text) ^ want
-	return (differ&^(0x0f*digit))|((differ+6*digit)&(0x10*digit)) == 0
+	want := firstWord(form)
+	return wordForm{want, ^(want | want>>1 | want>>2 | want>>3) & ones} // of a form's bytes, only 0 has no low bits
+}
+
+func (f wordForm) starts(text []byte) bool {
+	differ := binary.LittleEndian.Uint64(text) ^ f.want
+	return (differ&^(0x0f*f.digit))|((differ+6*f.digit)&(0x10*f.digit)) == 0
 }
 
 func digits(text []byte) (n int) {

@@ -137,7 +137,7 @@ func (s *search) confirm(alternatives []int, offset int) {
 		}
 		t.settled, t.bytes = now, t.bytes+len(s.page.segment(s.current))
 		d := s.m.filtered[i]()
-		if s.try(d, s.current, 0); d.seesStart() {
+		if !s.try(d, s.current, 0) && d.seesStart() {
 			if n := prefixSize(s.page.segment(s.current)); n > 0 {
 				s.try(d, s.current, n)
 			}
@@ -155,12 +155,17 @@ func (t *trial) passes(sieve *sieve, p *page, segment int) bool {
 	return false
 }
 
-// try records the matches of a DFA in a segment, past a prefix of some size.
-func (s *search) try(d *dfa, segment, prefix int) {
+// try records the matches of a DFA in a segment, past a prefix of some size, and reports
+// whether there are any.
+func (s *search) try(d *dfa, segment, prefix int) bool {
 	p := s.page
-	if cut := (cuts{p.cuts.start && segment == 0, p.cuts.end && segment == len(p.segments)-1}); prefix == 0 || !cut.start {
-		s.record(d.run(p.segment(segment)[prefix:], cut), segment, prefix)
+	cut := cuts{p.cuts.start && segment == 0, p.cuts.end && segment == len(p.segments)-1}
+	if prefix > 0 && cut.start {
+		return false
 	}
+	patterns := d.run(p.segment(segment)[prefix:], cut)
+	s.record(patterns, segment, prefix)
+	return len(patterns) > 0
 }
 
 // record notes the patterns that match a segment, past a prefix of some size.
