@@ -1,4 +1,4 @@
-// Package startup, when imported, lets the heap reach 32 MB before it is first collected.
+// Package startup lets the heap of a program that imports it reach 32 MB before it is collected.
 // Collecting a tiny heap again and again is much of the cost of starting and of loading the rules.
 //
 // It imports so little that it is initialised before the large libraries, which would
