@@ -67,6 +67,7 @@ func TestHiddenTextIsMatchedOncePerLine(t *testing.T) {
 
 func FuzzClean(f *testing.F) {
 	f.Add("\uFEFF2031-04-05T06:07:08.1234567Z \x1b[1ma\r\uFFFD[0m\xff\b\x1b]0;t\a\n" + `{"log":"{\"msg\":\"a\\nb\"}"}`)
+	f.Add("2031-04-0\nT06:07:08.1234567Z")
 	f.Fuzz(func(t *testing.T, raw string) {
 		var p page
 		p.clean([]byte(raw))

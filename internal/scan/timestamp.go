@@ -19,7 +19,7 @@ func measureTimestamp(raw []byte) int {
 	same := func(at int, mask uint64) bool {
 		return binary.LittleEndian.Uint64(raw[at:])&mask == binary.LittleEndian.Uint64([]byte(stampForm[at:]))
 	}
-	if !same(0, 0xfff0f0fff0f0f0f0) || !same(11, 0xf0f0fff0f0fff0f0) || !same(19, 0xf0f0f0f0f0f0f0ff) {
+	if !same(0, 0xfff0f0fff0f0f0f0) || !same(3, 0xfff0f0fff0f0fff0) || !same(11, 0xf0f0fff0f0fff0f0) || !same(19, 0xf0f0f0f0f0f0f0ff) {
 		return 0
 	}
 	n := len(stampForm)
