@@ -35,7 +35,7 @@ type StepFormat struct {
 type TestFormat struct {
 	Tool      string     `yaml:"tool,required" doc:"The test runner. Items with one name describe one runner, and share its totals."`
 	Begin     []Pattern  `yaml:"begin" doc:"Lines with which the runner begins a run."`
-	Heading   []Pattern  `yaml:"heading" doc:"If given, failed, listed and passed lines count only between such a line and the next end."`
+	Heading   []Pattern  `yaml:"heading" doc:"If given, failed, listed and passed lines count only between such a line and the next end. One with a capture called name announces that test, if a failed line follows."`
 	Start     []Pattern  `yaml:"start" doc:"Lines that end in a test's name and are followed by its output, before its result is known."`
 	Failed    []Pattern  `yaml:"failed" doc:"Lines that announce a failed test."`
 	NameUntil string     `yaml:"name_until" doc:"For names that run over several lines: the text that ends the last."`
@@ -58,7 +58,7 @@ type LocationFormat struct {
 	Above   []Pattern `yaml:"above" doc:"As places, but printed before the message that they belong to."`
 	Files   []Pattern `yaml:"files" doc:"Text that names a file and no line. It counts only beside the message."`
 	Foreign []Pattern `yaml:"foreign" doc:"Paths that are not the project's own: libraries, toolchains and build output."`
-	Roots   []Pattern `yaml:"roots" doc:"The start of a path, up to and including the repository's directory."`
+	Roots   []Pattern `yaml:"roots" doc:"The start of a path, up to and including the repository's directory, or up to a capture named file."`
 }
 
 // OutputSide says where a test's output lies, seen from the line that
@@ -107,7 +107,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -146,4 +146,6 @@ const (
 	ClueWarning     ClueKind = "warning"     // harmless, but worth more than a plain line
 	ClueTagged      ClueKind = "tagged"      // starts with a logger's tag, and so belongs with neighbours that have the same
 	ClueVague       ClueKind = "vague"       // ends many unrelated failures, and so is no part of a fingerprint
+	ClueReason      ClueKind = "reason"      // a test framework's own statement of why a test failed, which outweighs a diagnosis
+	ClueLogged      ClueKind = "logged"      // an error that a test logged, in the form in which it also logs its progress
 )

@@ -49,6 +49,8 @@ const (
 	Warning
 	Tagged
 	Vague
+	Reason
+	Logged
 	Retried // a line just after it says that it will be tried again
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
@@ -62,7 +64,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueUnavailable: Unavailable | Diagnosis | Transfer, rules.ClueException: Exception | Error,
 	rules.ClueExit: Exit | Echo, rules.ClueCount: Count | Echo, rules.ClueTimeout: Timeout, rules.ClueTagged: Tagged,
 	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
-	rules.ClueVague: Vague,
+	rules.ClueVague: Vague, rules.ClueReason: Reason | Diagnosis, rules.ClueLogged: Logged | Error,
 }
 
 // Has reports whether a line is of any of some kinds.

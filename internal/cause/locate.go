@@ -39,6 +39,7 @@ const (
 // A line's weight is its strength, plus or minus what its surroundings say.
 // The unit is the gap between one strength and the next.
 const (
+	weightReason    = 4.75 // more than a diagnosis that is restated
 	weightDiagnosis = 4.0
 	weightTelling   = 3.5 // an error that has the values, or says what is wrong
 	weightError     = 3.0
@@ -84,13 +85,15 @@ func strength(k Kinds) float64 {
 		return weightWarning
 	case k.Has(Cancel):
 		return weightCancel
+	case k.Has(Reason) && !k.Has(Trace):
+		return weightReason
 	case k.Has(Echo | Command | Trace | Harmless):
 		return weightEcho
 	case k.Has(Crash | Diagnosis):
 		return weightDiagnosis
 	case k.Has(Error) && k.Has(Assertion):
 		return weightTelling
-	case k.Has(Error | Timeout):
+	case k.Has(Error | Timeout | Local):
 		return weightError
 	case k.Has(Hint):
 		return weightHint
@@ -185,7 +188,26 @@ func Locate(lines []Line) int {
 	if best < 0 {
 		return -1
 	}
-	return pastHeading(lines, firstOfReport(lines, best))
+	first := firstOfReport(lines, best)
+	if mayBeProgress(lines[first]) {
+		return pastProgress(lines, first)
+	}
+	return pastHeading(lines, first)
+}
+
+func mayBeProgress(l Line) bool {
+	return l.Part == OfTest && l.Kinds.Has(Logged) && !l.Kinds.Has(Diagnosis|Assertion|Hint|Exception)
+}
+
+// pastProgress moves on through what a test logged, to the first line that sounds
+// like a failure, or else the last: a test that fails tends to stop there.
+func pastProgress(lines []Line, at int) int {
+	for i := at + 1; i < len(lines) && mayBeProgress(lines[at]); i++ {
+		if l := lines[i]; l.Part == OfTest && l.Kinds.Has(Logged) && l.Kinds.IsError() && !l.Kinds.Has(Passing) {
+			at = i
+		}
+	}
+	return at
 }
 
 // pastHeading moves from a line that only announces an error to its message: the

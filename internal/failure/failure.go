@@ -63,12 +63,12 @@ func (f *Failure) Start() quote.Place {
 	return f.Outputs[0].Place(0)
 }
 
-// NamedBy reports whether a line only names a test, perhaps with how long it took.
+// NamedBy reports whether a line only names a test, perhaps with its result or how long it took.
 func (f *Failure) NamedBy(line string) bool {
-	return strings.HasSuffix(duration.ReplaceAllString(line, ""), f.Name)
+	return strings.HasSuffix(afterName.ReplaceAllString(line, ""), f.Name)
 }
 
-var duration = regexp.MustCompile(` \([\d.]+m?s\) *$`)
+var afterName = regexp.MustCompile(` (?:\([\d.]+m?s\)|(?:\.\.\. )?FAILED(?: +\[ *\d+%\])?) *$`)
 
 // IsTest reports whether the failure is a test's.
 func (f *Failure) IsTest() bool { return f.Kind == verdict.FailedTest }

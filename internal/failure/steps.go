@@ -47,6 +47,9 @@ func (fi *Finder) failedSteps(in Input) []*Failure {
 }
 
 func newStep(l Log, s outline.Step) *Failure {
+	if l.Overflow {
+		s.Miscounts = nil // the tests that were not kept are a failure of their own
+	}
 	step := &Failure{Name: cmp.Or(l.Step, s.Name)}
 	step.Outputs = []*Output{{File: l.Name, Lines: s.Output, From: s.From, To: s.To, Cut: l.Cut, ownLog: l.Step != "", step: s}}
 	if len(s.Earlier) > 0 {

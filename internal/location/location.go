@@ -60,16 +60,19 @@ func (f *Finder) Find(lines []string, message int, suite string) verdict.Locatio
 		}
 	}
 	var first verdict.Location
-	class := suite[strings.LastIndexByte(suite, '.')+1:]
-	for at := message + 1; at < min(len(lines), message+maxBelow); at++ {
-		if first.File != "" && (suite == "" || !strings.Contains(lines[at], class)) {
+	class := suite[strings.LastIndexAny(suite, `.\`)+1:]
+	for at := message + 1; at < len(lines); at++ {
+		near := first.File == "" && at < message+maxBelow
+		if !near && (suite == "" || !strings.Contains(lines[at], class)) {
 			continue
 		}
 		found := own(at, f.places)
-		if inClass(found, suite) {
-			return found
+		if found.File != "" && strings.TrimSuffix(path.Base(found.File), path.Ext(found.File)) == class {
+			return found // a frame does not tell the project's helpers from a library, but this file is the test's
 		}
-		first = cmp.Or(first, found)
+		if near {
+			first = found
+		}
 	}
 	if first.File != "" {
 		return first
@@ -85,13 +88,6 @@ func (f *Finder) Find(lines []string, message int, suite string) verdict.Locatio
 		}
 	}
 	return f.Own(read(suite, f.files), "")
-}
-
-// inClass reports whether a place is in the file of a suite that is a class. A JVM
-// frame does not tell the project's helpers from a library, but that file is the test's.
-func inClass(at verdict.Location, suite string) bool {
-	name := strings.TrimSuffix(path.Base(at.File), path.Ext(at.File))
-	return at.File != "" && (suite == name || strings.HasSuffix(suite, "."+name))
 }
 
 // read returns the place that a line names, as it is written.
@@ -124,9 +120,14 @@ func (f *Finder) Own(at verdict.Location, suite string) verdict.Location {
 
 func (f *Finder) withoutRoot(file string) (rest string, found bool) {
 	for _, root := range f.roots {
-		if at := root().FindStringIndex(file); at != nil && at[0] == 0 {
-			return file[at[1]:], true
+		at := root().FindStringSubmatchIndex(file)
+		if at == nil || at[0] != 0 {
+			continue
 		}
+		if i := root().SubexpIndex("file"); i > 0 && at[2*i] >= 0 {
+			return file[at[2*i]:], true
+		}
+		return file[at[1]:], true
 	}
 	return file, false
 }

@@ -31,8 +31,9 @@ type testFinder struct {
 }
 
 type formatState struct {
-	headed bool
-	bounds []bound
+	headed  bool
+	heading scan.Hit // the last, with a copy of its text
+	bounds  []bound
 }
 
 // A bound is a marker at which one test's output ends and another's may begin.
@@ -80,7 +81,9 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 	f.runner(m.format).note(m, h.Index)
 	switch m.role {
 	case testHeading:
-		state.headed = true
+		text := append(state.heading.Text[:0], h.Text...)
+		state.headed, state.heading = true, *h
+		state.heading.Text = text
 		if f.markers.formats[m.format].Output == rules.OutputAround { // the heading says what happened to its tests
 			f.bound(m.format, bound{index: h.Index - 1})
 			return
@@ -101,6 +104,14 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		f.dropInner(m.format)
 		f.pass(m.format, h)
 	case testFailed:
+		if state.headed && f.markers.capture("name", state.heading.Pattern, state.heading.Text) != "" {
+			state.headed = false // the heading announces one test, and this line is the first of its output
+			f.fail(m.format, &state.heading)
+			return
+		}
+		if f.retellsOpenTest(m.format, h) {
+			return
+		}
 		f.fail(m.format, h)
 	case testSuiteFailed, testSuitePassed:
 		f.closeSuite(m, h)
@@ -157,6 +168,15 @@ func (f *testFinder) fail(format int, h *scan.Hit) {
 	if side != rules.OutputBefore {
 		f.open = append(f.open, t)
 	}
+}
+
+// retellsOpenTest reports whether a line repeats, in another of its runner's
+// formats, the announcement of the test whose output it is in.
+func (f *testFinder) retellsOpenTest(format int, h *scan.Hit) bool {
+	return slices.ContainsFunc(f.open, func(t *foundTest) bool {
+		return t.format != format && f.runner(t.format) == f.runner(format) &&
+			t.Name != "" && t.Name == f.markers.capture("name", h.Pattern, h.Text)
+	})
 }
 
 // dropInner forgets the failures within the output of a test that has just

@@ -18,6 +18,7 @@ type runnerState struct {
 	began       int       // the index of its last begin marker
 	closed      int       // of the last line that closed a suite or a run
 	first, last int       // of its first and last markers since then, or 0
+	lastSure    int       // of its last marker that is no end, which may be another program's line
 	format      int       // of the first marker on that last line
 	// busy is the index of its last marker if that began a test or told of a
 	// failed one, or else 0. It is as of the line before last.
@@ -45,6 +46,9 @@ func (r *runnerState) note(m marker, index int) {
 			r.first = r.last
 		}
 	}
+	if m.role != testEnd {
+		r.lastSure = index
+	}
 	if index > r.last {
 		r.last, r.format, r.busy, r.nextBusy = index, m.format, r.nextBusy, 0
 	}
@@ -58,7 +62,7 @@ func (f *testFinder) endRun(r *runnerState) {
 	if len(f.runs) == 2*maxRuns {
 		f.runs = slices.Delete(f.runs, 0, maxRuns)
 	}
-	f.runs = append(f.runs, Span{r.first, r.last, f.stream})
+	f.runs = append(f.runs, Span{r.first, r.lastSure, f.stream})
 	r.closed, r.first = r.last, 0
 }
 

@@ -149,7 +149,7 @@ func markedLines(f *failure.Failure, out *failure.Output) []cause.Line {
 			l.Kinds |= cause.Error
 		case out.Message > 0 && i > out.Message:
 			l.Part = cause.OfStep
-		case i == said && !strings.Contains(f.Name, strings.TrimSpace(l.Text)): // most runners put the message first
+		case i == said && !l.Kinds.Has(cause.Logged) && !strings.Contains(f.Name, strings.TrimSpace(l.Text)): // most runners put the message first
 			l.Kinds |= cause.Hint
 		case strings.HasSuffix(l.Text, f.Name): // a list of failed tests has no values
 			l.Kinds &^= cause.Assertion

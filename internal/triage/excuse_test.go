@@ -110,6 +110,17 @@ func TestNoNeighbourExcusesARealFailure(t *testing.T) {
 	}
 }
 
+func TestTwoRunsOfAFlakeDoNotHideWhatCameBetween(t *testing.T) {
+	judge := compile(t, nil, knownFlake)
+	for _, flake := range realCases(t, "flaky/*-alone") {
+		for _, real := range realCases(t, "broken/ruby-exception", "broken/gcc") {
+			if analyze(t, judge, logOnly(inActions("./ci.sh", flake.output+real.output+flake.output))).Retest {
+				t.Errorf("%s earns a retest between two runs of %s", real.name, flake.name)
+			}
+		}
+	}
+}
+
 var (
 	seed   = flag.Uint64("seed", 1, "the seed of the composed runs")
 	rounds = flag.Int("rounds", 25, "how many runs to compose of each real failure")

@@ -119,9 +119,9 @@ func (c conclusion) message(f *failure.Failure) message {
 	return message{Place: *cmp.Or(c.lastResort(f), new(quote.Place))}
 }
 
-// locate finds a failure's place in the source. An outage has none.
+// locate finds a failure's place in the source. An outage has none, unless it broke a test.
 func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
-	if m.out == nil || c.Class(f) == rules.Infra || !f.IsTest() && m.out.Kinds[m.at].Has(cause.Exit) {
+	if m.out == nil || !f.IsTest() && (c.Class(f) == rules.Infra || m.out.Kinds[m.at].Has(cause.Exit)) {
 		return c.locations.Own(f.Source, f.Suite)
 	}
 	from, to := 0, len(m.out.Lines)

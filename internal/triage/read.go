@@ -84,7 +84,9 @@ func (r *reader) readOwn(ctx context.Context) (ownFiles, error) {
 	err := parallel.Run(tasks...)
 	var own ownFiles
 	for _, file := range each {
-		own = own.plus(file)
+		if len(file.reports) == 0 || !repeatsOthers(file.reports[0], each) {
+			own = own.plus(file)
+		}
 	}
 	if len(own.logs)+len(own.reports) == 0 {
 		r.totals.MissOwn()

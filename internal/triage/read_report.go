@@ -3,6 +3,7 @@ package triage
 import (
 	"cmp"
 	"context"
+	"path"
 	"strings"
 	"sync/atomic"
 
@@ -100,6 +101,35 @@ func (r *reader) readReport(ctx context.Context, name string, rank int, room *re
 		reports: []failure.Report{report}, sightings: []*phase.Sightings{seen}, results: listed.results(summary),
 		tests: verdict.Tests{Total: summary.Total, Failed: summary.Failed, Flaky: summary.Flaky, Skipped: summary.Skipped},
 	}, nil
+}
+
+// repeatsOthers reports whether a report is TestNG's own, and has no failure that
+// the JUnit reports beside it lack. Surefire has both written of one run.
+func repeatsOthers(r failure.Report, files []ownFiles) bool {
+	if path.Base(r.Name) != "testng-results.xml" || r.Overflow || r.Unlisted > 0 {
+		return false
+	}
+	others := map[verdict.TestID]int{}
+	beside := false
+	for _, file := range files {
+		for _, other := range file.reports {
+			if path.Dir(other.Name) != path.Dir(r.Name) || !strings.HasPrefix(path.Base(other.Name), "TEST-") {
+				continue
+			}
+			beside = true
+			for _, t := range other.Failed {
+				method, _, _ := strings.Cut(t.Name, "[") // Surefire adds a row of data
+				others[verdict.TestID{Suite: t.Suite, Name: method}]++
+			}
+		}
+	}
+	for _, t := range r.Failed {
+		id := verdict.TestID{Suite: t.Suite, Name: t.Name}
+		if others[id]--; others[id] < 0 {
+			return false
+		}
+	}
+	return beside
 }
 
 func testID(c *junit.Case) verdict.TestID {

@@ -233,3 +233,20 @@ rules:
 		t.Errorf("explained by %q, want the user's rule", got)
 	}
 }
+
+func TestTestNGsResultsCountOnceBesideSurefires(t *testing.T) {
+	const surefire = `<testsuite><testcase classname="shop.CartTest" name="total[2](1)"><failure message="expected 30"/></testcase></testsuite>`
+	for method, want := range map[string]int{"total": 1, "tax": 2} {
+		testNG := `<testng-results total="1" failed="1"><suite><test><class name="shop.CartTest"><test-method name="` + method +
+			`" status="FAIL"><exception class="java.lang.AssertionError"/></test-method></class></test></suite></testng-results>`
+		r := newRun(fstest.MapFS{
+			"build-log.txt":              {Data: []byte("BUILD FAILURE\n")},
+			"reports/TEST-TestSuite.xml": {Data: []byte(surefire)},
+			"reports/testng-results.xml": {Data: []byte(testNG)},
+		})
+		r.Reports = []string{"reports/*.xml"}
+		if v := analyze(t, compile(t, nil), r); v.Tests.Failed != want || len(failedTests(v)) != want {
+			t.Errorf("with %s in TestNG's results, %d tests failed, named %q; want %d", method, v.Tests.Failed, failedTests(v), want)
+		}
+	}
+}

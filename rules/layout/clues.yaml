@@ -5,8 +5,8 @@ layout:
   clues:
     - kind: crash
       lines:
-        - '^(?:panic|fatal error): '
-        - '^FAIL\s+\S+ \[build failed\]'
+        - '^(?:panic|fatal (?:runtime )?error): '
+        - &build-failed '^FAIL\s+\S+ \[build failed\]'
         - 'Segmentation fault|Aborted \(core dumped\)|Bus error|Illegal instruction'
         - '^signal: (?:killed|segmentation|abort)|^Killed$|: line \d+: +\d+ (?:Killed|Aborted)'
         - '(?:ERROR|WARNING): \w+Sanitizer: |^WARNING: DATA RACE'
@@ -35,10 +35,22 @@ layout:
         - '^CMake Error at \S+ \(\w+\):$'
         - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$'
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$|^\s+executing "\S+" at <.*>:$'
-        - '^\s+Error: {2,}\t?(?:Not equal|Received unexpected error): *$'
+        - '^\s+Error:(?: {2,}\t?|\t+)(?:Not equal|Received unexpected error): *$'
         - '^unformatted: File would be reformatted|^⎯+ Unhandled \w+ ⎯+$|^Vitest caught |^This might cause false positive tests'
         - '^(?:##\[error\])?\W*(?:[\w ]{0,60}\b(?:[Ee]rrors?|Failure|failed|[Ww]arning, treated as error)|What went wrong|error during build):\s*$'
         - 'Some problems were encountered while processing the POMs:'
+        - &gomega '^\s*(?:\[FAILED\] |fail \[\S+\]: )?(?:Timed out|Failed) after \d+\.\d{3}s\.$|^\s+(?:Unexpected error|Expected success, but got an error):$'
+        - '^\s*Expected(?: success, but got an error:)?$'
+        - '^\* checking .* \.\.\. ERROR$'
+
+    - kind: reason
+      lines:
+        - '^\s*\[FAILED\] |^fail \[\S+:\d+\]: '
+        - '^\s+Error:(?: {2,}\t?|\t+)\S'
+        - *gomega
+
+    - kind: logged
+      lines: '^\s+\S+_test\.go:\d+: '
 
     - kind: diagnosis
       lines:
@@ -49,6 +61,7 @@ layout:
         - '\berror (?:[A-Z]{1,5}\d{3,5}:|\[\w+\]:)|\berror\[E\d+\]'
         - '^(?:##\[error\]|vet: )?\S+\.go:\d+:\d+: '
         - '(?:\[(?:ERROR|error)\]|Error:|^e:|❌|⨯) +(?:file://)?\S+\.\w+: ?[\[(]?\d+'
+        - '^[\w-]+\.[a-z]+/[\w./-]+: cannot \w'
         - '^(?:ERROR|Error) in \S|Module not found: '
         - '\bundefined reference to |^Undefined symbols for |\bld: (?:cannot find|library not found)'
         - '^CMake Error|^configure: error: |meson\.build:\d+'
@@ -65,7 +78,7 @@ layout:
         - '^\s*\d+ \| ERROR +\|'
         - '^(?:[Ww]ould reformat:? |Diff in \S+)|^unformatted: File would|^\[warn\] \S+\.\w+$'
         - '^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Za-z\x60]'
-        - '^\s*\d+\. \[L\d+\] +\S+ +http|^\s*\[(?:✖|[45]\d\d)\] +http'
+        - '^\s*\d+\. \[L\d+\] +(?:[3-5]\d\d +)?http|^\s*\[(?:✖|[45]\d\d)\] +http'
         - '(?:Internally linking to|[Ee]xternal link) \S+.* (?:does not exist|failed)'
         # Failed checks.
         - '^#\s+Failed test\b'
@@ -73,10 +86,8 @@ layout:
         - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?failed'
         - '^E {3,}\S'
         - '^\s*Failure/Error: '
-        - '^\s+Error: {2,}\t?\S'
         - '^\s*expect\(.*\)\.\w+'
         - '\b[Ee]xpected\b.*\b(?:but (?:got|was|found|received)|got\b|to (?:be|equal|eq|match|contain|have|include|throw|eventually)\b)'
-        - '^\s*\[FAILED\] |^fail \[\S+:\d+\]: '
         - 'thread ''.*'' (?:\(\d+\) )?panicked at '
         - '\*\*\* FAILED \*\*\*|Assert\.\w+\(\) Failure'
         - '^Failure \(test_|^── (?:\d+\. )?(?:Failure|Error)\b'
@@ -108,7 +119,6 @@ layout:
         - '\w.* FAILED$'
         - '^\s*not ok \d+'
         - '^\s*(?:✗|✘|✖|✕|×|❌|\[✖\]) *\S'
-        - '^\s+\S+_test\.go:\d+: '
         - ': (?:command not found|not found|No such file or directory|Permission denied|unbound variable|syntax error)'
         - 'is not recognized as (?:an internal|the name)'
         - '\*\*\* (?:No rule to make target|No targets|missing separator)'
@@ -120,6 +130,7 @@ layout:
         - '^\s*\[-\] .* \d+m?s\b|\[FAIL\]$'
         - ' at \S+ line \d+\.$'
         - '\bat line \d+,? column \d+'
+        - '(?i)\w (?:state|status): (?:error|failed)$'
         - '^No output has been received|^The job exceeded the maximum'
 
     - kind: exception
@@ -135,14 +146,15 @@ layout:
         - '(?i)\b(?:cannot|can''t|could not|couldn''t|unable to|not (?:found|installed|supported|allowed|permitted|exist|match)|did not find|disallowed|must (?:not )?be)\b'
         - '(?i)\b(?:invalid|illegal|unexpected|undefined|unknown|unrecognized|unsupported|missing|mismatch|conflicts?|violations?)\b'
         - '(?i)\b(?:denied|refused|forbidden|unauthorized|timed out|no such|out of (?:date|memory)|too (?:long|many|large))\b'
-        - '^\s*\S+\.\w+:\d+(?::\d+)?:? \S'
+        - '^(?:\S+\.\w+|\s+\S+\.(?:[^\Wg]|g[^\Wo])\w*):\d+(?::\d+)?:? \S'  # but all that a Go test logs has a place
         - '^(?:\[warn\]|WARNING:) \S+\.\w+\b'
         - '^No \w+ (?:found|specified)'
         - '^diff (?:--git |-u |current/)|^--- Expected'
 
     - kind: echo
       lines:
-        - '(?i)\bexit(?:ed)?(?: with)?(?: a)?(?: non-zero)?(?: exit| error)? (?:code|status|value):? ?\(?-?\d+\)?\W*$'
+        - '(?i)\bexit(?:ed)?(?: with)?(?: a)?(?: non-zero)?(?: exit| error)? (?:code|status|value):? ?\(?-?\d+\)?[^\w"]*$'
+        - *build-failed
         - '(?:" |failed and )exited with \d+|^Done\. Your build|^Your build has been stopped|returned (?:a )?non-zero (?:exit status|code)'
         - 'make(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|recipe for target .* failed|^ninja: build stopped'
         - '^(?:FAIL|FAILED|FAILURES!|ERRORS!|Failures:|Failed tests:|Tests in error:)\s*$|^FAIL\s+\S+\s+[\d.]+s$'
@@ -175,7 +187,7 @@ layout:
         # Summaries, which follow the findings.
         - '\d+ (?:hidden )?fix(?:es|able)\b.*--(?:unsafe-)?fix|\d+ files? would be reformatted|Code style issues (?:were )?found in|^- files were modified by this hook'
         - '(?i)\bsee (?:the )?(?:\w+ ){0,2}above\b|^\W*\d+ problems? \(|\d+ offenses? detected|^(?:##\[error\]|Error: )issues found$|^\s*\d+ issues?:$'
-        - '^##\[error\](?:Multiple errors returned|Dependabot encountered an error|The process .* failed with exit code|\W*$)'
+        - '^##\[error\](?:Multiple errors returned|Dependabot encountered an error|The process .* failed with exit code|(?:buildx failed with:)?\W*$)'
 
     # A signal from outside is no failure of the command's own.
     - kind: exit
@@ -195,15 +207,17 @@ layout:
         - '(?i)\b(?:tests?|specs?|passed|total)\b.*\bfail(?:ed|ures)(?: tests)? ?[:=] *(?P<failed>[1-9]\d*)\b'
 
     - kind: warning
-      lines: '^##\[warning\]|^\[WARNING\] '
+      lines:
+        - '^##\[warning\]|^\[WARNING\] '
+        - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
 
     - kind: harmless
       lines:
         - '^\s*(?:✓|✔|√|ok \d|ok\s|PASS\b|--- PASS|--- SKIP|=== (?:RUN|CONT|PAUSE|NAME))'
-        - '(?:\bPASSED|\bSKIPPED|\bXFAIL)\b|\.\.\. ?(?:ok|Passed|skipped.*)$| passed \(\d'
+        - '(?:\bPASSED|\bSKIPPED|\bXFAIL)\b|\.\.\. ?(?:ok(?: +\d.*)?|Passed|skipped.*)$| passed \(\d'
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Compiling|Downloading|Downloaded|Installing|Checking|checking|Collecting|Fetching|Parsing|Unpacking|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
         - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: '
         - ' -W(?:no-)?error\b.* -\w'
-        - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|note|info|remark|\[warning\])\b|^In file included from '
+        - '^\S+:\d+(?::\d+)?:? (?:- )?(?:note|info|remark)\b|^In file included from '

@@ -67,6 +67,7 @@ layout:
         - '^\s*>? *\d+ \| |^\s+\| +\^'
         - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$|^# +\(?(?:in test file|from function) '
         - '^goroutine \d+ \['
+        - '^\s+<bool>: (?:true|false)$'
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'

@@ -14,9 +14,14 @@ layout:
     - tool: openshift-tests
       total: '^(?:Suite run returned error|error): (?P<failed>\d+) (?:blocking )?fail, '
 
+    # It also lists informing tests, and when too few runs finished, all that passed in them.
     - tool: job-run-aggregator
-      failed: '^Test Failed! suite=\[.*?\], testCase=(?P<name>.+)'
-      end: '^time="\S+" level=fatal msg="Command failed"'
+      heading: '^Test Failed! suite=\[.*?\], testCase=(?P<name>.+)'
+      failed:
+        - '^Message: Passed \d+ times, failed [1-9]'
+        - '^(?:Message: )?(?:\(.*\) )?Failed: (?:Passed \d+ times|Mean disruption)'
+      end: '^Message: \*\*\* NON-BLOCKING FAILURE'
+      total: '^time="\S+" level=fatal msg="Command failed" error="Some tests failed aggregation'
 
   consequences:
     # An observer watches beside the steps, and is stopped when they end.
@@ -42,6 +47,7 @@ layout:
       lines:
         - '^(?:Suite run returned error|error: error running a test suite): '
         - 'Container \S+ exited with code \d+, reason '
+        - '^(?:Blocking test failures|Failing tests|Failing invariants|Informing test failures.*):$'
         - 'ContainerFailed one or more containers exited'
         - '^error: non-zero exit code from debug container'
 
@@ -49,9 +55,10 @@ layout:
       lines:
         - '^Link to (?:step|job) on registry info site: [^"]*$'
         - '^Found \d+ events for Pod '
-        - '^\s*\[(?:FAILED|PANICKED|TIMEDOUT)\] in \[\w+.*\] - \S+:\d+ @ '
+        - '^\s*\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED)\] in \[\w+.*\] - \S+:\d+ @ '
         - '^(?:time="\S+" )?level=debug msg='
         - '^\s*"acceptedRisks": "'
+        - 'level=info msg="event interval matches '
 
     # A step of a test that runs against a cluster.
     - kind: external
@@ -63,6 +70,7 @@ layout:
         - 'Failed to wait for bootstrapping to complete\. '
         - 'failed to initialize the cluster: (?:timed out waiting for the condition|context deadline exceeded)'
         - 'cluster is still being upgraded: '
+        - '^fail \[\S+\]: Interrupted by User$'
         - '^Exiting with ret=\d'
         - '\d+ finished with ret=\d'
         - '(?i)^\W*(?:error: )?(?:timed out waiting for the condition|context deadline exceeded|failed to wait for pod)\W*$'

@@ -23,6 +23,7 @@ layout:
         - 'level=\w+ msg="?Cluster operator \S+ \w+ is '
         - '^Creating cluster "|failed to create cluster: '
         - '[Cc]luster provisioning failed'
+        - '^Test Failed! suite=\[.* (?:cluster|hypershift) install\]'
       steps: '(?:^|-)(?:[iu]pi-install|devscripts-setup)(?:-|$)'
       stages: pre
     - phase: upgrade

@@ -5,7 +5,7 @@ layout:
   tests:
     - tool: go test
       start: '^=== (?:RUN|CONT|NAME) '
-      failed: '--- FAIL: (?P<name>\S+) \(\d'
+      failed: '--- FAIL: (?:(?P<name>\S+) \(\d|(?P<name>Benchmark\S*)$)'
       end:
         - '--- (?:PASS|SKIP): '
         - '^FAIL *$'
@@ -61,13 +61,17 @@ layout:
 
     - tool: pytest
       heading: '^=+ (?:FAILURES|ERRORS) =+ *$'
-      failed: '^_+ (?:ERROR (?:at \w+ of|collecting) )?(?P<name>[^_ ].*?) __* *$'
+      failed: '^_+ (?:ERROR collecting (?P<name>(?P<suite>\S+))|(?:ERROR (?:at \w+ of|collecting) )?(?P<name>[^_ ].*?)) __* *$'
       end: '^=+ (?:warnings summary|short test summary|slowest|PASSES|XFAILURES|tests coverage|\d+ (?:failed|passed|error))'
       begin: '^=+ test session starts =+ *$'
       total: '^(?:=+ )?(?:(?:(?P<failed>\d+) failed|\d+ passed)(?:, \d+ [a-z]+)*?(?:, (?P<failed>\d+) errors?)?|(?:\d+ [a-z]+, )*(?P<failed>\d+) errors?)(?:, \d+ (?:rerun|subtests \w+))* in [\d.]+ ?s'
 
     - tool: pytest
-      listed: '^(?:FAILED|ERROR) (?P<name>(?P<suite>\S+\.py)::.+?)(?: - .*)?$'
+      listed:
+        - '^(?:FAILED|ERROR) (?P<name>(?P<suite>\S+\.py)::.+?)(?: - .*)?$'
+        # With --verbose, these come at once, and so outlast a run that is cut short.
+        - '^(?P<name>(?P<suite>\S+\.py)::.+?) FAILED(?: +\[ *\d+%\])? *$'
+        - '^\[gw\d+\] \[ *\d+%\] FAILED (?P<name>(?P<suite>\S+\.py)::.+?) *$'
 
     # The test that was running when the interpreter crashed or was timed out.
     - tool: pytest
@@ -94,7 +98,7 @@ layout:
     # A test outside any describe block. "Console" heads what a passing test printed.
     - tool: Jest
       heading: '^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b'
-      failed: '^  ● (?:(?P<whole>Test suite failed to run)|(?P<name>[^›]+ [^›]+|[^C›\s][^›\s]*)) *$'
+      failed: '^  ● (?:(?P<whole>Test suite failed to run)|(?P<name>[^›]+ [^›]+|(?:[^C›\s]|C[^o]|Co[^n]|Con[^s]|Cons[^o])[^›\s]*)) *$'
       end: '^(?:Test Suites: |\s*PASS +\S+\.[cm]?[jt]sx?\b)'
 
     - tool: Vitest
@@ -125,6 +129,7 @@ layout:
       failed: &numbered '^ {0,4}\d+\) (?P<name>.*)'
       name_until: ':'
       end: '^(?:npm ERR!|npm error|error Command failed)'
+      begin: '^\s+\d+ passing \('
       total: '^\s+(?P<failed>\d+) failing *$'
 
     - tool: RSpec and Jasmine
@@ -137,7 +142,7 @@ layout:
       heading: '^There (?:was 1|were \d+) (?:failure|error)s?: *$'
       failed: *numbered
       end: '^(?:FAILURES!|ERRORS!|There (?:was 1|were \d+) (?:skipped|risky|incomplete|warning))'
-      begin: '^PHPUnit \d\S* .*by Sebastian'
+      begin: '^PHPUnit \d\S* .*by Sebastian|^JUnit version \d'  # JUnit 4 reports alike
       total: '^Tests: \d+, Assertions: \d+(?:, Errors: (?P<failed>\d+))?(?:, Failures: (?P<failed>\d+))?'
 
     - tool: minitest
@@ -150,6 +155,21 @@ layout:
       heading: '^# Running: *$'
       failed: '^Error: *$'
       end: '^(?:\d+ runs, \d+ assertions)'
+
+    # test-unit, which counts as minitest does.
+    - tool: minitest
+      failed: '^(?:Failure|Error): (?P<name>test.*?\((?P<suite>[A-Z][\w:]*)\))(?::.*)?$'
+      end: '^={79}$'
+
+    - tool: PHP run-tests
+      failed: '^FAIL (?P<name>.+ \[(?P<suite>\S+\.phpt)\]) *$'
+      output: before
+      begin: '^={8}DIFF={8}$'
+      passed: '^XFAIL .+\.phpt\]'
+
+    - tool: Common Test
+      failed: '^(?P<name>\w+:\w+) failed(?: on line \d+)?$'
+      continues: '^Reason: |^\s'
 
     - tool: Pest
       failed: '^ {2,3}FAILED  (?P<name>(?P<suite>[\w\\]+) > .+?)(?: {2,}\w*)? *$'
@@ -191,6 +211,18 @@ layout:
       begin: '^running \d+ tests? *$'
       total: '^test result: \w+\. \d+ passed; (?P<failed>\d+) failed'
 
+    # The closing list, which is all there is with --nocapture.
+    - tool: cargo test
+      heading: '^failures: *$'
+      listed: '^    (?P<name>[\w:]+|\S+\.rs - .*\(line \d+\))$'
+      end: '^test result: |^---- .+ stdout ---- *$'
+
+    - tool: cargo test
+      heading: '^running \d+ tests? *$'
+      failed: '^thread ''(?P<name>[\w:]+)'' (?:\(\d+\) )?has overflowed its stack'
+      continues: '^fatal runtime error: '
+      end: '^test result: '
+
     - tool: cargo-nextest
       begin: '^\s+Starting \d+ tests? across '
       listed: '^\s+FAIL \[ *[\d.]+s\] (?:\(.*\) )?(?P<name>.+)'
@@ -202,14 +234,15 @@ layout:
         - '^\s*ok \d+ '
         - '^# (?:failed|tests) '
       continues: '^[#\s]'
-      begin: '^TAP version \d'
+      begin: '^TAP version \d|^1\.\.\d+$'
       total: '^# fail +(?P<failed>\d+) *$'
 
     - tool: node --test
-      heading: '^✖ failing tests: *$'
+      heading: '^(?:✖ failing|Failed) tests: *$'
       suite: '^test at (?P<suite>\S+?):\d+:\d+ *$'
       failed: '^✖ (?P<name>.+) \([\d.]+ms\) *$'
       continues: '^\s'
+      begin: '^ℹ tests \d'
       total: '^ℹ fail (?P<failed>\d+) *$'
 
     - tool: Test::More
@@ -230,7 +263,7 @@ layout:
       total: '^\[ +(?P<failed>\d+) tests failed +\]'
 
     - tool: CTest
-      failed: 'Test +#\d+: (?P<name>\S+) \.*\*\*\*(?:Failed|Exception|Timeout)'
+      failed: 'Test +#\d+: (?P<name>\S+) \.*\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)'
       end:
         - '^\s+Start +\d+: '
       begin: '^Test project \S'

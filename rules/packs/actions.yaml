@@ -91,20 +91,31 @@ rules:
     general: true
     advice: Run the job again.
     match:
-      regex:
-        - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Failed to make request after'
-        - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Unable to make request'
-        - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): .*Error from intermediary'
-        - 'Retry limit has been reached for chunk at offset'
-        - 'Artifact download failed after \d+ retries'
-        - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
-        - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'
-        - '(?:##\[error\]|Error: |ERROR: ).*(?:Cache|Artifact) service responded with (?:429|5\d\d)'
-        - '(?:##\[error\]|Error: |ERROR: ).*(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)'
-        - '(?:##\[error\]|Error: |ERROR: ).*Upload progress stalled'
-        - '(?:##\[error\]|Error: |ERROR: ).*Blob storage chunk did not respond'
-        - '(?:##\[error\]|Error: |ERROR: ).*Our services aren.t available right now'
+      any:
+        - regex:
+            - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Failed to make request after'
+            - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Unable to make request'
+            - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): .*Error from intermediary'
+            - 'Retry limit has been reached for chunk at offset'
+            - 'Artifact download failed after \d+ retries'
+            - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
+            - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'
+            - '(?:##\[error\]|Error: |ERROR: ).*(?:Cache|Artifact) service responded with (?:429|5\d\d)'
+            - '(?:##\[error\]|Error: |ERROR: ).*(?:getCacheEntry|reserveCache|downloadCache|uploadChunk|commitCache)\b.* failed: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|[Tt]imeout)'
+            - '(?:##\[error\]|Error: |ERROR: ).*Upload progress stalled'
+            - '(?:##\[error\]|Error: |ERROR: ).*Blob storage chunk did not respond'
+            - '(?:##\[error\]|Error: |ERROR: ).*Our services aren.t available right now'
+        # BuildKit's export to the cache, which gives the store's answer below it.
+        - sequence:
+            - regex: 'ERROR: .*error writing layer blob: (?:GET|PUT) https://\S+/actions-cache/'
+            - regex: '^(?:RESPONSE \d{3}|ERROR CODE): '
+            - contains: 'buildx failed with: '
+          within: 30
     examples:
+      - log: |
+          ERROR: failed to solve: error writing layer blob: GET https://store.example/actions-cache/1a2-345
+          ERROR CODE: BlobNotFound
+          ##[error]buildx failed with: ------
       - log: *upload-timeout
       - log: 'Error: Retry limit has been reached for chunk at offset 0 to https://artifacts.example/1'
       - log: '##[error]Failed to FinalizeArtifact: Unable to make request: ECONNRESET'
@@ -147,6 +158,11 @@ rules:
             - regex: 'tar: Unexpected EOF in archive'
             - regex: 'The process \S+/tar. failed with exit code 2'
           within: 5
+        # An action that says what it could not do, and then prints the server's answer.
+        - sequence:
+            - regex: '^##\[error\](?:Could not|Failed to|Unable to) '
+            - regex: '^\s+"?(?:code|status|statusCode)"?: 50[0234],?$'
+          within: 5
         # Octokit, and a reset of a TLS connection, which a job's own servers seldom use.
         - sequence:
             - regex: '^(?:##\[error\])?RequestError \[HttpError\]: '
@@ -158,6 +174,11 @@ rules:
           within: 2
     examples:
       - log: '##[error]Unexpected HTTP response: 502'
+      - log: |
+          ##[error]Failed to list the project's files
+          ##[error]{
+            "status": 503
+          }
       - log: |
           RequestError [HttpError]: Server Error
               status: 502,

@@ -43,6 +43,22 @@ rules:
       - {matches: false, log: 'update map: no space left on device'}
       - log: '[ERROR] No space left on device'
 
+  - id: host-gpu-full
+    title: The machine's GPU had no memory left
+    class: infra
+    general: true
+    retest: false
+    advice: See what else is using the runner's GPU. If nothing is, the change needs more memory than before.
+    # The driver's answer. A framework that cannot fit its own tensors says so in other words.
+    match:
+      output:
+        - 'CUDA error: out of memory'
+        - 'CUDA_ERROR_OUT_OF_MEMORY'
+    examples:
+      - log: 'RuntimeError: CUDA error: out of memory'
+      - log: 'failed call to cuInit: CUDA_ERROR_OUT_OF_MEMORY: out of memory'
+      - {matches: false, log: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 20.00 GiB'}
+
   - id: host-docker-down
     title: The job's Docker daemon did not start
     class: infra

@@ -191,7 +191,7 @@ rules:
         - '^\s+\d+:\d+ +✖ +\S'
         - 'Some errors were emitted while running checks'
         - 'ESLint found too many warnings'
-        - 'Code style issues (?:were )?found in'
+        - '^(?:##\[error\])?(?:\[warn\] )?Code style issues (?:were )?found in'
         - '^(?:##\[error\])?\s+\d+:\d+ +error  +\S.*  [@\w/-]+$'
         - '^ERROR: \S+\.tsx?[:\[]\d+'
         - 'standard: Use JavaScript Standard Style'

@@ -544,6 +544,65 @@ rules:
         log: |
           error: failed to download left: no such version
 
+  - id: test-remote-failed
+    title: A test could not fetch from {{host}}
+    class: infra
+    general: true
+    # The test may have a fault besides, or provoke the error.
+    retest: false
+    advice: If the host answers now, run the job again. A test that has its own copy of the data does not depend on it.
+    match:
+      all:
+        - test: '\S'
+        - any:
+            - output:
+                - 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
+                - 'HTTPSConnectionPool\(host=.(?P<host>[\w.-]+\.[a-z]+)., port=443\): (?:Read timed out|Max retries exceeded .*(?:Timeout|timed out|too many 5))'
+                - '(?:[Ee]rror|[Ff]ailed)\b.*https://(?P<host>[\w.-]+\.[a-z]+)/\S* (?:status(?: code)?:? (?:429|50[0234])\b|net/http: TLS handshake timeout)'
+                - 'Server returned HTTP response code: (?:429|50[0234]) for URL: https://(?P<host>[\w.-]+\.[a-z]+)/'
+            # A model hub also turns away runners that share a busy address.
+            - output:
+                - '(?:[Ee]rror|[Ff]ailed)\b.*https://(?P<host>huggingface\.co)/\S* status code 403\b'
+                - 'couldn.t connect to .https://(?P<host>huggingface\.co)'
+        - not:
+            output:
+              - '(?:https://|host=.)[\w.-]*(?:\.apps\.|api\.ci-op-|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'
+              - 'AssertionError'
+              - '\b[Mm]ock'
+    examples:
+      - log: |
+          FAIL: test_load (tests.DataTest)
+          requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/prices.csv
+      - log: |
+          ERROR: test_load (tests.data.DataTest)
+          ReadTimeout: HTTPSConnectionPool(host='data.example.org', port=443): Read timed out.
+      - log: |
+          ---- loads stdout ----
+          request error: https://data.example.org/prices.csv: status code 502
+      - log: |
+          DataTest > loads() FAILED
+              java.io.IOException: Server returned HTTP response code: 504 for URL: https://data.example.org/prices.csv
+      - log: |
+          ---- loads stdout ----
+          request error: https://huggingface.co/shop/model/resolve/main/config.json: status code 403
+      - log: |
+          ERROR: test_load (tests.data.DataTest)
+          OSError: We couldn't connect to 'https://huggingface.co' to load this file
+      - matches: false
+        log: |
+          ---- loads stdout ----
+          request error: https://shop.test/prices.csv: status code 502
+      - matches: false
+        log: |
+          FAIL: test_load (tests.DataTest)
+          requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/prices.csv
+          AssertionError: 1 != 3
+      - matches: false
+        log: |
+          ERROR: test_load (tests.data.DataTest)
+            File "/usr/lib/python3.12/unittest/mock.py", line 1100, in _execute_mock_call
+          requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/prices.csv
+
   - id: proxy-unreachable
     title: The job's HTTP proxy did not answer
     class: infra

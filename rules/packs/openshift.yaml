@@ -603,6 +603,7 @@ rules:
     class: product
     general: true
     advice: Compare the releases on either side of the change point.
+    # Orion marks a row of its table so, in the report of a metric that failed.
     match: {regex: '\| -- changepoint'}
     examples:
       - log: '| 9 | 2030-01-01T10:00:00Z | 28.7 | True | 22.7 | -- changepoint'
@@ -617,10 +618,13 @@ rules:
     retest: false
     advice: No test is known to be at fault. Open the runs that gave no results, and triage those.
     match:
-      all:
-        - test: '\S'
-        - output: 'failed 0 times, skipped \d+ times: we require at least \d+ attempts'
+      output:
+        - '^(?:Message: )?Passed \d+ times, failed 0 times, skipped \d+ times: we require at least \d+ attempts'
+        - '^Message: not enough data to aggregate'
     examples:
+      - log: |
+          Test Failed! suite=[root    BackendDisruption], testCase=should collect disruption data
+          Message: not enough data to aggregate
       - log: |
           Test Failed! suite=[root], testCase=[sig-node] pods start
           Message: Passed 3 times, failed 0 times, skipped 0 times: we require at least 6 attempts to have a chance at success
@@ -628,6 +632,21 @@ rules:
         log: |
           Test Failed! suite=[root], testCase=[sig-node] pods start
           Message: Passed 1 times, failed 2 times, skipped 0 times: we require at least 6 attempts to have a chance at success
+
+  - id: openshift-aggregation-never-passed
+    title: A test failed in every one of the release's runs
+    class: product
+    general: true
+    advice: This is no matter of chance. Open any of the runs that are listed under the test.
+    match: {output: '^(?:Message: )?(?:Failed: )?Passed 0 times, failed (?:[2-9]|\d\d+) times'}
+    examples:
+      - log: |
+          Test Failed! suite=[root], testCase=[sig-node] pods start
+          Message: Passed 0 times, failed 10 times, skipped 0 times: we require at least one pass to consider it a success
+      - matches: false
+        log: |
+          Test Failed! suite=[root], testCase=[sig-node] pods start
+          Message: Failed: Passed 2 times, failed 8 times.  The historical pass rate is 100%.
 
   - id: openshift-aggregation-failed
     title: A test failed in too many of the release's runs
@@ -640,13 +659,11 @@ rules:
         - all:
             - test: '\S'
             - output: '^Test Failed! suite=\['
-        - test: 'has required number of successful passes across payload jobs'
         - regex: 'Some tests failed aggregation'
     examples:
       - log: |
           Test Failed! suite=[root    openshift-tests], testCase=routes should be reachable
           Message: Passed 2 times, failed 8 times, skipped 0 times
-      - log: '<testsuite><testcase name="test ''install'' has required number of successful passes across payload jobs"><failure/></testcase></testsuite>'
       - log: 'level=fatal msg="Command failed" error="Some tests failed aggregation.  See above for details."'
       - {matches: false, log: 'level=info msg="All tests passed aggregation"'}
 
@@ -673,6 +690,14 @@ rules:
                     - step: '(?:^|-)e2e(?:-|$)'
                     - regex: '" pod "\S+" failed: '
             - not: {step: '(?:^|-)(?:unit|lint|verify)(?:-|$)'}
+            # It says that other jobs did not pass, and not why.
+            - not: {test: 'has required number of successful passes across payload jobs'}
+        # Where the log is withheld, the step's last words may be all that tells of its tests.
+        - all:
+            - step: '^e2e-'
+            - output: '" pod "\S+" failed: '
+            - output: '^(?:FAILED \S+\.py::|--- FAIL: Test)'
+            - not: {step: '(?:^|-)(?:unit|lint|verify)(?:-|$)'}
     examples:
       - log: '<testsuite><testcase name="[sig-apps] jobs should finish [Suite:openshift/conformance/parallel]"><failure/></testcase></testsuite>'
       - log: '<testsuite><testcase name="verify operator conditions dns"><failure/></testcase></testsuite>'
@@ -688,6 +713,13 @@ rules:
         log: |
           --- FAIL: TestOperatorRollsOut (61.20s)
           step e2e failed: "e2e" test steps failed: "e2e" pod "e2e-operator-test" failed: ContainerFailed
+      - log: |
+          <testsuite><testcase name="Run multi-stage test pre phase"><failure>"e2e" pod "e2e-metal-setup" failed: ContainerFailed
+          FAILED tests/test_install.py::test_single_node - TimeoutExpired</failure></testcase></testsuite>
+      - matches: false
+        log: |
+          <testsuite><testcase name="test 'install' has required number of successful passes across payload jobs"><failure/></testcase></testsuite>
+        files: {artifacts/junit_operator.xml: '<testsuite><testcase name="Run multi-stage test test phase"><failure>error: 1 fail, 0 pass</failure></testcase></testsuite>'}
       - matches: false
         step: unit-test
         log: |
@@ -711,3 +743,35 @@ rules:
     examples:
       - {step: e2e-ipi-install-install, log: *stalled}
       - {matches: false, step: e2e-ipi-install-install, log: 'install.sh: line 4: jq: command not found'}
+
+  - id: openshift-install-crashed
+    title: One of the release's programs crashed during the install
+    class: product
+    general: true
+    fallback: true
+    advice: The stack's first frames name the program. Check whether the change touches it.
+    match:
+      all:
+        - step: &installs '(?:^|-)(?:[iu]pi-install|devscripts-setup)(?:-|$)'
+        - output: '^panic: '
+    examples:
+      - {step: e2e-ipi-install-install, log: &panic 'panic: runtime error: invalid memory address or nil pointer dereference'}
+      - {matches: false, step: unit, log: *panic}
+
+  - id: openshift-install-time-limit
+    title: The cluster was still installing at the step's time limit of {{limit}}
+    class: product
+    general: true
+    symptoms: [prow-time-limit]
+    advice: Read what the installer was waiting for at the end, then its log bundle.
+    match:
+      all:
+        - step: *installs
+        - output: 'Process did not finish before (?P<limit>\S+) timeout'
+        - output: 'level=info msg="?(?:Waiting up to \S+ .*for |Destroying the bootstrap resources)'
+    examples:
+      - step: e2e-ipi-install-install
+        log: |
+          level=info msg=Waiting up to 40m0s (until 10:40AM UTC) for the cluster to initialize...
+          Process did not finish before 2h0m0s timeout
+      - {matches: false, step: e2e-ipi-install-install, log: 'Process did not finish before 2h0m0s timeout'}

@@ -133,6 +133,7 @@ rules:
         - '^\*\* \([\w.]+\) '
         - '^(?:ERROR: LoadError:|Error in \S.* :) '
         - 'Segmentation fault\b'
+        - '^fatal runtime error: stack overflow'
         - '\*\*\*Exception: (?:SegFault|Child aborted|Illegal|Numerical)'
         - '\bAborted(?: \(core dumped\)| {2,}\S)'
     examples:
@@ -140,6 +141,7 @@ rules:
       - log: 'lib/cart.rb:2:in `total'': undefined method `sum'' for nil (NoMethodError)'
       - log: 'PHP Fatal error:  Uncaught RuntimeException: no cart'
       - log: 'panic: no cart'
+      - log: 'fatal runtime error: stack overflow, aborting'
       - log: 'thread ''main'' panicked at src/main.rs:4:5:'
       - log: '** (KeyError) key :total not found'
       - log: 'Error in total(cart) : object not found'
@@ -164,8 +166,10 @@ rules:
         - '(?i)\b(?:test )?time(?:d )?out (?:of|after) \d+ ?m?s\b.*\b(?:exceeded|waiting)'
         - '(?i)(?:^|\s)(?:[1-9]\d*|some)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|scenarios?)(?: have| has)? failed\b'
         - '^\W*(?:FAIL|FAILED)\b\W+\w'
+        - '\.py::\S+ FAILED\b'
+        - '\btest timed out after \d+ms'
         - '^\s*not ok \d'
-        - '\.\*\*\*Failed '
+        - '\.\*\*\*(?:Failed|Not Run) '
         - '\+{5} Timeout \+{5}'
         - '^\s*[✘✗✕] \S'
     examples:
@@ -176,6 +180,8 @@ rules:
       - log: 'Test timeout of 30000ms exceeded.'
       - log: '3 of 40 tests failed'
       - log: 'FAIL: cart-total'
+      - log: 'tests/test_cart.py::test_total FAILED [100%]'
+      - log: "  'test timed out after 30ms'"
       - log: 'not ok 1 adds prices'
       - {matches: false, log: '12 tests passed'}
       - log: '1/2 Test #1: total ....***Failed    0.05 sec'

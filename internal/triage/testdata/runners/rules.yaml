@@ -1,4 +1,4 @@
-# In each case, one failed test has the glitch in its own output and another has
+# Where a case has the glitch, one failed test has it in its own output and another has
 # not. The first must be a flake, and the second must stay unexplained.
 version: 1
 packs: []
