@@ -50,7 +50,7 @@ run could not be fetched.`,
 	flags.StringVar(&o.job, "job", "", "the job's `NAME`, which some rules depend on; of an Actions run or its logs, the job to judge")
 	flags.StringVar(&o.rules, "rules", "", "a rule `FILE` to layer over the built-in packs")
 	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the verdict: text, markdown or json")
-	flags.StringVar(&o.database, "database", "", "also record the run in the history at this `FILE` or postgres:// URL")
+	flags.StringVar(&o.database, "database", "", "weigh the run with, and record it in, the history at this `FILE` or postgres:// URL")
 	flags.StringVar(&o.passing, "passing", "", "a passing run of the same job, as another `TARGET`: what it printed too is no cause")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(analyzeFormats, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
@@ -63,7 +63,11 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 	if o.passing != "" && o.passing == address {
 		return badInput("--passing %s is the run that is being judged; give another run of its job", address)
 	}
-	judge, err := p.loadJudge(o.rules)
+	set, err := p.loadRules(o.rules)
+	if err != nil {
+		return err
+	}
+	judge, err := triage.Compile(set, p.masker())
 	if err != nil {
 		return err
 	}
@@ -77,16 +81,18 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 		verdicts = append(verdicts, j.verdict)
 		unavailable = errors.Join(unavailable, j.verdict.Unavailable)
 	}
+	// The verdict is worth printing even if the database is not to be had.
+	var historyErr error
+	if o.database != "" && unavailable == nil {
+		verdicts, historyErr = p.weighAndRecord(ctx, o.database, address, judged, set.Policy)
+	}
 	if err := p.printVerdicts(verdicts, o.format); err != nil {
 		return fmt.Errorf("writing the verdict: %w", err)
 	}
 	if unavailable != nil {
 		return fmt.Errorf("the verdict is incomplete, try again: %s", report.Printable(unavailable.Error()))
 	}
-	if o.database != "" {
-		return p.record(ctx, o.database, address, judged)
-	}
-	return nil
+	return historyErr
 }
 
 type judgedTarget struct {

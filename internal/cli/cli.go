@@ -62,7 +62,7 @@ func (p Process) Run(ctx context.Context, args []string) int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		p.analyzeCommand(), p.rulesCommand(), p.searchCommand(), p.dashboardCommand(),
+		p.analyzeCommand(), p.rulesCommand(), p.searchCommand(), p.dashboardCommand(), p.testsCommand(), p.replayCommand(),
 		p.serveCommand(), p.actionCommand(), p.versionCommand(),
 	)
 	root.SetVersionTemplate("{{.Version}}\n")

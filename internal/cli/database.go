@@ -12,8 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/history"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/plugin"
+	"github.com/citriage/ci-triage/rules"
 )
 
 // openStore opens a database. One that is refused is the user's to mend.
@@ -26,29 +29,42 @@ func (p Process) openStore(ctx context.Context, dsn string, opts store.Options) 
 	return s, err
 }
 
-// record adds the runs that were judged at an address to history.
-func (p Process) record(ctx context.Context, dsn, address string, judged []judgedTarget) error {
-	history, err := p.openStore(ctx, dsn, store.Options{})
-	if err != nil {
-		return err
-	}
+// weighAndRecord adds the runs that were judged at an address to history, and returns
+// their verdicts weighed with all else in it. With an error, some are as they were.
+func (p Process) weighAndRecord(ctx context.Context, dsn, address string, judged []judgedTarget, policy rules.Policy) ([]*verdict.Verdict, error) {
+	var verdicts []*verdict.Verdict
 	for _, j := range judged {
-		r := store.Run{
-			ID: j.id, Repository: j.refs.Repo, Job: j.Job, Pull: j.refs.Pull, Author: j.refs.Author,
-			Branch: j.refs.BaseRef, Commit: cmp.Or(j.refs.HeadSHA, j.refs.BaseSHA), URL: j.URL,
-			Started: j.Started, Finished: j.Finished, Result: j.Result, Verdict: j.verdict,
-		}
-		if r.ID == "" {
-			r.ID = localID(address, j)
-		}
-		if r.Job == "" && address == "-" {
-			r.Job = stdinName
-		} else if r.Job == "" {
-			r.Job = filepath.Base(address)
-		}
-		err = errors.Join(err, history.Record(ctx, r))
+		verdicts = append(verdicts, j.verdict)
 	}
-	return errors.Join(err, history.Close())
+	db, err := p.openStore(ctx, dsn, store.Options{})
+	if err != nil {
+		return verdicts, err
+	}
+	for i, j := range judged {
+		r := j.record(address)
+		var lookupErr error
+		verdicts[i], lookupErr = history.Weigh(ctx, history.Stored{Store: db}, history.Query{Run: r, NoLearning: !policy.LearnedRetests})
+		err = errors.Join(err, lookupErr, db.Record(ctx, r))
+	}
+	return verdicts, errors.Join(err, db.Close())
+}
+
+// record describes a run that was judged at an address.
+func (j judgedTarget) record(address string) store.Run {
+	r := store.Run{
+		ID: j.id, Repository: j.refs.Repo, Job: j.Job, Pull: j.refs.Pull, Author: j.refs.Author,
+		Branch: j.refs.BaseRef, Commit: cmp.Or(j.refs.HeadSHA, j.refs.BaseSHA), URL: j.URL,
+		Started: j.Started, Finished: j.Finished, Result: j.Result, Verdict: j.verdict,
+	}
+	if r.ID == "" {
+		r.ID = localID(address, j)
+	}
+	if r.Job == "" && address == "-" {
+		r.Job = stdinName
+	} else if r.Job == "" {
+		r.Job = filepath.Base(address)
+	}
+	return r
 }
 
 // localID names a run that has no address of its own, so that judging it again

@@ -120,7 +120,9 @@ func TestWeigh(t *testing.T) {
 	marked := func(class rules.Class, f verdict.Failure) map[string]verdict.Mark {
 		return map[string]verdict.Mark{f.Fingerprint: {Class: class, By: "ann", At: noon.Add(-1000 * time.Hour)}}
 	}
-	changed := func(path string) verdict.ChangedFiles { return verdict.ChangedFiles{Paths: []string{path}, Complete: true} }
+	changed := func(path string) verdict.ChangedFiles {
+		return verdict.ChangedFiles{Paths: []string{path}, Complete: true}
+	}
 	unstable := slices.Concat(earlier("PP", odd("hung")), earlier("P", odd("lost")))
 	branch := verdict.Subject{Job: "unit", Branch: "main", Commit: "base-1", Started: noon}
 

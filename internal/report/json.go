@@ -14,7 +14,7 @@ import (
 
 // JSON writes a verdict as one document. The verdicts of other jobs that failed
 // in the same workflow run go under other_jobs, and the document then asks for a
-// retest, and calls itself complete, only if they all do.
+// retest, puts the blame elsewhere, and calls itself complete, only if they all do.
 func JSON(w io.Writer, v *verdict.Verdict, others ...*verdict.Verdict) error {
 	document := struct {
 		verdict.Verdict
@@ -24,6 +24,9 @@ func JSON(w io.Writer, v *verdict.Verdict, others ...*verdict.Verdict) error {
 		if document.Retest && !other.Retest {
 			document.Retest, document.Reason = false, fmt.Sprintf("job %q deserves none", other.Job)
 		}
+		if other.Blame == verdict.BlameChange || other.Blame == verdict.BlameUnsure && document.Blame == verdict.BlameElsewhere {
+			document.Blame = other.Blame
+		}
 		document.Complete = document.Complete && other.Complete
 		document.Notices = append(slices.Clip(document.Notices), fmt.Sprintf("job %q failed too (%s): see other_jobs", other.Job, other.Class))
 	}
@@ -32,11 +35,16 @@ func JSON(w io.Writer, v *verdict.Verdict, others ...*verdict.Verdict) error {
 
 // WriteJSON writes a value as indented JSON that is as safe to print as the
 // result of [Printable], and still decodes to the same value.
-func WriteJSON(w io.Writer, value any) error {
+func WriteJSON(w io.Writer, value any) error { return writeJSON(w, value, "  ") }
+
+// WriteJSONLine is WriteJSON on one line.
+func WriteJSONLine(w io.Writer, value any) error { return writeJSON(w, value, "") }
+
+func writeJSON(w io.Writer, value any, indent string) error {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/citriage/ci-triage/internal/clip"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
@@ -113,6 +115,9 @@ func (s *screen) verdict(v *verdict.Verdict) {
 		retest = "yes"
 	}
 	s.field("  ", "Retest", strings.TrimSuffix(retest+": "+v.Reason, ": "))
+	if slices.ContainsFunc(v.Failures, func(f verdict.Failure) bool { return f.History != nil }) {
+		s.field("  ", "Blame", string(v.Blame))
+	}
 	if !v.Complete {
 		s.field("  ", "Caution", "part of the run could not be read; see the notices")
 	}
@@ -154,7 +159,7 @@ func (s *screen) evidence(l run.Line) {
 
 func (s *screen) failures(v *verdict.Verdict) {
 	// That the job failed goes without saying.
-	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f verdict.Failure) bool { return f.Kind == verdict.FailedJob })
+	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f verdict.Failure) bool { return f.Kind == verdict.FailedJob && f.History == nil })
 	if len(failures) == 0 && v.Tests.Total == 0 {
 		return
 	}
@@ -169,9 +174,46 @@ func (s *screen) failures(v *verdict.Verdict) {
 		default:
 			s.line(inkNone, "  %s %s (%s)", f.Kind, name, f.Rule)
 		}
+		if f.History != nil {
+			s.history(*f.History)
+		}
 	})
 	if t := v.Tests; t.Total > 0 {
 		s.line(inkNone, "  tests: %d in all, %d failed, %d flaky, %d skipped", t.Total, t.Failed, t.Flaky, t.Skipped)
+	}
+}
+
+var recordOf = map[verdict.Evidence]string{
+	"":                  "failed this way",
+	verdict.SameFailure: "failed this way",
+	verdict.SameTest:    "this test failed",
+	verdict.SameRule:    "this rule explained a failure",
+	verdict.SameCommit:  "the job has passed on this commit, and failed",
+	verdict.SameJob:     "the job failed",
+}
+
+// history shows what is known of a failure beyond its run.
+func (s *screen) history(h verdict.History) {
+	note := func(holds bool, format string, args ...any) {
+		if holds {
+			s.line(inkNone, "    "+format, args...)
+		}
+	}
+	if m := h.Mark; m != nil {
+		note(true, "marked %s by %s %s", m.Class, m.By, m.Issue)
+	}
+	if b := h.Base; b != nil {
+		note(b.Added > 0, "%s has all but %d of these errors %s", b.Branch, b.Added, b.URL)
+		note(b.Added == 0 && b.Mended, "%s had this too, and has been mended %s", b.Branch, b.URL)
+		note(b.Added == 0 && !b.Mended, "%s has this too %s", b.Branch, b.URL)
+	}
+	note(h.New, "no other change has failed this way")
+	note(h.CameBack > 0, "came back on %s of this commit", english.Plural(h.CameBack, "rerun", ""))
+	r := h.Record
+	note(r.Seen > 0, "%s in %s: %d passed on a rerun, %d went from a branch, %d came back",
+		recordOf[h.Evidence], english.Plural(r.Seen, "other run", ""), r.Passed, r.Gone, r.CameBack)
+	for _, example := range r.Examples {
+		note(example.URL != "", "  %s", example.URL)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/dashboard"
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
 )
@@ -52,6 +54,11 @@ func benchmarkHistory(b *testing.B, dsn string) {
 	quiet := common
 	quiet.Repository = jobs[len(jobs)-1].Repository
 	for name, r := range map[string]store.Run{"common": common, "unseen": unseen, "quiet-repository": quiet} {
+		b.Run("weigh/"+name, func(b *testing.B) {
+			for b.Loop() {
+				insight.Weigh(*r.Verdict, must(s.Facts(ctx, store.In(r.Repository), r, time.Time{})))
+			}
+		})
 		b.Run("precedent/"+name, func(b *testing.B) {
 			for b.Loop() {
 				must(s.Precedent(ctx, store.In(r.Repository), r))
@@ -92,6 +99,28 @@ func benchmarkHistory(b *testing.B, dsn string) {
 			}
 		})
 	}
+}
+
+// BenchmarkGrowth reports what a run of 5,000 tests adds to a SQLite file. Every
+// tenth run has a test that no other has.
+func BenchmarkGrowth(b *testing.B) {
+	dsn := storetest.SQLite(b)
+	record := func(runs func(add func(store.Run))) int64 {
+		s := must(store.Open(b.Context(), dsn, store.Options{}))
+		runs(func(r store.Run) { check(b, s.Record(b.Context(), r)) })
+		check(b, s.Close())
+		execSQL(b, dsn, `PRAGMA wal_checkpoint(TRUNCATE)`)
+		return must(os.Stat(dsn)).Size()
+	}
+	r := store.Run{ID: "first", Repository: "o/r", Job: "unit", Result: "passed", Tests: passingTests(5000)}
+	before := record(func(add func(store.Run)) { add(r) })
+	after := record(func(add func(store.Run)) {
+		for n := 0; b.Loop(); n++ {
+			r.ID, r.Commit, r.Tests[0].Name = fmt.Sprint(n), fmt.Sprintf("%040d", n), fmt.Sprint("TestNew", n/10)
+			add(r)
+		}
+	})
+	b.ReportMetric(float64(after-before)/float64(b.N), "bytes/run")
 }
 
 // BenchmarkQueue enqueues 200 tasks a second for one repository, whether or not

@@ -58,3 +58,9 @@ var copyDay = []string{
 	`INSERT INTO rule_days SELECT rule, day - {day}, runs, causes FROM rule_days WHERE day = (SELECT max(day) FROM class_days)`,
 	`INSERT INTO class_days SELECT class, day - {day}, runs FROM class_days WHERE day = (SELECT max(day) FROM class_days)`,
 }
+
+// CountRows counts the rows of a table.
+func (s *Store) CountRows(ctx context.Context, table string) (n int, err error) {
+	err = s.read(ctx).row(`SELECT count(*) FROM ` + table).Scan(&n)
+	return n, err
+}

@@ -1,10 +1,9 @@
 package store
 
-import "github.com/citriage/ci-triage/internal/verdict"
-
-// maxFlakyTests is the most tests that a run may fail for them to count as
-// flaky. When more fail together, the fault is not theirs.
-const maxFlakyTests = 20
+import (
+	"github.com/citriage/ci-triage/internal/insight"
+	"github.com/citriage/ci-triage/internal/verdict"
+)
 
 // noteFlakes notes the tests of each run on a commit whose job has passed since.
 func noteFlakes(tx session, repository, commit string) error {
@@ -28,7 +27,7 @@ func noteFlakes(tx session, repository, commit string) error {
 	}
 	for _, r := range failed {
 		tests := failedTests(r.Verdict)
-		if len(tests) > maxFlakyTests {
+		if len(tests) > insight.MaxFlakyTests {
 			continue
 		}
 		for _, test := range tests {

@@ -50,10 +50,10 @@ func (s *Store) checkSchema(ctx context.Context, readOnly bool) error {
 	return nil
 }
 
-// migrate brings the schema up to date. Our migrations share one locked
-// transaction, so a crash or a second replica never sees half of them.
-func (s *Store) migrate(ctx context.Context) error {
-	err := transact(ctx, s.writers, func(tx session) error {
+// migrateTables applies our migrations. They share one locked transaction, so a
+// crash or a second replica never sees half of them.
+func (s *Store) migrateTables(ctx context.Context) error {
+	return transact(ctx, s.writers, func(tx session) error {
 		if err := s.lock(tx, "migrate"); err != nil {
 			return err
 		}
@@ -76,7 +76,11 @@ func (s *Store) migrate(ctx context.Context) error {
 		}
 		return nil
 	})
-	if err != nil {
+}
+
+// migrate brings the schema up to date.
+func (s *Store) migrate(ctx context.Context) error {
+	if err := s.migrateTables(ctx); err != nil {
 		return err
 	}
 	return s.migrateRiver(ctx)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
@@ -87,7 +88,7 @@ func (l lookup) age(found *Precedent) error {
 
 func (l lookup) flakyTests(found *Precedent) error {
 	tests := failedTests(l.run.Verdict)
-	for _, test := range tests[:min(len(tests), maxFlakyTests)] {
+	for _, test := range tests[:min(len(tests), insight.MaxFlakyTests)] {
 		var p params
 		query := `SELECT EXISTS (SELECT 1 FROM flakes CROSS JOIN runs WHERE seq = run AND test = ` + p.add(test.Name) +
 			` AND suite = ` + p.add(test.Suite) + ` AND ` + l.others(&p) + `)`

@@ -65,6 +65,14 @@ type Store struct {
 // Open opens the database at dsn, which is a postgres:// URL or the path of a
 // SQLite file. It creates or upgrades the schema. No error quotes a password.
 func Open(ctx context.Context, dsn string, opts Options) (*Store, error) {
+	s := newStore(opts)
+	if err := s.open(ctx, dsn, opts.ReadOnly); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func newStore(opts Options) *Store {
 	s := &Store{now: opts.Now, log: opts.Log, ttl: opts.LeaseTTL}
 	if s.now == nil {
 		s.now = time.Now
@@ -77,10 +85,7 @@ func Open(ctx context.Context, dsn string, opts Options) (*Store, error) {
 	if s.ttl <= 0 {
 		s.ttl = leaseTTL
 	}
-	if err := s.open(ctx, dsn, opts.ReadOnly); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
+	return s
 }
 
 func (s *Store) open(ctx context.Context, dsn string, readOnly bool) error {

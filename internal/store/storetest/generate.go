@@ -97,6 +97,7 @@ func composeVerdict(r store.Run, rule, mystery int, explained bool) *verdict.Ver
 		v.Retest = slices.Contains([]rules.Class{rules.Flake, rules.Infra}, f.Class)
 	}
 	v.Fingerprint = signature.Fingerprint(v.Failures[0].Name + " " + v.Cause.Text)
+	v.Failures[0].Fingerprint = v.Fingerprint
 	return v
 }
 

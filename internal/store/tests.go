@@ -1,0 +1,148 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/citriage/ci-triage/internal/insight"
+	"github.com/citriage/ci-triage/internal/verdict"
+)
+
+// schemaWithTests is the first with run_tests.
+const schemaWithTests = 3
+
+// TestRecords returns each test's record since the start of a day, those that
+// failed most first. It also runs on the schemas of earlier releases.
+func (s *Store) TestRecords(ctx context.Context, scope Scope, since time.Time) ([]insight.TestRecord, error) {
+	c := testCounter{db: s.read(ctx), scope: scope, since: startOfDay(since), book: insight.NewTestBook()}
+	var err error
+	if c.schema, err = s.schemaVersion(c.db); err == nil {
+		c.jobs, err = c.readJobs()
+	}
+	for _, count := range []func() error{c.countListed, c.countUnlisted, c.countReruns} {
+		if err == nil {
+			err = count()
+		}
+	}
+	if err != nil {
+		return nil, wrap("reading the tests' records", err)
+	}
+	return c.book.Records(), nil
+}
+
+type testCounter struct {
+	db     session
+	scope  Scope
+	since  int64
+	schema int
+	jobs   map[int64]insight.TestJob
+	book   *insight.TestBook
+}
+
+// within returns the condition for the runs r that count.
+func (c *testCounter) within(p *params) string {
+	return `r.at + 0 >= ` + p.add(c.since) + ` AND ` + c.scope.holds(p, "r.repo")
+}
+
+func (c *testCounter) readJobs() (map[int64]insight.TestJob, error) {
+	jobs := map[int64]insight.TestJob{}
+	err := c.db.each(`SELECT id, repo, name, id IN (SELECT job FROM runs WHERE leg <> '') FROM jobs`, nil, func(rows *sql.Rows) error {
+		var id int64
+		var repository, name string
+		var turnsBack bool
+		err := rows.Scan(&id, &repository, &name, &turnsBack)
+		jobs[id] = insight.NewTestJob(repository, name, turnsBack)
+		return err
+	})
+	return jobs, err
+}
+
+// countListed counts by list, and only then reads each list, once.
+func (c *testCounter) countListed() error {
+	if c.schema < schemaWithTests {
+		return nil
+	}
+	counts := map[int64]map[insight.TestJob]insight.TestCount{} // by list
+	var p params
+	query := `SELECT r.job, t.ran, t.failed, t.flaked FROM run_tests t CROSS JOIN runs r WHERE r.seq = t.run AND ` + c.within(&p)
+	err := c.db.each(query, p, func(rows *sql.Rows) error {
+		var id int64
+		var ran, failed, flaked []byte
+		err := rows.Scan(&id, &ran, &failed, &flaked)
+		job := c.jobs[id]
+		add := func(lists []byte, one insight.TestCount) {
+			for _, list := range listIDs(lists) {
+				if counts[list] == nil {
+					counts[list] = map[insight.TestJob]insight.TestCount{}
+				}
+				counts[list][job] = counts[list][job].Plus(one)
+			}
+		}
+		add(ran, insight.TestCount{Runs: 1})
+		add(failed, insight.TestCount{Failed: 1})
+		add(flaked, insight.TestCount{Flaked: 1})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for list, byJob := range counts {
+		tests, err := readList(c.db, list)
+		if err != nil {
+			return err
+		}
+		for job, count := range byJob {
+			for _, test := range tests {
+				c.book.Add(job, test, count)
+			}
+		}
+	}
+	return nil
+}
+
+// countUnlisted counts the failed tests of runs that an earlier release stored.
+func (c *testCounter) countUnlisted() error {
+	var p params
+	query := `SELECT r.job, (SELECT body FROM verdicts WHERE run = r.seq) FROM runs r WHERE r.class <> 'none' AND ` + c.within(&p)
+	if c.schema >= schemaWithTests {
+		query += ` AND NOT EXISTS (SELECT 1 FROM run_tests WHERE run = r.seq)`
+	}
+	return c.db.each(query, p, func(rows *sql.Rows) error {
+		var job int64
+		var body []byte
+		if err := rows.Scan(&job, &body); err != nil || body == nil {
+			return err
+		}
+		var v verdict.Verdict
+		if err := json.Unmarshal(body, &v); err != nil {
+			return fmt.Errorf("reading a verdict: %w", err)
+		}
+		counted := map[verdict.TestID]bool{}
+		for _, test := range failedTests(&v) {
+			if !counted[test] {
+				counted[test] = true
+				c.book.Add(c.jobs[job], test, insight.TestCount{Runs: 1, Failed: 1})
+			}
+		}
+		return nil
+	})
+}
+
+func (c *testCounter) countReruns() error {
+	suite := "f.suite"
+	if c.schema < schemaWithVerdictFingerprints {
+		suite = "''"
+	}
+	var p params
+	query := `SELECT r.job, ` + suite + `, f.test FROM flakes f CROSS JOIN runs r WHERE r.seq = f.run AND ` + c.within(&p)
+	return c.db.each(query, p, func(rows *sql.Rows) error {
+		var job int64
+		var test verdict.TestID
+		err := rows.Scan(&job, &test.Suite, &test.Name)
+		c.book.Add(c.jobs[job], test, insight.TestCount{PassedOnRerun: 1})
+		return err
+	})
+}
