@@ -107,7 +107,7 @@ func parseWorkflowJob(payload []byte) (*WorkflowJob, error) {
 	if body.Job.ID <= 0 || body.Job.RunID <= 0 {
 		return nil, errors.New("workflow_job.id and run_id are required")
 	}
-	body.Job.Attempt = max(body.Job.Attempt, 1)
+	body.Job.Attempt, body.Job.Name = max(body.Job.Attempt, 1), github.MaskName(body.Job.Name)
 	return &body.Job, nil
 }
 

@@ -53,12 +53,17 @@ func (a *Action) spendWrite(context.Context, string) error {
 	return nil
 }
 
-// Pulls returns the pull requests that an event concerns.
+// Pulls returns the pull requests that an event concerns. For a run on a
+// branch, they are those whose failure it may share, or have mended.
 func (a *Action) Pulls(ctx context.Context, e handlers.Event) ([]int, error) {
 	if !a.bot.Concerns(e) {
 		return nil, nil
 	}
-	return a.bot.Pulls(ctx, e, nil)
+	numbers, err := a.bot.Pulls(ctx, e, nil)
+	if err != nil || len(numbers) > 0 {
+		return numbers, err
+	}
+	return action.PullsOnBranch(ctx, a.bot, e)
 }
 
 // Reconcile updates one pull request of e.Repo, and carries out the event's

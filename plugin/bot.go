@@ -22,7 +22,7 @@ import (
 	"github.com/citriage/ci-triage/internal/source"
 )
 
-// newBot returns a bot with no history, and its way to Prow. client holds the
+// newBot returns a bot with no database, and its way to Prow. client holds the
 // options of the GitHub client that differ between the server and the Action.
 func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, error) {
 	if opts.Getenv == nil {
@@ -35,7 +35,7 @@ func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, e
 		opts.Now = time.Now
 	}
 	b := &reconcile.Bot{
-		History: history.None{}, Masker: secret.NewMasker(opts.AllSecrets), Metrics: metrics.New(),
+		History: history.API{Log: opts.Log}, Masker: secret.NewMasker(opts.AllSecrets), Metrics: metrics.New(),
 		Log: opts.Log, Now: opts.Now, DryRun: opts.DryRun, BesideProw: len(opts.Buckets) > 0,
 	}
 	p := source.Prow{InUse: b.BesideProw, DefaultRepo: opts.DefaultRepo, Log: b.Log}

@@ -32,6 +32,9 @@ func Reconcile(ctx context.Context, bot *reconcile.Bot, e handlers.Event, number
 		bot.Log.WithError(err).Warn("Could not look for unanswered commands.")
 	}
 	missed := slices.DeleteFunc(bot.MissedCommands(e.Repo, number, comments), func(m handlers.Event) bool { return e.Comment != nil && m.Comment.ID >= e.Comment.ID })
+	if ofBranch(e) { // it is no run of this pull request
+		e.WorkflowRun = nil
+	}
 	r := newRequest(bot, thread)
 	for _, r.Event = range append(missed, e) {
 		if result, err = passUntilSettled(ctx, bot, r); err != nil {

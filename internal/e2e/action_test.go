@@ -64,16 +64,19 @@ type bot struct {
 // eachBot runs a test through the server, signed in as an App, and through the
 // Action. Every list that GitHub gives has several pages.
 func eachBot(t *testing.T, test func(t *testing.T, b bot)) {
+	eachBotOn(t, githubtest.Options{PageSize: 2}, test)
+}
+
+func eachBotOn(t *testing.T, opts githubtest.Options, test func(t *testing.T, b bot)) {
 	t.Parallel()
-	paged := githubtest.Options{PageSize: 2}
 	t.Run("server", func(t *testing.T) {
 		t.Parallel()
-		w := newWorld(t, paged)
+		w := newWorld(t, opts)
 		s := w.serve(w.appFlags()...)
 		test(t, bot{w, s.send, s.after})
 	})
 	t.Run("action", func(t *testing.T) {
-		w := actionWorld(t, paged)
+		w := actionWorld(t, opts)
 		send := func(events ...githubtest.Event) {
 			t.Helper()
 			for _, e := range events {

@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"path"
+	"strconv"
 	"time"
 
 	gogithub "github.com/google/go-github/v50/github"
@@ -10,6 +12,7 @@ import (
 // A Comment is a comment in the conversation of a pull request or issue.
 type Comment struct {
 	ID               int64
+	Issue            int // the number of the pull request or issue
 	URL              string
 	Author           string
 	Body             string
@@ -18,7 +21,9 @@ type Comment struct {
 }
 
 func newComment(c *gogithub.IssueComment) Comment {
+	issue, _ := strconv.Atoi(path.Base(c.GetIssueURL()))
 	return Comment{
+		Issue:     issue,
 		ID:        c.GetID(),
 		URL:       c.GetHTMLURL(),
 		Author:    c.GetUser().GetLogin(),
@@ -32,6 +37,15 @@ func newComment(c *gogithub.IssueComment) Comment {
 // Comments returns all comments of a pull request, the oldest first.
 func (r *Repo) Comments(ctx context.Context, number int) ([]Comment, error) {
 	return listAll(ctx, r, get("/issues/{number}/comments", number), newComment)
+}
+
+// RecentComments returns the last updated comments of the whole repository, about n, the latest first.
+func (r *Repo) RecentComments(ctx context.Context, n int) (all []Comment, err error) {
+	err = list(ctx, r, get("/issues/comments?sort=updated&direction=desc"), func(page []*gogithub.IssueComment) bool {
+		all = appendConverted(all, page, newComment)
+		return len(all) < n
+	})
+	return all, err
 }
 
 // CreateComment posts a comment. In a dry run the result has only its Body.

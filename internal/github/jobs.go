@@ -79,11 +79,7 @@ func (j Job) failedSteps() []string {
 // Jobs returns the jobs of the run's attempt, ready for [SortJobs]. It makes a
 // call for each 100 jobs, and one for each cancelled job up to a limit.
 func (r *Repo) Jobs(ctx context.Context, w WorkflowRun) ([]Job, error) {
-	var jobs []Job
-	err := list(ctx, r, get("/actions/runs/{id}/attempts/{attempt}/jobs", w.ID, w.Attempt), func(page gogithub.Jobs) bool {
-		jobs = appendConverted(jobs, page.Jobs, newJob)
-		return true
-	})
+	jobs, err := r.ListJobs(ctx, w)
 	if err == nil {
 		err = r.askWhyCancelled(ctx, jobs)
 	}
@@ -91,6 +87,15 @@ func (r *Repo) Jobs(ctx context.Context, w WorkflowRun) ([]Job, error) {
 		return nil, err
 	}
 	return jobs, nil
+}
+
+// ListJobs is Jobs without asking why any was cancelled, so a timeout is not told apart.
+func (r *Repo) ListJobs(ctx context.Context, w WorkflowRun) (jobs []Job, err error) {
+	err = list(ctx, r, get("/actions/runs/{id}/attempts/{attempt}/jobs", w.ID, w.Attempt), func(page gogithub.Jobs) bool {
+		jobs = appendConverted(jobs, page.Jobs, newJob)
+		return true
+	})
+	return jobs, err
 }
 
 // askWhyCancelled reads the annotations of cancelled jobs, the longest first.

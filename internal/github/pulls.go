@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,11 +18,15 @@ type Pull struct {
 	Number      int
 	Open, Draft bool
 	Author      string
-	HeadSHA     string
-	BaseRef     string
-	Labels      []string
-	Comments    int // how many there are; -1 if not known, as in a listing
-	Updated     time.Time
+	// Trusted says that it is no stranger's: its branch is in the repository, or
+	// its author is an owner, a member or a collaborator.
+	Trusted           bool
+	HeadRepo, HeadRef string
+	HeadSHA           string
+	BaseRef           string
+	Labels            []string
+	Comments          int // how many there are; -1 if not known, as in a listing
+	Updated           time.Time
 }
 
 func newPull(p *gogithub.PullRequest) Pull {
@@ -30,12 +35,16 @@ func newPull(p *gogithub.PullRequest) Pull {
 		Open:     p.GetState() == "open",
 		Draft:    p.GetDraft(),
 		Author:   p.GetUser().GetLogin(),
+		HeadRepo: p.GetHead().GetRepo().GetFullName(),
+		HeadRef:  p.GetHead().GetRef(),
 		HeadSHA:  p.GetHead().GetSHA(),
 		BaseRef:  p.GetBase().GetRef(),
 		Labels:   appendConverted(nil, p.Labels, (*gogithub.Label).GetName),
 		Comments: -1,
 		Updated:  p.GetUpdatedAt().Time,
 	}
+	pull.Trusted = pull.HeadRepo != "" && pull.HeadRepo == p.GetBase().GetRepo().GetFullName() ||
+		slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, p.GetAuthorAssociation())
 	if p.Comments != nil {
 		pull.Comments = *p.Comments
 	}

@@ -105,6 +105,9 @@ func (a *account) open(ctx context.Context, q request) (*http.Response, error) {
 }
 
 func (a *account) send(ctx context.Context, q request) (*http.Response, error) {
+	if err := spendAllowance(ctx); err != nil {
+		return nil, q.wrap(err)
+	}
 	req, err := a.api.NewRequest(q.method, strings.TrimLeft(q.path, "/"), q.body)
 	if err != nil {
 		return nil, q.wrap(err)

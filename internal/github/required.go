@@ -54,6 +54,9 @@ func (r *Repo) Required(ctx context.Context, branch string) (Required, error) {
 		required.Checks = append(required.Checks, check.Context)
 	}
 	required.Checks = slices.Concat(required.Checks, classic.Protection.Required.Contexts)
+	for i, name := range required.Checks {
+		required.Checks[i] = MaskName(name) // as the jobs' names are
+	}
 	return required, err
 }
 

@@ -39,6 +39,10 @@ type apiRun struct {
 	Path string `json:"path"`
 }
 
+type runPage struct {
+	Runs []*apiRun `json:"workflow_runs"`
+}
+
 func newWorkflowRun(w *apiRun) WorkflowRun {
 	ours := WorkflowRun{
 		ID:         w.GetID(),
@@ -127,11 +131,8 @@ func (r *Repo) QueueRuns(ctx context.Context, since time.Time) ([]WorkflowRun, e
 }
 
 func (r *Repo) workflowRuns(ctx context.Context, q request) ([]WorkflowRun, error) {
-	type runs struct {
-		Runs []*apiRun `json:"workflow_runs"`
-	}
 	var all []WorkflowRun
-	err := list(ctx, r, q, func(page runs) bool {
+	err := list(ctx, r, q, func(page runPage) bool {
 		all = appendConverted(all, page.Runs, newWorkflowRun)
 		return true
 	})

@@ -1,10 +1,12 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/citriage/ci-triage/internal/insight"
+	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
@@ -17,9 +19,27 @@ type Query struct {
 	// Before hides what ended at that time or later. The zero time hides nothing.
 	Before time.Time
 
+	// Actions is set for a job of a workflow, so that GitHub's API can be asked.
+	Actions *ActionsJob
+
 	// These two are the caller's to know. Weigh adds them to the facts.
 	Changed    verdict.ChangedFiles
 	NoLearning bool
+}
+
+// An ActionsJob is a failed job of a workflow run.
+type ActionsJob struct {
+	pull.ActionsRun
+	Name string
+}
+
+// QueryOf returns the query for r, the failed run of a pull request's job.
+func QueryOf(r store.Run, job *pull.Job) Query {
+	q := Query{Run: r}
+	if q.Run.Started = cmp.Or(job.Began, r.Started); job.Actions != nil {
+		q.Actions = &ActionsJob{*job.Actions, job.Name}
+	}
+	return q
 }
 
 // A Lookup finds facts: in a database, through a CI system's API, or nowhere.

@@ -9,7 +9,7 @@ import (
 	"github.com/citriage/ci-triage/internal/store"
 )
 
-// None is the history of a bot with no database.
+// None is a history that keeps and knows nothing.
 type None struct{}
 
 // Record forgets a run.

@@ -24,8 +24,8 @@ type Recorder struct {
 	Now     func() time.Time
 }
 
-// Record adds the runs that an event tells of.
-func (r Recorder) Record(ctx context.Context, news source.News) error {
+// Record adds the runs that an event tells of, and returns them.
+func (r Recorder) Record(ctx context.Context, news source.News) (recorded []store.Run, err error) {
 	news.Rules = func(ctx context.Context) (rulebook.Edition, error) { return r.Rules.For(ctx, news.Repo, news.Received) }
 	for _, system := range r.Systems {
 		runs, err := system.Ended(ctx, news)
@@ -33,19 +33,19 @@ func (r Recorder) Record(ctx context.Context, news source.News) error {
 			err = r.waitFor(source.ForLateArtifacts, news.Received)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, ended := range runs {
 			record, err := r.read(ctx, news, ended)
 			if err == nil && (record.Verdict == nil || !ended.Gate.Confirmed(record.Verdict)) {
-				err = r.Store.Record(ctx, record)
+				recorded, err = append(recorded, record), r.Store.Record(ctx, record)
 			}
 			if err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return nil
+	return recorded, nil
 }
 
 // read returns a run's record, with its times and its verdict.

@@ -67,7 +67,7 @@ func (h Stored) Marked(ctx context.Context, repo string, job *pull.Job) error {
 func (h Stored) Precedent(ctx context.Context, job *pull.Job, r store.Run) (report.History, error) {
 	p, err := h.Store.Precedent(ctx, store.In(h.peers(r.Repository)...), r)
 	return report.History{
-		Base: r.Branch, BaseSince: p.BaseSince, OtherPulls: p.OtherPulls, New: p.Unseen, Young: p.Young,
+		OtherPulls: p.OtherPulls, New: p.Unseen, Young: p.Young,
 		Flaky: flakyTests(ctx, job, slices.DeleteFunc(unexplainedTests(r.Verdict), func(test verdict.TestID) bool { return !slices.Contains(p.FlakyTests, test) })),
 	}, err
 }

@@ -46,6 +46,17 @@ func CouldChange(v verdict.Verdict) bool {
 	})
 }
 
+// Settled reports whether the facts, which hold the latest of the earlier runs,
+// already earn each failure its retest whatever older ones might say.
+func Settled(v verdict.Verdict, facts verdict.Facts) bool {
+	all := assess(&v, facts)
+	earned, _ := retest(v, all)
+	return earned && !slices.ContainsFunc(all, func(a assessment) bool {
+		h := a.history
+		return a.Retest != verdict.RetestAsked && (h.Evidence != verdict.SameFailure || h.Record.Passed < enough)
+	})
+}
+
 func blameOfRun(all []assessment, complete bool) verdict.Blame {
 	switch {
 	case slices.ContainsFunc(all, func(a assessment) bool { return a.history.Blame == verdict.BlameChange }):

@@ -22,7 +22,7 @@ func wantedLabels(s *pull.State) map[string]bool {
 		if job.Over() {
 			continue
 		}
-		if job.Mark != nil && job.Mark.Issue != "" {
+		if mark := job.Marked(); mark != nil && mark.Issue != "" {
 			wanted[labelKnownIssue] = true
 		}
 		for _, f := range job.Causes() {

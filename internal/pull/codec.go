@@ -51,17 +51,17 @@ func Decode(data []byte) (*State, error) {
 }
 
 // Pack returns the state as a comment keeps it, in letters, digits, + and /. It
-// leaves out what the API can tell again cheaply, and any verdict that asks for
-// a retest, so nobody can forge one by editing the comment.
+// leaves out what the API can tell again cheaply, and any verdict that still
+// asks for a retest, so nobody can forge one by editing the comment.
 func (s State) Pack() (string, error) {
 	s.forgetWhatTheAPIKnows()
 	for _, job := range s.Jobs {
-		job.Verdict = relinked(job.Verdict, job.URL, ownPage)
+		job.Verdict, job.Weighed = relinked(job.Verdict, job.URL, ownPage), relinked(job.Weighed, job.URL, ownPage)
 	}
 	text, err := s.pack()
 	if len(text) > maxPacked { // the runs are read again
 		for _, job := range s.Jobs {
-			job.Verdict = nil
+			job.Verdict, job.Weighed = nil, nil
 		}
 		text, err = s.pack()
 	}
@@ -142,7 +142,7 @@ func Unpack(text string) (*State, error) {
 	}
 	s.forgetWhatTheAPIKnows()
 	for _, job := range s.Jobs {
-		job.Verdict = relinked(job.Verdict, ownPage, job.URL)
+		job.Verdict, job.Weighed = relinked(job.Verdict, ownPage, job.URL), relinked(job.Weighed, ownPage, job.URL)
 	}
 	return s, nil
 }
@@ -150,14 +150,17 @@ func Unpack(text string) (*State, error) {
 // forgetWhatTheAPIKnows changes s, but nothing that a copy of s shares with it.
 func (s *State) forgetWhatTheAPIKnows() {
 	s.Examined, s.Answered, s.Unfinished, s.Comment, s.Doubted = nil, nil, false, Comment{}, time.Time{}
+	s.Changed, s.Closed = nil, false
 	if s.Proposal != nil && s.Proposal.File != "" {
 		s.Proposal = nil
 	}
 	s.Jobs = slices.Clone(s.Jobs)
 	for i, job := range s.Jobs {
 		slim := *job
-		if job.Over() || !job.Waiting.IsZero() || job.Verdict != nil && (job.Verdict.Retest || !job.Verdict.Complete) {
-			slim.Verdict, slim.Waiting = nil, time.Time{}
+		entry := s.RetestOf(job)
+		spent := entry != nil && entry.Outcome == Sent
+		if job.Over() || !job.Waiting.IsZero() || job.Verdict == nil || !job.Verdict.Complete || (job.Verdict.Retest || job.Judged().Retest) && !spent {
+			slim.Verdict, slim.Weighed, slim.Stamp, slim.Waiting = nil, nil, "", time.Time{}
 		}
 		s.Jobs[i] = &slim
 	}

@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +20,9 @@ type Job struct {
 	URL      string   `json:"url,omitempty"`
 	// Record is the run's id in history. It differs from Run for an Actions job,
 	// whose one execution reappears in each later attempt that does not rerun it.
-	Record   string    `json:"record,omitempty"`
+	Record string `json:"record,omitempty"`
+	// Began is when what the run tests was checked out: for a rerun on Actions, by its first attempt.
+	Began    time.Time `json:"began,omitzero"`
 	Finished time.Time `json:"finished,omitzero"`
 	Optional bool      `json:"optional,omitempty"`
 	// SumsUp says that the job is a gate, whose output shows no failure of its own.
@@ -33,8 +36,12 @@ type Job struct {
 	Prow    *ProwRun    `json:"prow,omitempty"`
 	Actions *ActionsRun `json:"actions,omitempty"`
 
-	// Verdict is nil until the run is judged.
+	// Verdict is on the run alone. It is nil until the run is judged.
 	Verdict *verdict.Verdict `json:"verdict,omitempty"`
+	// Weighed is Verdict in the light of history, as of the last pass, or nil.
+	// Stamp says which history that was, where asking again is dear.
+	Weighed *verdict.Verdict `json:"weighed,omitempty"`
+	Stamp   string           `json:"stamp,omitempty"`
 	// Headline is the verdict in a few words. It outlives Verdict in a comment's state.
 	Headline string `json:"headline,omitempty"`
 	// Waiting is when the run's artifacts were first found missing or out of
@@ -69,7 +76,8 @@ type ProwRun struct {
 // An ActionsRun is a failed job of a workflow run.
 type ActionsRun struct {
 	Workflow   string    `json:"workflow"` // the same for every run of the workflow on one kind of event
-	Title      string    `json:"title"`    // the workflow's name
+	WorkflowID int64     `json:"workflow_id,omitempty"`
+	Title      string    `json:"title"` // the workflow's name
 	Attempt    Attempt   `json:"attempt"`
 	JobID      int64     `json:"job_id"`
 	Started    time.Time `json:"started,omitzero"`
@@ -111,7 +119,7 @@ func (j *Job) Over() bool { return j.Standing != Failing && j.Standing != Runnin
 // SetVerdict gives the job a verdict.
 func (j *Job) SetVerdict(v *verdict.Verdict) {
 	const longest = 160
-	j.Verdict, j.Headline = v, ""
+	j.Verdict, j.Weighed, j.Headline = v, nil, ""
 	if lead, ok := v.Lead(); ok {
 		j.Headline = lead.Title
 	} else if v.Cause != nil {
@@ -120,11 +128,31 @@ func (j *Job) SetVerdict(v *verdict.Verdict) {
 	j.Headline = clip.Ellipsis(j.Headline, longest)
 }
 
+// Judged returns the verdict, weighed if it has been.
+func (j *Job) Judged() *verdict.Verdict { return cmp.Or(j.Weighed, j.Verdict) }
+
+// Marked returns the mark on this run, else the one remembered for its failures, else nil.
+func (j *Job) Marked() *Mark {
+	if j.Mark == nil && j.Weighed != nil {
+		if m, ok := j.Weighed.Marked(); ok {
+			return &Mark{Class: m.Class, Issue: m.Issue, By: m.By}
+		}
+	}
+	return j.Mark
+}
+
+// AsWeighed returns a copy for showing, whose Verdict and Mark take in history.
+func (j *Job) AsWeighed() *Job {
+	c := j.Clone()
+	c.Verdict, c.Mark = j.Judged(), j.Marked()
+	return c
+}
+
 // Class returns the job's class, as corrected.
 func (j *Job) Class() rules.Class {
-	switch {
-	case j.Mark != nil:
-		return j.Mark.Class
+	switch mark := j.Marked(); {
+	case mark != nil:
+		return mark.Class
 	case j.Verdict != nil:
 		return j.Verdict.Class
 	}
@@ -137,31 +165,30 @@ func (j *Job) Causes() []verdict.Finding {
 	if j.Verdict == nil || j.Class() != j.Verdict.Class {
 		return nil
 	}
-	return j.Verdict.Causes()
+	return j.Judged().Causes()
 }
 
-// Rules returns the ids of the rules that explain the failure, whatever its mark.
+// Rules returns the ids of the rules and learned causes that a retest would rest on, whatever the job's mark.
 func (j *Job) Rules() []string {
 	if j.Verdict == nil {
 		return nil
 	}
-	var ids []string
-	for _, f := range j.Verdict.Causes() {
-		ids = append(ids, f.Rule)
-	}
-	return ids
+	return j.Judged().RetestCauses()
 }
 
 // BlamesChange reports whether only a new push can mend the job.
 func (j *Job) BlamesChange() bool {
-	return j.Verdict != nil && j.Class() == rules.Code && j.Verdict.BlamesChange()
+	return j.Verdict != nil && j.Class() == rules.Code && j.Judged().BlamesChange()
 }
 
-// DeservesRetest reports whether rules ask for a retest. A mark can withdraw
-// that, but cannot grant it: a maintainer who wants a retest asks for one.
+// DeservesRetest reports whether rules or history ask for a retest. A mark on
+// this very run can withdraw that, but does not grant it: a maintainer who wants
+// a retest now asks for one.
 func (j *Job) DeservesRetest() bool {
-	class := j.Class()
-	return j.Verdict != nil && j.Verdict.Retest && (j.Mark == nil || class == rules.Flake || class == rules.Infra)
+	if j.Mark != nil {
+		return j.Verdict != nil && j.Verdict.Retest && (j.Mark.Class == rules.Flake || j.Mark.Class == rules.Infra)
+	}
+	return j.Verdict != nil && j.Judged().Retest
 }
 
 // InMergeQueue reports whether the job ran on a merge queue's commit.

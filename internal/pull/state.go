@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -16,6 +17,7 @@ import (
 const (
 	maxRetests  = 1000
 	maxAnswered = 100
+	maxMarks    = 100
 )
 
 // State is the bot's memory of a pull request.
@@ -38,6 +40,13 @@ type State struct {
 	Applied  []int64   `json:"applied,omitempty"`  // comments whose commands have changed this state
 	Answered []int64   `json:"answered,omitempty"` // and those that have had their reaction and reply too
 	Proposal *Proposal `json:"proposal,omitempty"` // nil until Head's changed files have been looked at
+	// Changed is nil until Head's changed files have been listed.
+	Changed *verdict.ChangedFiles `json:"changed,omitempty"`
+	// Marks are those made here, by fingerprint. They outlive Head: with no
+	// database, other pull requests find them in this state.
+	Marks map[string]verdict.Mark `json:"marks,omitempty"`
+	// Closed says that the last pass found the pull request closed.
+	Closed bool `json:"closed,omitempty"`
 	// Unfinished says that the last pass did not get to the end of its writes.
 	Unfinished bool    `json:"unfinished,omitempty"`
 	Comment    Comment `json:"comment,omitzero"`
@@ -104,7 +113,7 @@ const (
 func (s *State) MoveTo(head string) {
 	if s.Head != head {
 		s.Lost = s.Lost && s.Head == ""
-		s.Head, s.Jobs, s.Proposal = head, nil, nil
+		s.Head, s.Jobs, s.Proposal, s.Changed = head, nil, nil, nil
 		// A merge queue's run does not say which head it tested, so this is all
 		// that keeps a repeated event from blaming the new one.
 		maps.DeleteFunc(s.Examined, func(workflow string, _ Attempt) bool { return !strings.HasSuffix(workflow, "/merge_group") })
@@ -115,7 +124,7 @@ func (s *State) MoveTo(head string) {
 func (s *State) Clone() *State {
 	c := *s
 	c.Jobs, c.Examined, c.Retests = slices.Clone(s.Jobs), maps.Clone(s.Examined), slices.Clone(s.Retests)
-	c.Applied, c.Answered = slices.Clone(s.Applied), slices.Clone(s.Answered)
+	c.Applied, c.Answered, c.Marks = slices.Clone(s.Applied), slices.Clone(s.Answered), maps.Clone(s.Marks)
 	for i, job := range c.Jobs {
 		c.Jobs[i] = job.Clone()
 	}
@@ -201,6 +210,30 @@ func (s *State) MarkApplied(comment int64) {
 // MarkAnswered notes that the commands of a comment are done.
 func (s *State) MarkAnswered(comment int64) {
 	s.Answered = appendBounded(s.Answered, comment, maxAnswered)
+}
+
+// SetMark corrects the verdict on a job's run, and remembers that for its
+// failures. To blame a run of several does not say which is at fault, so that
+// only corrects the marks that they have.
+func (s *State) SetMark(job *Job, m Mark) {
+	job.Mark = &m
+	if s.Marks == nil {
+		s.Marks = map[string]verdict.Mark{}
+	}
+	remembered, alone := verdict.Mark{Class: m.Class, Issue: m.Issue, By: m.By}, len(job.Verdict.Sightings()) == 1
+	if job.Verdict == nil {
+		return
+	}
+	for _, f := range job.Judged().Failures {
+		if f.Consequence || !alone && !remembered.Excuses() && (f.History == nil || f.History.Mark == nil) {
+			continue
+		}
+		for _, fingerprint := range f.Sighting().Fingerprints() {
+			if _, known := s.Marks[fingerprint]; known || len(s.Marks) < maxMarks {
+				s.Marks[fingerprint] = remembered
+			}
+		}
+	}
 }
 
 // SetPause pauses automatic retests in the name of by, or resumes them if by is

@@ -11,6 +11,7 @@ import (
 
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/history"
 	"github.com/citriage/ci-triage/internal/metrics"
 	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/pull"
@@ -37,8 +38,9 @@ type Bot struct {
 	BesideProw bool
 }
 
-// History remembers runs. It informs the comment, and can hold a retest back.
+// History remembers runs. It can earn a failure its retest, or hold one back.
 type History interface {
+	Lookup(history.Asker) history.StampedLookup
 	Record(ctx context.Context, r store.Run) error
 	Retested(ctx context.Context, repo string, job *pull.Job) error
 	Settle(ctx context.Context, job *pull.Job, passed bool) error

@@ -47,7 +47,7 @@ func resume(s *pull.State, _ command.Command, asked commands) { s.SetPause("", a
 
 func mark(s *pull.State, c command.Command, asked commands) {
 	for _, job := range s.Failed(c.Job) {
-		job.Mark = &pull.Mark{Class: c.Class, Issue: c.Issue, By: asked.comment.Author}
+		s.SetMark(job, pull.Mark{Class: c.Class, Issue: c.Issue, By: asked.comment.Author})
 	}
 }
 
@@ -98,7 +98,9 @@ func (p pass) explain(ctx context.Context, q question) (string, error) {
 			return "", err
 		}
 	}
-	explained := *q.job
-	explained.Verdict = explanation.Verdict
-	return p.wording(q.view).Explained(report.Row{Job: &explained, Decision: q.plan.Decisions[q.job.Key]}, explanation), nil
+	explained := q.job.AsWeighed()
+	if was, is := q.job.Verdict, explanation.Verdict; was == nil || was.Class != is.Class || was.Fingerprint != is.Fingerprint {
+		explained.Verdict, explained.Weighed = is, nil // the rules have changed since
+	}
+	return p.wording(q.view).Explained(report.Row{Job: explained, Decision: q.plan.Decisions[q.job.Key]}, explanation), nil
 }

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -72,6 +73,7 @@ func adopt(job *pull.Job, r reading, now time.Time, stateless bool) (again time.
 		return again
 	}
 	job.SetVerdict(r.verdict)
+	job.Began = cmp.Or(job.Began, r.started)
 	job.SumsUp, job.Gate = r.Gate.Confirmed(r.verdict), false
 	if r.describe != nil {
 		r.describe(job)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/history"
 	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/retest"
@@ -21,6 +22,7 @@ const maxLooks = 4
 type view struct {
 	rules    rulebook.Edition
 	sources  []source.Source
+	lookup   history.StampedLookup
 	pull     github.Pull
 	state    *pull.State
 	failures map[string]source.Failure // by run; those that can be opened
@@ -39,7 +41,7 @@ func (v view) result() Result {
 }
 
 // look returns a view that is true to the pull request, with its failures
-// judged. Reading logs takes time, in which the head can move or a job be
+// judged and weighed. Reading logs takes time, in which the head can move or a job be
 // restarted. So the event's run is judged before GitHub is asked, and if a
 // retest is due after any more judging, GitHub is asked again.
 func (p pass) look(ctx context.Context, state *pull.State, asked commands) (view, error) {
@@ -67,6 +69,9 @@ func (p pass) look(ctx context.Context, state *pull.State, asked commands) (view
 		if err := p.record(ctx, v, runs.takeNew()); err != nil || !v.pull.Open {
 			return v, err
 		}
+		if v, err = p.weigh(ctx, v, asked.judgeAgain()); err != nil {
+			return v, err
+		}
 		asked.apply(v.state)
 		if v.plan = p.decide(v, nil); runs.count() == before || len(v.plan.Calls) == 0 {
 			return v, nil
@@ -92,7 +97,8 @@ func (p pass) newView(ctx context.Context, state *pull.State, asked commands) (v
 
 // observe reads the pull request and the present results of its jobs.
 func (p pass) observe(ctx context.Context, v view, asked commands) (_ view, err error) {
-	if v.pull, err = p.Thread.Repo.Pull(ctx, p.Thread.Number); err != nil || !v.pull.Open {
+	v.pull, err = p.Thread.Repo.Pull(ctx, p.Thread.Number)
+	if v.state.Closed = !v.pull.Open; err != nil || v.state.Closed {
 		return v, err
 	}
 	v.state.MoveTo(v.pull.HeadSHA)

@@ -26,14 +26,11 @@ func (p pass) checkProposal(ctx context.Context, v view, again bool) (*pull.Prop
 	if v.state.Proposal != nil && !again || v.rules.Policy.Comment == rules.CommentNever {
 		return v.state.Proposal, nil
 	}
-	changed, err := p.Thread.Repo.ChangedFiles(ctx, p.Thread.Number)
-	if errors.Is(err, github.ErrNotFound) { // perhaps only for a moment
-		return nil, nil
-	} else if err != nil && !github.Denied(err) {
+	if err := p.listChanges(ctx, v.state); err != nil || v.state.Changed == nil {
 		return nil, err
 	}
 	for _, path := range []string{rulebook.Path, rulebook.ShortPath} {
-		if !slices.Contains(changed, path) {
+		if !slices.Contains(v.state.Changed.Paths, path) {
 			continue
 		}
 		if proposal, err := p.tryProposal(ctx, v, path); err != nil || proposal.File != "" {

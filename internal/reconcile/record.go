@@ -29,7 +29,7 @@ func (p pass) record(ctx context.Context, v view, readings []reading) error {
 func (p pass) storedRun(v view, job *pull.Job, judged *verdict.Verdict) store.Run {
 	r := store.Run{
 		ID: job.Record, Repository: p.Thread.Repo.Name(), Job: judged.Job, URL: job.URL, Finished: job.Finished, Result: run.Failed, Verdict: judged,
-		Pull: p.Thread.Number, Author: v.pull.Author, Branch: v.pull.BaseRef, Commit: v.state.Head,
+		Pull: p.Thread.Number, Author: v.pull.Author, Trusted: v.pull.Trusted, Branch: v.pull.BaseRef, Commit: v.state.Head,
 	}
 	if job.Actions != nil {
 		r.Workflow = job.Actions.Title

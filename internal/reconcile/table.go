@@ -89,7 +89,7 @@ func (p pass) wording(v view) report.Comment {
 }
 
 func (p pass) row(ctx context.Context, v view, job *pull.Job) (row report.Row, err error) {
-	row = report.Row{Job: job, Decision: v.plan.Decisions[job.Key]}
+	row = report.Row{Job: job.AsWeighed(), Decision: v.plan.Decisions[job.Key]}
 	if entry := v.state.RetestOf(job); job.Standing == pull.Running && entry != nil && entry.Outcome == pull.Sent {
 		// The row reads as it did when the retest was sent, which spares an edit.
 		row.Decision = retest.Decision{Reason: retest.Done, By: entry.By, Used: entry.Ordinal}

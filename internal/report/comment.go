@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -40,11 +39,9 @@ type Row struct {
 	History  History
 }
 
-// History is what other runs say of a failure.
+// History is what a database says of a failure, beyond what weighing has put in its verdict.
 type History struct {
-	Base       string    // the base branch
-	BaseSince  time.Time // zero unless the base branch fails alike, in every test that failed here
-	OtherPulls int       // that failed alike this week
+	OtherPulls int // that failed alike this week
 	New        bool
 	Young      bool // history is too short for New to mean much
 	Flaky      []FlakyTest
@@ -100,18 +97,24 @@ func (c Comment) render(groups []group, shown int, depth depth) string {
 }
 
 func (c Comment) headline() string {
-	var needed, others, passed int
+	var needed, unsure, others, passed int
 	for _, row := range c.Rows {
 		switch {
 		case row.Standing == pull.Passed:
 			passed++
 		case row.needsAuthor():
 			needed++
+		case row.isExperiment() && !row.Over() && !row.Optional:
+			unsure++
 		default:
 			others++
 		}
 	}
 	switch {
+	case unsure > 0 && needed > 0:
+		return fmt.Sprintf("%s %s you, and %d more may", english.Plural(needed, "job", ""), english.PluralWord(needed, "needs", "need"), unsure)
+	case unsure > 0:
+		return english.Plural(unsure, "job", "") + " may need you"
 	case needed > 0 && others > 0:
 		return fmt.Sprintf("%s %s you, %d %s not", english.Plural(needed, "job", ""), english.PluralWord(needed, "needs", "need"), others, english.PluralWord(others, "does", "do"))
 	case needed > 0:

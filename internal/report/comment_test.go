@@ -77,7 +77,8 @@ func TestCommentWithEveryKindOfRow(t *testing.T) {
 	mixed.Verdict.Rollback = &verdict.Rollback{Leg: verdict.LegUnknown}
 	base := failedRow("unit", verdict.Finding{Rule: "go-test-failed", Title: "A Go test failed", Class: rules.Code}, noCause, "sum_test.go:12: got 3, want 4")
 	base.Verdict.Failures = []verdict.Failure{{Name: "TestSum", Kind: verdict.FailedTest, Rule: "go-test-failed"}}
-	base.History = History{Base: "main", BaseSince: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
+	onMain := &verdict.OnBase{Branch: "main", Since: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
+	base.Verdict.Blame, base.Verdict.Failures[0].History = verdict.BlameElsewhere, &verdict.History{Base: onMain}
 	odd := failedRow("docs", verdict.Finding{Class: rules.Unknown}, noCause, "a | b")
 	odd.History.New, odd.Verdict.Complete, odd.Verdict.Notices = true, false, []string{"junit.xml is cut short"}
 	marked := failedRow("windows", verdict.Finding{Class: rules.Unknown}, noCause, "access denied")
@@ -126,8 +127,15 @@ func everywhere(text string) []string {
 	odd := failedRow(text, verdict.Finding{Class: rules.Unknown}, noCause, text)
 	odd.Verdict.Notices, odd.Verdict.Reason, odd.Verdict.Cause.File = []string{text}, text, text
 	odd.Verdict.Failures = []verdict.Failure{{Name: text, Suite: text + "s", Kind: verdict.FailedTest}, {Name: text}}
-	odd.History = History{Base: text, BaseSince: time.Unix(1, 0), Flaky: []FlakyTest{{TestID: verdict.TestID{Suite: text + "s", Name: text}}}}
-	c := commentOf(row, odd)
+	odd.History = History{Flaky: []FlakyTest{{TestID: verdict.TestID{Suite: text + "s", Name: text}}}}
+	weighed := func(blame verdict.Blame, h verdict.History) Row {
+		r := failedRow(text, verdict.Finding{Class: rules.Unknown}, noCause, text)
+		r.Verdict.Blame, r.Verdict.Failures = blame, []verdict.Failure{{Name: text, History: &h}, {Name: text}}
+		return r
+	}
+	onBase, record := &verdict.OnBase{Branch: text, URL: text}, verdict.Record{Passed: 1, Examples: []verdict.Example{{URL: text, Branch: text}}}
+	c := commentOf(row, odd, weighed(verdict.BlameElsewhere, verdict.History{Base: onBase}),
+		weighed(verdict.BlameUnsure, verdict.History{Base: onBase, Evidence: verdict.SameTest, Record: record}))
 	c.Problems, c.Proposal = []string{text}, &pull.Proposal{File: "rules.yaml", Errors: []string{text}}
 	trace := verdict.RuleTrace{Rule: text, Why: text, Match: verdict.Trace{Condition: text, Note: text, Nearest: odd.Verdict.Cause}}
 	return []string{

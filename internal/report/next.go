@@ -19,6 +19,9 @@ var inHand = []retest.Reason{
 }
 
 func (r Row) needsAuthor() bool {
+	if base := r.brokenBase(); base != nil && !base.Mended {
+		return false
+	}
 	return r.Standing == pull.Failing && !r.Optional && !slices.Contains(inHand, r.Decision.Reason)
 }
 
@@ -44,6 +47,8 @@ func (c Comment) next(r Row, shared bool) string {
 		return r.remedy("queue it again")
 	case d.Reason == retest.NoCause:
 		return r.remedy("comment " + ask)
+	case r.isExperiment() && (d.Reason == retest.Now || d.Reason == retest.Done):
+		return c.retestStep(d, ask) + ". Your change may still be the cause, so read the evidence"
 	}
 	return c.retestStep(r.Decision, ask)
 }
@@ -52,12 +57,17 @@ func (c Comment) next(r Row, shared bool) string {
 // says how to run it once more all the same.
 func (r Row) remedy(again string) string {
 	lead, _ := r.lead()
-	switch class := r.Class(); {
-	case !r.History.BaseSince.IsZero():
+	_, flaky := r.provenFlake()
+	switch class, base := r.Class(), r.brokenBase(); {
+	case base != nil && base.Mended && r.Actions != nil && !r.InMergeQueue():
+		return "Rebase, or push: a rerun of the workflow would test the same merge"
+	case base != nil && base.Mended:
+		return "A rebase or a rerun will do: " + again
+	case base != nil:
 		return "Rebase once the base branch is mended"
 	case r.BlamesChange():
 		return "Fix and push"
-	case r.Mark != nil && (class == rules.Flake || class == rules.Infra):
+	case flaky, r.Mark != nil && (class == rules.Flake || class == rules.Infra):
 		return "To run it again, " + again
 	case lead.Regression:
 		return "This bug was fixed once: check whether your change brings it back, and report it if not"
@@ -140,5 +150,5 @@ func (c Comment) because(d retest.Decision) string {
 	case retest.Unprofitable:
 		return "retests seldom mend this failure"
 	}
-	return "no rule asks for a retest"
+	return "neither a rule nor history asks for a retest"
 }

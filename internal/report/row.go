@@ -51,7 +51,7 @@ func (c Comment) groups() []group {
 }
 
 func (r Row) urgency() int {
-	return slices.Index([]bool{r.needsAuthor() && r.BlamesChange(), r.needsAuthor(), r.Standing != pull.Passed, true}, true)
+	return slices.Index([]bool{r.needsAuthor() && r.isChanges(), r.needsAuthor(), r.Standing != pull.Passed, true}, true)
 }
 
 func (g group) names() string {
@@ -109,12 +109,15 @@ func (r Row) verdict() string {
 func (r Row) kind() string {
 	lead, _ := r.lead()
 	known := lead.Issue != "" || r.Mark != nil && r.Mark.Issue != ""
+	_, flaky := r.provenFlake()
 	switch class := r.Class(); {
 	case lead.Regression:
 		return "Possible regression"
-	case class == rules.Code && !r.History.BaseSince.IsZero():
+	case class == rules.Code && r.brokenBase() != nil:
 		return "Base branch broken"
-	case r.BlamesChange():
+	case flaky && (class == rules.Code || class == rules.Unknown):
+		return "Flaky"
+	case r.isChanges() && !known:
 		return "Your change"
 	case class == rules.Code && r.Mark == nil && (lead.Tagged("test") || len(r.failedTests()) > 0):
 		return "Test failed"
@@ -163,11 +166,11 @@ func (r Row) why() string {
 	if r.Verdict == nil || r.Standing != pull.Failing && r.Standing != pull.Running {
 		return r.whyEarlier()
 	}
-	h, parts := r.History, []string{r.cause()}
-	if !h.BaseSince.IsZero() {
-		parts[0] = fmt.Sprintf("Also failing on the base branch since %s (%s): %s", h.BaseSince.UTC().Format("Jan 2 15:04 UTC"), cellCode(h.Base), parts[0])
+	h, lead, notes := r.History, r.historyLead(), r.historyNotes()
+	parts := slices.Concat([]string{lead + r.cause()}, r.otherFaults(), notes)
+	if _, learned := r.first(func(h verdict.History) bool { return h.Evidence != "" }); learned {
+		h = History{} // it has all been said
 	}
-	parts = append(parts, r.otherFaults()...)
 	for _, test := range h.Flaky {
 		parts = append(parts, cellCode(clip.Ellipsis(test.Name, maxName))+" is flaky"+inSuite(test.TestID, cellCode)+": elsewhere it failed and then passed on one commit")
 	}

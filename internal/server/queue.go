@@ -110,7 +110,11 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 	if err != nil {
 		return err
 	}
-	if err := s.recorder.Record(ctx, source.News{Repo: s.GitHub.Repo(t.Event.Repo), Event: t.Event, Pulls: numbers, Received: received}); err != nil {
+	recorded, err := s.recorder.Record(ctx, source.News{Repo: s.GitHub.Repo(t.Event.Repo), Event: t.Event, Pulls: numbers, Received: received})
+	for _, r := range recorded {
+		err = errors.Join(err, s.recheck(ctx, r))
+	}
+	if err != nil {
 		return err
 	}
 	if report := t.Event.ProwReport; report != nil {
@@ -128,7 +132,7 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 // meanwhile is a task of its own, which waits its turn.
 func (s *Server) runPass(ctx context.Context, t task, number int, received time.Time) error {
 	repo := t.Event.Repo
-	key := s.documentKey(fmt.Sprintf("pull/%s/%d", strings.ToLower(repo), number))
+	key := s.pullKey(repo, number)
 	return s.store.WithLease(ctx, key, func(ctx context.Context, lease *store.Lease) error {
 		again := func(ctx context.Context, at time.Time) error {
 			return s.enqueue(ctx, task{Event: handlers.Event{Repo: repo}, Pull: number}, key, at)
@@ -142,6 +146,10 @@ func (s *Server) runPass(ctx context.Context, t task, number int, received time.
 		})
 		return err
 	})
+}
+
+func (s *Server) pullKey(repo string, number int) string {
+	return s.documentKey(fmt.Sprintf("pull/%s/%d", strings.ToLower(repo), number))
 }
 
 // documentKey keeps what a dry run remembers apart, since none of it was written.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -93,11 +94,11 @@ func (a workflows) failures(w github.WorkflowRun, attempt listedAttempt) []Failu
 		failures = append(failures, Failure{
 			Commit: w.HeadSHA, Gate: suspicion,
 			Job: pull.Job{
-				Key: key, Name: job.Name, Standing: pull.Failing, URL: job.URL, Finished: a.endOf(job.Finished, w.ID),
+				Key: key, Name: job.Name, Standing: pull.Failing, URL: job.URL, Began: cmp.Or(w.Created, w.Started), Finished: a.endOf(job.Finished, w.ID),
 				Run: fmt.Sprintf("actions/%d/%d/%d", w.ID, w.Attempt, job.ID), Record: jobRecord(a.Repo.Name(), w, job).ID,
 				Ignored: a.Rules.Policy.Ignores(job.Name),
 				Actions: &pull.ActionsRun{
-					Workflow: workflowKey(w), Title: w.Name, Attempt: attemptOf(w), JobID: job.ID,
+					Workflow: workflowKey(w), WorkflowID: w.WorkflowID, Title: w.Name, Attempt: attemptOf(w), JobID: job.ID,
 					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0, Unfinished: !w.Completed,
 				},
 			},

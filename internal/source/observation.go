@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/citriage/ci-triage/internal/pull"
@@ -52,9 +53,13 @@ func (o *Observation) enterFailure(f Failure, stateless bool) {
 	}
 	if job != nil {
 		o.moveOn(job, pull.Failing)
+		if a := job.Actions; a != nil && a.Attempt.Run == fresh.Actions.Attempt.Run {
+			fresh.Began = cmp.Or(job.Began, fresh.Began)
+		}
 		if job.Record == fresh.Record { // it was only carried into a new attempt
 			fresh.Mark, fresh.Request, fresh.Optional = job.Mark, job.Request, job.Optional
 			fresh.Verdict, fresh.Headline, fresh.SumsUp = job.Verdict, job.Headline, job.SumsUp
+			fresh.Weighed, fresh.Stamp = job.Weighed, job.Stamp
 		}
 	}
 	o.State.Put(fresh)

@@ -46,8 +46,8 @@ type Subject struct {
 // ChangedFiles are the files that a pull request changes. The zero value is
 // "unknown", which is not "untouched".
 type ChangedFiles struct {
-	Paths    []string // relative to the repository, with slashes
-	Complete bool     // Paths has them all
+	Paths    []string `json:"paths"`    // relative to the repository, with slashes
+	Complete bool     `json:"complete"` // Paths has them all
 }
 
 // Has reports whether a file is known to be changed. Tools that run in a
@@ -62,7 +62,7 @@ type PastRun struct {
 	At         time.Time // when it ended
 	Repository string
 	Job        string // Subject.Job if it is that job, or its twin on a branch
-	Pull       int
+	Pull       int    // below 0 for one whose number is not known
 	Branch     string
 	Commit     string
 	Author     string

@@ -132,3 +132,32 @@ func (v *Verdict) Marked() (mark Mark, ok bool) {
 	}
 	return mark, true
 }
+
+// SaysSameOfBase reports whether two weighings of one run agree on what the base branch has of its failures.
+func (v *Verdict) SaysSameOfBase(other *Verdict) bool {
+	type said struct {
+		shared, mended bool
+		added          int
+	}
+	of := func(f Failure) said {
+		if f.History == nil || f.History.Base == nil {
+			return said{}
+		}
+		return said{true, f.History.Base.Mended, f.History.Base.Added}
+	}
+	return slices.EqualFunc(v.Failures, other.Failures, func(a, b Failure) bool { return of(a) == of(b) })
+}
+
+// RetestCauses returns the ids of the rules and the learned causes on whose word a run is retested.
+func (v *Verdict) RetestCauses() []string {
+	learned := v.LearnedCauses()
+	ids := slices.Clone(learned)
+	for _, found := range v.Causes() {
+		// A rule that only says "a test failed" has no part in a learned retest.
+		asked := func(f Failure) bool { return f.Rule == found.Rule && f.Retest == RetestAsked }
+		if len(learned) == 0 || slices.ContainsFunc(v.Failures, asked) {
+			ids = append(ids, found.Rule)
+		}
+	}
+	return ids
+}

@@ -1,7 +1,9 @@
 package githubtest
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -98,6 +100,15 @@ func (c *Comment) json() object {
 
 func (x *exchange) listComments() reply {
 	return x.withPull(func(p *Pull) reply { return ok(page(x, p.comments, (*Comment).json)) })
+}
+
+// listRepoComments knows one order: the last updated first.
+func (x *exchange) listRepoComments() reply {
+	if x.query("sort") != "updated" || x.query("direction") != "desc" {
+		return invalid
+	}
+	comments := slices.SortedFunc(maps.Values(x.repo.comments), func(a, b *Comment) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.ID, a.ID)) })
+	return ok(page(x, comments, (*Comment).json))
 }
 
 // withBody calls handle with the comment's body, if that is acceptable.

@@ -78,6 +78,7 @@ func useEveryRoute(t *testing.T, gh *Server, endpoint string) {
 	must(repo.EditComment(ctx, comment.ID, "two"))
 	must(0, repo.ThumbsUp(ctx, comment.ID))
 	must(repo.Comments(ctx, pull.Number))
+	must(repo.RecentComments(ctx, 10))
 	must(0, repo.DeleteComment(ctx, comment.ID))
 	fake.Require(Required{Ruleset: []string{"unit"}, Classic: []string{"e2e"}})
 	must(repo.Required(ctx, DefaultBranch))

@@ -40,6 +40,7 @@ var routes = []route{
 	{http.MethodGet, repoPath + "/pulls/{pull_number}/files", "pull_requests:read", (*exchange).listPullFiles},
 	{http.MethodGet, repoPath + "/issues/{issue_number}/comments", "pull_requests:read", (*exchange).listComments},
 	{http.MethodPost, repoPath + "/issues/{issue_number}/comments", "pull_requests:write", (*exchange).createComment},
+	{http.MethodGet, repoPath + "/issues/comments", "pull_requests:read", (*exchange).listRepoComments},
 	{http.MethodPatch, repoPath + "/issues/comments/{comment_id}", "pull_requests:write", (*exchange).editComment},
 	{http.MethodDelete, repoPath + "/issues/comments/{comment_id}", "pull_requests:write", (*exchange).deleteComment},
 	{http.MethodPost, repoPath + "/issues/comments/{comment_id}/reactions", "pull_requests:write", (*exchange).createReaction},

@@ -72,10 +72,10 @@ func (p *Pull) RunInQueue(workflow string, jobs ...Job) *Run {
 	return run
 }
 
-// Run adds a completed run on the default branch, started by an event such as push or schedule.
+// Run adds a completed run on a new commit of the default branch, started by an event such as push or schedule.
 func (r *Repo) Run(event, workflow string, jobs ...Job) *Run {
 	unlock := r.lock()
-	run := r.start(&Run{name: workflow, event: event, sha: hash(DefaultBranch), branch: DefaultBranch, headRepo: r.rendered}, jobs)
+	run := r.start(&Run{name: workflow, event: event, sha: hash(DefaultBranch, len(r.runs)), branch: DefaultBranch, headRepo: r.rendered}, jobs)
 	unlock()
 	run.Finish(jobs...)
 	return run
