@@ -10,11 +10,14 @@ inputs:
     description: The author of what the token writes, as SLUG[bot] for a GitHub App.
     default: ""
   find:
-    description: If true, only set the output pulls.
+    description: If true, only set the outputs pulls and branches.
     default: "false"
   pull:
     description: The pull request to look at. By default, the event's.
     default: ""
+  branches:
+    description: If true, only retest runs on branches and keep the health issue, as far as the rule file asks for those.
+    default: "false"
   rules:
     description: >-
       A rule file on the runner, layered under the repository's own
@@ -37,6 +40,9 @@ outputs:
   pulls:
     description: With find, the pull requests that need a look, as a JSON array of numbers.
     value: ${{ steps.triage.outputs.pulls }}
+  branches:
+    description: With find, whether there is work on branches.
+    value: ${{ steps.triage.outputs.branches }}
   pull:
     description: The pull request that was looked at.
     value: ${{ steps.triage.outputs.pull }}
@@ -114,6 +120,7 @@ runs:
         TRIAGE_LOGIN: ${{ inputs.login }}
         TRIAGE_FIND: ${{ inputs.find }}
         TRIAGE_PULL: ${{ inputs.pull }}
+        TRIAGE_BRANCHES: ${{ inputs.branches }}
         TRIAGE_RULES: ${{ inputs.rules }}
         TRIAGE_BUCKET: ${{ inputs.bucket }}
         TRIAGE_DEFAULT_REPO: ${{ inputs.default-repo }}
@@ -121,7 +128,7 @@ runs:
       # A misspelt dry-run is an error from the flag, not a reason to write.
       run: |
         "$RUNNER_TEMP/ci-triage-bin/ci-triage" action \
-          --find="${TRIAGE_FIND:-false}" --dry-run="${TRIAGE_DRY_RUN:-false}" \
+          --find="${TRIAGE_FIND:-false}" --branches="${TRIAGE_BRANCHES:-false}" --dry-run="${TRIAGE_DRY_RUN:-false}" \
           ${TRIAGE_LOGIN:+"--login=$TRIAGE_LOGIN"} \
           ${TRIAGE_PULL:+"--pull=$TRIAGE_PULL"} \
           ${TRIAGE_RULES:+"--rules=$TRIAGE_RULES"} \

@@ -125,8 +125,8 @@ func TestActionPassesInputsAsTheyAre(t *testing.T) {
 	temp := t.TempDir()
 	write(t, filepath.Join(temp, "ci-triage-bin", "ci-triage"), "#!/bin/sh\nprintf '%s|' \"$GITHUB_TOKEN\" \"$@\"\n")
 	for want, inputs := range map[string]map[string]string{
-		"t|action|--find=true|--dry-run=false|": {"token": "t", "find": "true"},
-		"|action|--find=false|--dry-run=true|--login=bot[bot]|--pull=7|--rules=my $(rules) *.yaml|": {
+		"t|action|--find=true|--branches=false|--dry-run=false|": {"token": "t", "find": "true"},
+		"|action|--find=false|--branches=false|--dry-run=true|--login=bot[bot]|--pull=7|--rules=my $(rules) *.yaml|": {
 			"dry-run": "true", "login": "bot[bot]", "pull": "7", "rules": "my $(rules) *.yaml",
 		},
 	} {

@@ -16,6 +16,7 @@ const (
 	DefaultPollInterval     = 5 * time.Minute
 	DefaultBackfill         = 20
 	DefaultSweepInterval    = 10 * time.Minute
+	DefaultCatchUp          = 300
 )
 
 // Options are what the server and the Action both need.
@@ -101,6 +102,9 @@ type ServerOptions struct {
 	// SweepRepos lists repositories and organisations to sweep besides an App's
 	// installations and those from which an event has come.
 	SweepRepos []string
+	// CatchUp is how many of a swept repository's earlier workflow runs, for each kind
+	// of event, are added to history. A negative number adds none.
+	CatchUp int
 }
 
 // A ConfigError says that options, or the files that they name, are at fault.

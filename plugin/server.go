@@ -36,6 +36,7 @@ func NewServer(ctx context.Context, o ServerOptions) (*Server, error) {
 	o.PollInterval = cmp.Or(o.PollInterval, DefaultPollInterval)
 	o.Backfill = cmp.Or(o.Backfill, DefaultBackfill)
 	o.SweepInterval = cmp.Or(o.SweepInterval, DefaultSweepInterval)
+	o.CatchUp = cmp.Or(o.CatchUp, DefaultCatchUp)
 
 	s := &Server{}
 	spendWrite := func(ctx context.Context, repo string) error { return s.server.SpendWrite(ctx, repo) }
@@ -56,7 +57,7 @@ func NewServer(ctx context.Context, o ServerOptions) (*Server, error) {
 	s.server = server.New(bot, s.store, server.Config{
 		Retention: o.Retention, Workers: o.Workers, MaxWritesPerHour: o.MaxWritesPerHour,
 		Prow: ci, Watched: watched, PollInterval: o.PollInterval, Backfill: o.Backfill, TrackingRepo: o.TrackingRepo,
-		SweepInterval: o.SweepInterval, SweepRepos: o.SweepRepos, IsApp: o.GitHub.AppKey != nil,
+		SweepInterval: o.SweepInterval, SweepRepos: o.SweepRepos, CatchUp: o.CatchUp, IsApp: o.GitHub.AppKey != nil,
 	})
 	return s, nil
 }

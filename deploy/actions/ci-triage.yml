@@ -17,7 +17,7 @@ permissions: {}
 
 jobs:
   # The event does not name a fork's pull request, and a concurrency group has
-  # to be known before its job starts. Hence two jobs.
+  # to be known before its job starts. Hence a job of its own.
   find:
     if: >-
       github.event_name != 'issue_comment' ||
@@ -33,6 +33,7 @@ jobs:
       statuses: read
     outputs:
       pulls: ${{ steps.find.outputs.pulls }}
+      branches: ${{ steps.find.outputs.branches }}
     steps:
       - id: find
         uses: citriage/ci-triage@main # pin a release, which needs no building
@@ -75,5 +76,33 @@ jobs:
       - uses: citriage/ci-triage@main
         with:
           pull: ${{ matrix.pull }}
+          token: ${{ steps.app.outputs.token || github.token }}
+          login: ${{ steps.app.outputs.app-slug && format('{0}[bot]', steps.app.outputs.app-slug) }}
+
+  # It runs only if .github/ci-triage.yaml sets retest.branches or health_issue.
+  branches:
+    needs: find
+    if: needs.find.outputs.branches == 'true'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    concurrency:
+      group: ci-triage-branches-${{ github.event.workflow_run.id }}
+      cancel-in-progress: false
+    permissions:
+      actions: write
+      checks: read
+      contents: read
+      issues: write # the health issue
+      pull-requests: read
+    steps:
+      - id: app
+        if: vars.CI_TRIAGE_APP_ID != ''
+        uses: actions/create-github-app-token@v3
+        with:
+          app-id: ${{ vars.CI_TRIAGE_APP_ID }}
+          private-key: ${{ secrets.CI_TRIAGE_APP_KEY }}
+      - uses: citriage/ci-triage@main
+        with:
+          branches: true
           token: ${{ steps.app.outputs.token || github.token }}
           login: ${{ steps.app.outputs.app-slug && format('{0}[bot]', steps.app.outputs.app-slug) }}

@@ -26,6 +26,7 @@ type actionFlags struct {
 	plugin.Options
 	find     bool
 	pull     int
+	branches bool
 	logLevel string
 }
 
@@ -37,14 +38,16 @@ func (p Process) actionCommand() *cobra.Command {
 		Long: `Handle the event in GITHUB_EVENT_PATH, with GITHUB_TOKEN and GITHUB_API_URL.
 
 On a schedule or a manual run, it updates the recent pull requests whose comment is
-out of date, or on which a retest or a command is waiting. It needs no database,
-and writes to GitHub unless given --dry-run.`,
+out of date, or on which a retest or a command is waiting. Where the rule file asks
+for it, it also retests runs on branches and keeps the health issue. It needs no
+database, and writes to GitHub unless given --dry-run.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return printable(p.action(cmd.Context(), &f)) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&f.find, "find", false, "only set the output pulls: the pull requests that the event concerns")
+	flags.BoolVar(&f.find, "find", false, "only set the outputs pulls and branches, which say what work the event brings")
 	flags.IntVar(&f.pull, "pull", 0, "the `NUMBER` of the one pull request to reconcile")
+	flags.BoolVar(&f.branches, "branches", false, "only retest runs on branches, and keep the health issue")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "log what would be written to GitHub, and write nothing")
 	flags.StringVar(&f.GitHub.Login, "login", "", "the `NAME` that the token writes as, such as my-app[bot] for an App's token")
 	flags.StringVar(&f.logLevel, "log-level", "info", "the lowest `LEVEL` to log: debug, info, warn or error")
@@ -72,28 +75,44 @@ func (p Process) action(ctx context.Context, f *actionFlags) error {
 	if err != nil {
 		return botError(err)
 	}
-	pulls := []int{f.pull}
-	switch {
-	case f.pull != 0 && e.Comment != nil && e.Comment.Pull != f.pull:
-		return badInput("--pull is %d, but the comment is on pull request %d", f.pull, e.Comment.Pull)
-	case f.pull != 0:
-	case scheduled:
-		pulls, err = action.Unsettled(ctx, e.Repo)
-	default:
-		pulls, err = action.Pulls(ctx, e)
-	}
+	pulls, branches, err := findWork(ctx, action, f, e, scheduled)
 	if err != nil {
-		return fmt.Errorf("finding the pull request: %w", err)
+		return err
 	}
 	list, _ := json.Marshal(append([]int{}, pulls...)) // numbers always encode
-	if err := p.appendTo("GITHUB_OUTPUT", fmt.Sprintf("pulls=%s\n", list)); err != nil {
+	if err := p.appendTo("GITHUB_OUTPUT", fmt.Sprintf("pulls=%s\nbranches=%t\n", list, branches.Any())); err != nil {
 		return err
 	}
 	fmt.Fprintf(p.Stdout, "Pull requests to reconcile: %s\n", list)
 	if f.find {
 		return nil
 	}
-	return p.reconcileAll(ctx, action, e, pulls)
+	retested, err := branches.Do(ctx)
+	return errors.Join(err, p.reconcileAll(ctx, action, e, pulls, retested))
+}
+
+// findWork returns the pull requests and the work on branches that an event brings, as far as the flags leave them to this run.
+func findWork(ctx context.Context, action *plugin.Action, f *actionFlags, e handlers.Event, scheduled bool) (pulls []int, branches plugin.BranchWork, err error) {
+	switch {
+	case f.pull != 0 && f.branches:
+		return nil, branches, badInput("give --pull or --branches, not both; with neither, both kinds of work are done")
+	case f.pull != 0 && e.Comment != nil && e.Comment.Pull != f.pull:
+		return nil, branches, badInput("--pull is %d, but the comment is on pull request %d", f.pull, e.Comment.Pull)
+	case f.pull != 0:
+		return []int{f.pull}, branches, nil
+	case f.branches:
+	case scheduled:
+		pulls, err = action.Unsettled(ctx, e.Repo)
+	default:
+		pulls, err = action.Pulls(ctx, e)
+	}
+	if err != nil {
+		return nil, branches, fmt.Errorf("finding the pull request: %w", err)
+	}
+	if branches, err = action.Branches(ctx, e, scheduled); err != nil {
+		return nil, branches, fmt.Errorf("looking at branches: %w", err)
+	}
+	return pulls, branches, nil
 }
 
 // actionEvent reads the event that started the workflow. scheduled says that it names no pull request by nature.
@@ -117,10 +136,10 @@ func (p Process) actionEvent() (e handlers.Event, scheduled bool, err error) {
 }
 
 // reconcileAll goes on past a pull request that fails. The outputs describe the one with the most serious class.
-func (p Process) reconcileAll(ctx context.Context, action *plugin.Action, e handlers.Event, pulls []int) error {
+func (p Process) reconcileAll(ctx context.Context, action *plugin.Action, e handlers.Event, pulls []int, retested bool) error {
 	var problems []error
 	var summary strings.Builder
-	worst, number, retested := plugin.Outcome{Class: rules.None}, "", false
+	worst, number := plugin.Outcome{Class: rules.None}, ""
 	for _, pull := range pulls {
 		outcome, err := action.Reconcile(ctx, e, pull)
 		if err != nil {

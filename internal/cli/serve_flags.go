@@ -63,6 +63,7 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.TrackingRepo, "tracking-repo", "", "the `OWNER/NAME` of the repository that gets an issue for each watched job")
 	flags.DurationVar(&f.SweepInterval, "sweep-interval", plugin.DefaultSweepInterval, "the `DURATION` between searches for missed events; 0 turns them off")
 	flags.StringArrayVar(&f.SweepRepos, "sweep-repo", nil, "an `OWNER[/NAME]` to sweep even if no event has come from it; repeatable")
+	flags.IntVar(&f.CatchUp, "catch-up", plugin.DefaultCatchUp, "have the sweep learn from a new repository's last `N` workflow runs of each kind of event; 0 turns that off")
 
 	flags.StringVar(&f.pubsub.Audience, "pubsub-audience", "", "the `AUDIENCE` of the push subscription's tokens; it turns /pubsub on")
 	flags.StringVar(&f.pubsub.ServiceAccount, "pubsub-service-account", "", "the `EMAIL` of the push subscription's service account")
@@ -84,6 +85,9 @@ func (f *serveFlags) resolve() (*secret.File, error) {
 	f.Retention = time.Duration(f.retentionDays) * 24 * time.Hour
 	if f.SweepInterval == 0 {
 		f.SweepInterval = -1
+	}
+	if f.CatchUp == 0 {
+		f.CatchUp = -1
 	}
 	for _, group := range f.historyGroups {
 		f.HistoryGroups = append(f.HistoryGroups, strings.FieldsFunc(group, func(r rune) bool { return r == ',' || r == ' ' }))

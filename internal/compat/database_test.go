@@ -2,6 +2,7 @@ package compat
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/citriage/ci-triage/internal/github/githubtest"
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
@@ -55,6 +57,20 @@ func TestDatabaseOpensWhole(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, r release, dsn string) { databaseFacts(t, dsn).include(t, r, "database.txt") })
 }
 
+// baseSince returns when the base branch began to fail as r would today, with its fingerprints.
+func baseSince(t *testing.T, s *store.Store, r store.Run) time.Time {
+	r.Commit = "later"
+	for i := range r.Verdict.Failures {
+		r.Verdict.Failures[i].Fingerprint = cmp.Or(r.Verdict.Failures[i].Fingerprint, "0123456789ab")
+	}
+	for _, f := range insight.Weigh(*r.Verdict, must(s.Facts(t.Context(), store.Everywhere, r, time.Time{}))(t)).Failures {
+		if f.History != nil && f.History.Base != nil {
+			return f.History.Base.Since
+		}
+	}
+	return time.Time{}
+}
+
 // databaseFacts reads all that a database holds. The names in the facts are
 // spelt out here, so that the store's own can change.
 func databaseFacts(t *testing.T, dsn string) facts {
@@ -75,7 +91,7 @@ func databaseFacts(t *testing.T, dsn string) facts {
 		f.add("%s has fingerprint %s, which finds %d", name, r.Fingerprint, len(must(s.Runs(ctx, store.Filter{Fingerprint: r.Fingerprint}, 0, 100))(t)))
 		r.ID, r.Pull = "later", 99
 		p := must(s.Precedent(ctx, store.Everywhere, r))(t)
-		f.add("%s again: base since %v, other pulls %d, unseen %t, flaky tests %d", name, p.BaseSince.UTC(), p.OtherPulls, p.Unseen, len(p.FlakyTests))
+		f.add("%s again: base since %v, other pulls %d, unseen %t, flaky tests %d", name, baseSince(t, s, r).UTC(), p.OtherPulls, p.Unseen, len(p.FlakyTests))
 	}
 	for _, job := range must(s.JobTotals(ctx, always))(t) {
 		f.add("job %q in %q: %d runs, %d failed", job.String(), job.Repository, job.Runs, job.Failed)

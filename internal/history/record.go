@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/metrics"
 	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/rulebook"
@@ -21,12 +22,14 @@ type Recorder struct {
 	Systems []source.System
 	Rules   *rulebook.Book
 	Metrics *metrics.Counters
+	Reports *Reports // nil if the tests of runs that passed are not wanted
 	Now     func() time.Time
 }
 
 // Record adds the runs that an event tells of, and returns them.
 func (r Recorder) Record(ctx context.Context, news source.News) (recorded []store.Run, err error) {
 	news.Rules = func(ctx context.Context) (rulebook.Edition, error) { return r.Rules.For(ctx, news.Repo, news.Received) }
+	calls := github.NewAllowance(reportCalls)
 	for _, system := range r.Systems {
 		runs, err := system.Ended(ctx, news)
 		if errors.Is(err, source.ErrNotYet) {
@@ -37,6 +40,9 @@ func (r Recorder) Record(ctx context.Context, news source.News) (recorded []stor
 		}
 		for _, ended := range runs {
 			record, err := r.read(ctx, news, ended)
+			if err == nil && record.Result == run.Passed {
+				record.Tests = r.passedTests(ctx, news.Repo, ended, calls)
+			}
 			if err == nil && (record.Verdict == nil || !ended.Gate.Confirmed(record.Verdict)) {
 				recorded, err = append(recorded, record), r.Store.Record(ctx, record)
 			}

@@ -31,7 +31,7 @@ const (
 )
 
 // A task is a piece of queued work. It is stored as JSON, and outlives upgrades.
-// With neither Pull nor Track, it is to follow up Event.
+// With nothing but Event, it is to follow that up.
 type task struct {
 	Event handlers.Event `json:"event"`
 	// Pull is a pull request of Event.Repo to reconcile, for a timer or the sweep.
@@ -39,6 +39,12 @@ type task struct {
 	Swept bool `json:"swept,omitempty"`
 	// Track is the address of a watched job whose tracking issue is to be updated.
 	Track string `json:"track,omitempty"`
+	// BranchRun is a workflow run on a branch of Event.Repo that may deserve a retest.
+	BranchRun int64 `json:"branch_run,omitempty"`
+	// Health asks for the health issue of Event.Repo to be updated.
+	Health bool `json:"health,omitempty"`
+	// CatchUp is how many calls may go to adding the earlier runs of Event.Repo to history.
+	CatchUp int `json:"catch_up,omitempty"`
 }
 
 // Handle stores an event that concerns the bot, for Run to work on.
@@ -97,6 +103,12 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 	switch {
 	case t.Track != "":
 		return s.track(ctx, t.Track)
+	case t.BranchRun != 0:
+		return s.retestBranch(ctx, t.Event.Repo, t.BranchRun)
+	case t.Health:
+		return s.keepHealth(ctx, t.Event.Repo)
+	case t.CatchUp != 0:
+		return s.catchUp(ctx, s.GitHub.Repo(t.Event.Repo), t.CatchUp)
 	case t.Swept:
 		return s.sweepPull(ctx, t, received)
 	case t.Pull != 0:
@@ -113,6 +125,9 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 	recorded, err := s.recorder.Record(ctx, source.News{Repo: s.GitHub.Repo(t.Event.Repo), Event: t.Event, Pulls: numbers, Received: received})
 	for _, r := range recorded {
 		err = errors.Join(err, s.recheck(ctx, r))
+	}
+	if err == nil {
+		err = s.followBranch(ctx, t.Event, recorded, received)
 	}
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ type Config struct {
 
 	SweepInterval time.Duration
 	SweepRepos    []string
+	CatchUp       int
 	IsApp         bool // each owner has a rate limit of its own
 }
 
@@ -47,7 +48,9 @@ type Server struct {
 func New(bot *reconcile.Bot, db *store.Store, config Config) *Server {
 	s := &Server{
 		Bot: bot, config: config, store: db,
-		recorder: history.Recorder{Store: db, Systems: bot.Systems, Rules: bot.Rules, Metrics: bot.Metrics, Now: bot.Now},
+		recorder: history.Recorder{
+			Store: db, Systems: bot.Systems, Rules: bot.Rules, Metrics: bot.Metrics, Reports: &history.Reports{Log: bot.Log}, Now: bot.Now,
+		},
 	}
 	s.registerGauges()
 	return s

@@ -40,7 +40,11 @@ func (s *Server) sweep(ctx context.Context) error {
 			owner = ""
 		}
 		queued, err := s.sweepRepo(ctx, s.GitHub.Repo(name), promised[owner])
-		promised[owner] += queued * sweepCost
+		if promised[owner] += queued * sweepCost; err == nil {
+			var spare int
+			spare, err = s.afterSweep(ctx, s.GitHub.Repo(name), promised[owner])
+			promised[owner] += spare
+		}
 		if !github.Denied(err) { // it has gone, or the App has been removed from it
 			problems = append(problems, err)
 		}

@@ -31,7 +31,7 @@ func (p Prow) endedByStatus(ctx context.Context, news News) ([]Ended, error) {
 	record := store.Run{ID: l.ID(), Repository: repo, Job: l.Job, Pull: l.Pull, Commit: status.SHA, URL: l.URL(), Result: said.Result}
 	if l.Kind == prow.Presubmit {
 		if record.Finished = news.Received; said.Result == run.Passed {
-			return []Ended{{Record: record}}, nil
+			return []Ended{{Record: record, Reports: p.reports(l, said)}}, nil
 		}
 		return nil, nil
 	}
@@ -44,7 +44,7 @@ func (p Prow) endedByStatus(ctx context.Context, news News) ([]Ended, error) {
 		return nil, nil
 	}
 	record.Branch = r.Refs.BaseRef
-	return []Ended{{Record: record, Open: func(context.Context) (Opened, error) { return opened, nil }}}, nil
+	return []Ended{{Record: record, Reports: p.reports(l, said), Open: func(context.Context) (Opened, error) { return opened, nil }}}, nil
 }
 
 // endedByReport returns the run that Pub/Sub or the poller told of.
@@ -62,10 +62,17 @@ func (p Prow) endedByReport(repo string, report *handlers.ProwReport) []Ended {
 	if report.Type == "batch" { // it tests no one pull request, nor the branch
 		record.Pull, record.Author, record.Branch, record.Commit = 0, "", "", ""
 	}
-	return []Ended{{Record: record, Unclaimed: true, Open: func(ctx context.Context) (Opened, error) {
+	return []Ended{{Record: record, Unclaimed: true, Reports: p.reports(l, said), Open: func(ctx context.Context) (Opened, error) {
 		_, opened := p.open(ctx, l, said)
 		return opened, nil
 	}}}
+}
+
+func (p Prow) reports(l prow.Location, said prow.Status) func(context.Context) ([]Opened, error) {
+	return func(ctx context.Context) ([]Opened, error) {
+		_, opened := p.open(ctx, l, said)
+		return []Opened{opened}, nil
+	}
 }
 
 // Reported returns the run that a report is of, and whether it may be read.

@@ -42,6 +42,23 @@ type Ended struct {
 	Open func(context.Context) (Opened, error)
 	// Unclaimed says that the repository which the run tested may not be one of ours.
 	Unclaimed bool
+	// Reports, for a run that passed, opens whatever may list its tests. It may be nil.
+	Reports          func(context.Context) ([]Opened, error)
+	ReportsCostCalls bool // to GitHub
+}
+
+// Judge reads a failed run as it is now. A file that is out of reach is an error.
+func (e Ended) Judge(ctx context.Context, edition rulebook.Edition) (*verdict.Verdict, error) {
+	opened, err := e.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	v, err := edition.Judge.Analyze(ctx, opened.Run)
+	if err != nil {
+		return nil, err
+	}
+	return v, v.Unavailable
 }
 
 // Opened is a run that is ready to be read.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,23 +22,18 @@ const (
 // A Precedent is what history says of a failure. Failures are alike when their
 // causes have one fingerprint. The pull request's own runs are no evidence.
 type Precedent struct {
-	// BaseSince is when the base branch began to fail alike, in this job or its
-	// postsubmit twin. It is zero if it has not, or if that job has passed since.
-	BaseSince time.Time
-
 	OtherPulls int              // that failed alike in the last seven days
 	Unseen     bool             // no other run has failed alike
 	Young      bool             // history is too short for Unseen to mean that the failure is new
 	FlakyTests []verdict.TestID // those of the failed tests that have failed and then passed on one commit
 }
 
-// Precedent looks up a failed run, which need not have been recorded. The base
-// branch is the run's Branch in its own Repository; all else is within scope.
+// Precedent looks up a failed run, which need not have been recorded.
 func (s *Store) Precedent(ctx context.Context, scope Scope, r Run) (Precedent, error) {
 	r.Repository, r.Fingerprint = strings.ToLower(r.Repository), Fingerprint(r.Verdict)
 	look := lookup{db: s.read(ctx), scope: scope, run: r, now: s.now()}
 	var found Precedent
-	for _, step := range []func(*Precedent) error{look.base, look.elsewhere, look.age, look.flakyTests} {
+	for _, step := range []func(*Precedent) error{look.elsewhere, look.age, look.flakyTests} {
 		if err := step(&found); err != nil {
 			return Precedent{}, wrap("looking up history", err)
 		}
@@ -101,46 +95,6 @@ func (l lookup) flakyTests(found *Precedent) error {
 		}
 	}
 	return nil
-}
-
-func (l lookup) base(found *Precedent) error {
-	if l.run.Fingerprint == "" {
-		return nil
-	}
-	jobs, err := findTwins(l.db, l.run)
-	twins, workflow := jobs.ids, jobs.workflow
-	for _, job := range twins {
-		if err == nil && found.BaseSince.IsZero() {
-			err = l.baseInJob(found, job, workflow)
-		}
-	}
-	return err
-}
-
-func (l lookup) baseInJob(found *Precedent, job, workflow int64) error {
-	const onBranch = `FROM runs WHERE pull = 0 AND job = $1 AND branch = $2`
-	var lastPass int64
-	for _, id := range []int64{job, workflow} {
-		var at int64
-		err := l.db.row(`SELECT coalesce((SELECT at `+onBranch+` AND class = 'none' ORDER BY at DESC LIMIT 1), 0)`, id, l.run.Branch).Scan(&at)
-		if err != nil {
-			return err
-		}
-		lastPass = max(lastPass, at)
-	}
-	const alike = onBranch + ` AND at > $3 AND fingerprint = $4`
-	args := []any{job, l.run.Branch, lastPass, l.run.Fingerprint}
-	latest, err := loadRuns(l.db, `SELECT seq `+alike+` ORDER BY at DESC LIMIT 1`, args...)
-	if err != nil || len(latest) == 0 {
-		return err
-	}
-	// "Timed out" reads the same in any test, and the base branch's failure
-	// must not be offered for a test that does not fail there.
-	theirs := failedTests(latest[0].Verdict)
-	if slices.ContainsFunc(failedTests(l.run.Verdict), func(test verdict.TestID) bool { return !slices.Contains(theirs, test) }) {
-		return nil
-	}
-	return l.db.row(`SELECT at `+alike+` ORDER BY at LIMIT 1`, args...).Scan(instant{&found.BaseSince})
 }
 
 // AuthorsStruck counts the distinct authors of the pull requests on which a rule,

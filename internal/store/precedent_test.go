@@ -43,38 +43,6 @@ func TestPrecedentOnOtherPullRequests(t *testing.T) {
 	})
 }
 
-func TestPrecedentOnTheBaseBranch(t *testing.T) {
-	eachHistory(t, func(t *testing.T, h *history) {
-		broken := failure("", "timed out", "TestOpen")
-		since := func(r store.Run) time.Time {
-			r.Repository, r.Branch, r.Pull = "o/r", "main", 1
-			return must(h.Precedent(h.ctx, store.In("o/r", "o/grouped"), r)).BaseSince
-		}
-		mine := store.Run{Job: "pull-app-unit", Verdict: broken}
-		h.add(store.Run{Job: "post-app-unit", Verdict: broken})
-		h.add(store.Run{Job: "post-app-unit"})
-		h.add(store.Run{Job: "post-app-unit", Branch: "release", Verdict: broken})
-		h.add(store.Run{Job: "post-app-unit", Repository: "o/grouped", Verdict: broken})
-		h.add(store.Run{Job: "post-app-unit", Verdict: failure("", "something else", "TestOpen")})
-		h.add(store.Run{Job: "post-app-unit-arm", Verdict: broken})
-		h.add(store.Run{Job: "pull-app-unit", Pull: 2, Verdict: broken})
-		equal(t, "mended, or not this branch, job or failure", since(mine), time.Time{})
-
-		first := h.add(store.Run{Job: "post-app-unit", Verdict: broken})
-		h.add(store.Run{Job: "post-app-unit", Verdict: broken})
-		h.add(store.Run{Job: "pull-app-unit", Pull: 2})
-		equal(t, "broken again", since(mine), first.Finished)
-		mine.Verdict = failure("", "timed out", "TestOpen", "TestMine")
-		equal(t, "a test that passes there", since(mine), time.Time{})
-
-		mine = h.add(store.Run{Workflow: "CI", Job: "test", Verdict: broken})
-		h.add(store.Run{Workflow: "Docs"})
-		equal(t, "on Actions", since(mine), mine.Finished)
-		h.add(store.Run{Workflow: "CI"})
-		equal(t, "after the whole workflow passed", since(mine), time.Time{})
-	})
-}
-
 func TestFlakes(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
 		flaky := func(repository string, pull int, tests ...string) []string {
@@ -138,16 +106,6 @@ func TestFlakeIsEvidenceOnlyForItsOwnSuite(t *testing.T) {
 	})
 }
 
-func TestBaseBranchIsEvidenceOnlyForItsOwnSuite(t *testing.T) {
-	eachHistory(t, func(t *testing.T, h *history) {
-		h.add(raceIn(0, "a", "cache", ""))
-		for suite, want := range map[string]bool{"cache": true, "": true, "queue": false} {
-			since := must(h.Precedent(h.ctx, store.In("o/r"), raceIn(1, "b", suite))).BaseSince
-			equal(t, "the base branch fails in suite "+suite, !since.IsZero(), want)
-		}
-	})
-}
-
 func TestAuthorsStruck(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
 		quota, seen := failure("quota", "out of quota"), failure("quota", "boom")
@@ -160,6 +118,7 @@ func TestAuthorsStruck(t *testing.T) {
 		h.add(store.Run{Author: "postsubmit", Verdict: quota})
 		h.add(store.Run{Pull: 4, Author: "outside", Repository: "o/other", Verdict: quota})
 		h.add(store.Run{Pull: 5, Author: "twice", Finished: epoch, Verdict: quota})
+		h.add(store.Run{Pull: 6, Author: "caught-up", Finished: epoch, CaughtUp: true, Verdict: quota})
 		equal(t, "authors", must(h.AuthorsStruck(h.ctx, store.In("o/r"), "quota", since, h.Now())), 1)
 		equal(t, "everywhere", must(h.AuthorsStruck(h.ctx, store.Everywhere, "quota", since, h.Now())), 2)
 	})

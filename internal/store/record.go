@@ -74,6 +74,9 @@ func (s *Store) record(tx session, news Run, tests packedTests, now time.Time, c
 		return err
 	}
 	r := storedRun{recorded: now}
+	if news.CaughtUp && !news.Finished.IsZero() && news.Finished.Before(now) {
+		r.recorded = news.Finished
+	}
 	if len(before) > 0 {
 		r = before[0]
 		// loadRuns leaves this out, as it must run on earlier schemas too.

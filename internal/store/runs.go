@@ -36,6 +36,9 @@ type Run struct {
 	// Tests is what the run's reports list. Left nil, it is the verdict's Results.
 	// Record takes it, and only TestRecords gives it back.
 	Tests []verdict.TestResult
+	// CaughtUp says that the run is old news. It counts as recorded when it ended,
+	// or a batch of them would look like an outage.
+	CaughtUp bool
 
 	// The store derives these.
 	At          time.Time // Finished, else Started, else when it was first recorded

@@ -174,6 +174,9 @@ func (r *Run) Reruns() [][]string {
 	return slices.Clone(r.reruns)
 }
 
+// Commit returns the commit that the run is of.
+func (r *Run) Commit() string { return r.sha }
+
 // Running reports whether an attempt awaits [Run.Finish].
 func (r *Run) Running() bool {
 	defer r.repo.lock()()
