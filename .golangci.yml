@@ -9,6 +9,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - forbidigo
     - misspell
     - nilerr
     - nolintlint
@@ -32,6 +33,7 @@ linters:
             - "**/internal/location/*.go"
             - "**/internal/verdict/*.go"
             - "**/internal/triage/*.go"
+            - "**/internal/insight/*.go"
             - "**/internal/retest/*.go"
             - "**/internal/report/*.go"
             - "**/internal/baseline/*.go"
@@ -53,9 +55,18 @@ linters:
         - (io.Closer).Close
         - (io.ReadCloser).Close
         - (net.Conn).Close
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until)$', msg: deciding is handed the time}
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path-except: '^(internal/(scan|junit|outline|cause|failure|phase|match|location|verdict|triage|insight|retest|report|baseline|gate|pull|command)|rules)/[^/]+$'
+      - linters: [forbidigo]
+        path: '_test\.go$'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -21,6 +21,7 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/plugin"
 )
 
@@ -63,7 +64,13 @@ func baseSince(t *testing.T, s *store.Store, r store.Run) time.Time {
 	for i := range r.Verdict.Failures {
 		r.Verdict.Failures[i].Fingerprint = cmp.Or(r.Verdict.Failures[i].Fingerprint, "0123456789ab")
 	}
-	for _, f := range insight.Weigh(*r.Verdict, must(s.Facts(t.Context(), store.Everywhere, r, time.Time{}))(t)).Failures {
+	known := must(s.Facts(t.Context(), store.Everywhere, r, time.Time{}))(t)
+	for _, earlier := range known.Earlier {
+		if r.Branch == "" && earlier.Pull == 0 && earlier.Job == r.Job { // a periodic job of no branch is its own base
+			known.Base = append(known.Base, verdict.BaseRun{At: earlier.At, Failures: earlier.Failures})
+		}
+	}
+	for _, f := range insight.Weigh(*r.Verdict, known).Failures {
 		if f.History != nil && f.History.Base != nil {
 			return f.History.Base.Since
 		}

@@ -100,7 +100,7 @@ func TestHealthIssueIsEditedInPlace(t *testing.T) {
 		b.send(b.repo.Run("schedule", "Nightly", githubtest.Failed("soak", "Error: @everyone the gizmo | is out of true\n")).Event())
 		contains(t, b.health().Body,
 			"CI / unit", "`store/open.go:41:9: undefined: openFile`", "[`"+first.Commit()[:7]+"`]", "| 2 |",
-			"Nightly / soak", "`Error: @everyone the gizmo \\| is out of true`",
+			"Nightly / soak", "the gizmo \\| is out of true", "!@everyone",
 			"| `TestWatch`", "| 2 times |", "2 retests of a failed job", "2 passed")
 
 		b.onMain(githubtest.Passed("unit"))

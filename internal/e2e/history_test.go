@@ -37,6 +37,7 @@ func TestFailureOfTheBaseBranchLeads(t *testing.T) {
 
 	s.jump(time.Hour)
 	s.send(s.repo.Run("push", "CI", githubtest.Passed("unit")).Event())
+	s.jump(time.Hour)
 	p = s.open(githubtest.PullSpec{})
 	s.send(p.Run("CI", githubtest.Failed("unit", compileLog)).Event())
 	p.shows("Your change", "!base branch")
@@ -59,7 +60,7 @@ func TestPostsubmitCountsOnlyForItsOwnRepository(t *testing.T) {
 	p.shows("| Test failed |", "!Rebase")
 }
 
-func TestTestThatFailsAndThenPassesIsNotedAsFlaky(t *testing.T) {
+func TestTestThatFailsAndThenPassesEarnsOthersARetest(t *testing.T) {
 	s := start(t)
 	first := s.open(githubtest.PullSpec{})
 	s.send(first.fail("unit", testLog))
@@ -70,8 +71,8 @@ func TestTestThatFailsAndThenPassesIsNotedAsFlaky(t *testing.T) {
 
 	second := s.open(githubtest.PullSpec{})
 	s.send(second.fail("unit", testLog))
-	second.shows("| Test failed |", "`TestSum` is flaky", "```yaml")
-	second.retested()
+	second.shows("it failed this way on 1 other pull request, and passed on its rerun", "```yaml", "!Fix and push")
+	second.retested("unit")
 }
 
 func TestOutageHoldsRetestsAndReleasesThemGradually(t *testing.T) {

@@ -31,6 +31,7 @@ func TestPullWithCommentsAndLabels(t *testing.T) {
 	w.pull.SetDraft(true)
 	equal(t, "pull", must(w.repo.Pull(ctx, 1)), github.Pull{
 		Number: 1, Open: true, Draft: true, Author: githubtest.Author, HeadSHA: w.pull.Head(),
+		Trusted: true, HeadRepo: "acme/widgets", HeadRef: "change/1",
 		BaseRef: "main", Labels: []string{"ci-triage/rollback"}, Comments: 5, Updated: w.now(),
 	})
 }

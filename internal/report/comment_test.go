@@ -133,7 +133,8 @@ func everywhere(text string) []string {
 		r.Verdict.Blame, r.Verdict.Failures = blame, []verdict.Failure{{Name: text, History: &h}, {Name: text}}
 		return r
 	}
-	onBase, record := &verdict.OnBase{Branch: text, URL: text}, verdict.Record{Passed: 1, Examples: []verdict.Example{{URL: text, Branch: text}}}
+	const runURL = "https://ci.example/2" // the CI system's, and meant to be a link
+	onBase, record := &verdict.OnBase{Branch: text, URL: runURL}, verdict.Record{Passed: 1, Examples: []verdict.Example{{URL: runURL, Branch: text}}}
 	c := commentOf(row, odd, weighed(verdict.BlameElsewhere, verdict.History{Base: onBase}),
 		weighed(verdict.BlameUnsure, verdict.History{Base: onBase, Evidence: verdict.SameTest, Record: record}))
 	c.Problems, c.Proposal = []string{text}, &pull.Proposal{File: "rules.yaml", Errors: []string{text}}

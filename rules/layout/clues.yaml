@@ -119,7 +119,7 @@ layout:
         - '\w.* FAILED$'
         - '^\s*not ok \d+'
         - '^\s*(?:✗|✘|✖|✕|×|❌|\[✖\]) *\S'
-        - ': (?:command not found|not found|No such file or directory|Permission denied|unbound variable|syntax error)'
+        - ': (?:command not found|not found|No such file or directory|No space left on device|Permission denied|unbound variable|syntax error)'
         - 'is not recognized as (?:an internal|the name)'
         - '\*\*\* (?:No rule to make target|No targets|missing separator)'
         - '^\s*(?:Could not|Couldn''t|Cannot|Can''t|Unable to|Failed to) \w'

@@ -14,3 +14,5 @@ layout:
   clues:
     - kind: cleanup
       lines: '^(?:Running after_script|Uploading artifacts for failed job|Saving cache for failed job)\b'
+    - kind: harmless
+      lines: '^Cleaning up (?:project directory and )?file based variables'

@@ -141,6 +141,16 @@ rules:
       - log: 'error: cannot update the lock file /src/Cargo.lock because --locked was passed to prevent this'
       - {matches: false, log: Locking 12 packages to latest compatible versions}
 
+  - id: cargo-audit
+    title: A Rust dependency has a known vulnerability
+    class: code
+    general: true
+    advice: Update the crates that it lists. If the advisory is new, the base branch fails too.
+    match: {regex: '^error: \d+ (?:vulnerabilit(?:y|ies)|denied warnings?) found!'}
+    examples:
+      - log: 'error: 2 vulnerabilities found!'
+      - {matches: false, log: 'warning: 3 allowed warnings found'}
+
   - id: rust-compile
     title: Rust code does not compile, or Clippy rejects it
     class: code
@@ -156,9 +166,16 @@ rules:
               within: 2
             - regex:
                 - '\berror\[E\d{4}\]: '
-                - 'error: could not compile .* due to (?:\d+ )?previous error'
                 - '` implied by `-D warnings`'
-                - 'error: aborting due to (?:\d+ )?previous error'
+            # The summary also counts errors that are not about the source.
+            - all:
+                - regex:
+                    - 'error: could not compile .* due to (?:\d+ )?previous error'
+                    - 'error: aborting due to (?:\d+ )?previous error'
+                - not:
+                    output:
+                      - '^error: .*\(os error (?:5|12|24|32)\)'
+                      - &compiler-panicked 'panicked at .*\bcompiler/rustc_\w+/src/'
         - not:
             output:
               - 'No space left on device'
@@ -185,6 +202,14 @@ rules:
         log: |
           error: linking with `cc` failed: signal: 9 (SIGKILL)
           error: could not compile `cart` (bin "cart") due to 1 previous error
+      - matches: false
+        log: |
+          error: failed to write /src/target/debug/deps/libcart.rlib: Input/output error (os error 5)
+          error: could not compile `cart` (lib) due to 1 previous error
+      - matches: false
+        log: |
+          thread 'rustc' panicked at compiler/rustc_middle/src/ty/mod.rs:12:9:
+          error: could not compile `cart` (lib) due to 1 previous error
 
   - id: rust-format
     title: Rust code is not formatted
@@ -205,13 +230,15 @@ rules:
     fallback: true
     advice: Run it with cargo test. If it fails without the change too, report it as a flake.
     match:
-      regex:
-        - '^test \S+ .*\.\.\. FAILED$'
-        - '^test result: FAILED'
-        - 'assertion `left .. right` failed(?:: |$)'
-        - '(?:^\s*|panicked at .)assertion failed: '
-        - '^---- \S+ stdout ----'
-        - 'thread .\w+::\S+ (?:\(\d+\) )?panicked at'
+      all:
+        - regex:
+            - '^test \S+ .*\.\.\. FAILED$'
+            - '^test result: FAILED'
+            - 'assertion `left .. right` failed(?:: |$)'
+            - '(?:^\s*|panicked at .)assertion failed: '
+            - '^---- \S+ stdout ----'
+            - 'thread .\w+::\S+ (?:\(\d+\) )?panicked at'
+        - not: {output: *compiler-panicked}
     examples:
       - log: test cart::total ... FAILED
       - log: 'test result: FAILED. 11 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out'
@@ -223,6 +250,7 @@ rules:
       - {matches: false, log: test cart::total ... ok}
       - {matches: false, log: '    cart_test.go:12: assertion failed: 3 (total int) != 4 (int)'}
       - {matches: false, log: 'java.lang.AssertionError: assertion failed: the cart is empty'}
+      - {matches: false, log: "thread 'rustc' panicked at 'assertion failed: i < len', compiler/rustc_index/src/vec.rs:12:9"}
 
   - id: rust-panic
     title: Rust code panicked
@@ -232,12 +260,14 @@ rules:
     fallback: true
     advice: Start at the file and line that the panic names.
     match:
-      regex:
-        - 'index out of bounds: the len is'
-        - 'attempt to (?:\w+ with overflow|divide by zero)'
-        - 'called `Option::unwrap\(\)` on a `None` value'
-        - 'entered unreachable code'
-        - 'already (?:mutably )?borrowed: Borrow'
+      all:
+        - regex:
+            - 'index out of bounds: the len is'
+            - 'attempt to (?:\w+ with overflow|divide by zero)'
+            - 'called `Option::unwrap\(\)` on a `None` value'
+            - 'entered unreachable code'
+            - 'already (?:mutably )?borrowed: Borrow'
+        - not: {output: *compiler-panicked}
     examples:
       - log: 'attempt to subtract with overflow'
       - log: 'index out of bounds: the len is 3 but the index is 3'
@@ -245,3 +275,7 @@ rules:
       - log: 'internal error: entered unreachable code'
       - log: 'already borrowed: BorrowMutError'
       - {matches: false, log: 'called `Result::unwrap()` on an `Err` value: TimedOut'}
+      - matches: false
+        log: |
+          thread 'rustc' panicked at /rustc/1a2b3c/compiler/rustc_middle/src/ty/mod.rs:12:9:
+          called `Option::unwrap()` on a `None` value
