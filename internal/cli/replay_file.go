@@ -37,7 +37,7 @@ func (p Process) readRunList(name string) ([]listedRun, error) {
 		if err != nil {
 			return nil, inputError{err}
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }() // only read
 		content = file
 	}
 	runs, err := parseRunList(scan.Open(content, nil), filepath.Dir(name))
