@@ -62,10 +62,11 @@ func checkRule(r *Rule, m strictyaml.Mapping) {
 	if !m.Has("retest") {
 		r.Retest = r.Class == Flake || r.Class == Infra
 	}
+	checkFixes(r, m)
 	for _, key := range []string{"issue", "see_also"} {
 		for _, link := range m.At(key).Items() {
-			if link.IsText() && link.Text() != "" && !isWebAddress(link.Text()) {
-				link.Errorf("%s is not a web address; give all of it, starting with https://", strictyaml.Quote(link.Text()))
+			if link.IsText() && link.Text() != "" && !isWebAddress(link.Text()) && !IsIssueKey(link.Text()) {
+				link.Errorf("%s is not a web address; give all of it, starting with https://, or a Jira key such as SHOP-123", strictyaml.Quote(link.Text()))
 			}
 		}
 	}
@@ -79,6 +80,22 @@ func checkRule(r *Rule, m strictyaml.Mapping) {
 		checkArchives(&r.Match, m, false, false)
 	}
 }
+
+func checkFixes(r *Rule, m strictyaml.Mapping) {
+	for i, f := range r.Fixes {
+		if len(r.Fixes) > 1 && !f.Date.IsZero() {
+			m.At("fixed").Item(i).Errorf("a list under \"fixed\" holds only versions; give one date, or a version for each backport")
+		}
+		if f.Version.Compare(r.Fixed.Version) >= 0 {
+			r.Fixed = f
+		}
+	}
+}
+
+var issueKey = regexp.MustCompile(`^[A-Z][A-Z0-9_]{1,30}-\d{1,9}$`)
+
+// IsIssueKey reports whether text names a bug as Jira does, as in OCPBUGS-123.
+func IsIssueKey(text string) bool { return issueKey.MatchString(text) }
 
 func notInID(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("-_./:", c)
@@ -95,9 +112,18 @@ func checkCaptures(r *Rule, m strictyaml.Mapping) {
 	var names []string
 	known := true // false if a pattern was refused, which may have had the capture
 	for _, c := range r.Match.positives() {
-		known = known && (c.pattern() != "" || c.Contains != "")
-		if re, err := syntax.Parse(string(c.pattern()), syntax.Perl); err == nil {
-			names = append(names, re.CapNames()...)
+		patterns := []Pattern{c.pattern()}
+		if c.Object != nil {
+			patterns = nil
+		}
+		for _, f := range c.Object {
+			patterns = append(patterns, f.Pattern)
+		}
+		for _, p := range patterns {
+			known = known && (p != "" || c.Contains != "")
+			if re, err := syntax.Parse(string(p), syntax.Perl); err == nil {
+				names = append(names, re.CapNames()...)
+			}
 		}
 	}
 	slices.Sort(names)
@@ -129,6 +155,9 @@ func checkArchives(c *Condition, m strictyaml.Mapping, archive, files bool) {
 	if archive && !files && (c.Regex != "" || c.Contains != "") {
 		m.Place(strictyaml.Position(c.Position)).Errorf(`"archive" needs "files" to say what to read inside it; use files: '**' for everything`)
 	}
+	if archive && c.Object != nil {
+		m.Place(strictyaml.Position(c.Position)).Errorf(`"object" does not read archives; move it out from under "archive"`)
+	}
 	for child := range c.children() {
 		checkArchives(child, m, archive, files)
 	}
@@ -149,7 +178,7 @@ var (
 	// textKinds are the kinds of condition that take a pattern or a list of them.
 	textKinds = []string{"regex", "contains", "output", "test", "step", "status"}
 	// conditionKinds are the keys of which a condition has one.
-	conditionKinds = slices.Concat(textKinds, []string{"all", "any", "sequence", "not"})
+	conditionKinds = slices.Concat(textKinds, []string{"object", "all", "any", "sequence", "not"})
 )
 
 // modifiers are a condition's other keys, with the kinds that each goes with.
@@ -157,11 +186,13 @@ var modifiers = []struct {
 	key   string
 	kinds []string
 }{
-	{"files", []string{"regex", "contains", "all", "any", "sequence", "not"}},
+	{"files", []string{"regex", "contains", "object", "all", "any", "sequence", "not"}},
 	{"archive", []string{"regex", "contains", "all", "any", "sequence", "not"}},
-	{"min_count", []string{"regex", "contains", "output"}},
+	{"min_count", []string{"regex", "contains", "output", "object"}},
 	{"followed_by", []string{"regex", "output", "test", "step", "status"}},
 	{"within", []string{"all", "sequence"}},
+	{"within_time", []string{"all"}},
+	{"after", []string{"regex", "contains", "object"}},
 }
 
 func checkCondition(c *Condition, m strictyaml.Mapping) {
@@ -193,12 +224,52 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 			readList(c, kinds[0], m)
 		}
 	}
+	if !m.Failed {
+		checkObject(c, m)
+		checkTimes(c, m)
+	}
 	for i, step := range c.Sequence {
 		if item := m.At("sequence").Item(i); !m.Failed && step.Regex == "" && step.Contains == "" {
 			item.Errorf(`a sequence holds only "regex" and "contains"; put this condition beside the sequence, under "all"`)
 		} else if step.Files != nil || step.Archive != "" {
 			item.Errorf(`a sequence is found in one file; move "files" and "archive" up beside "sequence"`)
 		}
+	}
+}
+
+func checkObject(c *Condition, m strictyaml.Mapping) {
+	if m.Has("object") && len(c.Object) == 0 {
+		m.Key("object").Errorf(`"object" names no field; add some, as in {kind: Node, status.conditions.Ready.status: Unknown}`)
+	}
+	for _, f := range c.Object {
+		if slices.Contains(strings.Split(f.Path, "."), "") || strings.ContainsAny(f.Path, "[]?@ ") {
+			m.Key("object").Errorf("%s is not a path; put dots between names, and pick from a list by type or name, as in status.conditions.Ready.status", strictyaml.Quote(f.Path))
+		}
+	}
+}
+
+// checkTimes keeps apart the conditions that go by lines and those that go by time.
+func checkTimes(c *Condition, m strictyaml.Mapping) {
+	has := func(c *Condition, is func(*Condition) bool) bool { return slices.ContainsFunc(c.positives(), is) }
+	if (c.Sequence != nil || c.Within > 0) && (c.WithinTime > 0 || has(c, func(c *Condition) bool { return c.Object != nil || c.After != "" })) {
+		m.Errorf(`"sequence" and "within" count lines in one file; put "object", "after" and "within_time" beside them, under "all"`)
+	}
+	if !m.Has("within_time") {
+		return
+	}
+	timed := 0
+	for child := range c.children() {
+		if has(child, func(c *Condition) bool { return c.linePattern() != "" || c.Object != nil }) {
+			timed++
+		}
+	}
+	switch {
+	case c.WithinTime == 0:
+		m.At("within_time").Errorf(`"within_time" cannot be 0; times are read to the second, so use 1s or more`)
+	case has(c, func(c *Condition) bool { return c.Output != "" }):
+		m.Key("within_time").Errorf(`"output" has no time; use "regex", or move it out from under "within_time"`)
+	case timed < 2:
+		m.Key("within_time").Errorf(`"within_time" needs two things to compare; list two or more of "regex", "contains" and "object"`)
 	}
 }
 

@@ -3,6 +3,8 @@ package rules
 import (
 	"encoding/json"
 	"reflect"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -147,9 +149,16 @@ func parseFix(v strictyaml.Value) Fix {
 	if t, ok := readTime(v.Text()); ok {
 		return Fix{Date: t}
 	}
-	version, ok := readVersion(strings.TrimSpace(v.Text()))
-	if !ok {
-		v.Errorf("%s does not say when the bug was fixed; give a date such as 2024-06-30, or a major.minor version such as 4.10", strictyaml.Quote(v.Text()))
+	text, patch := strings.TrimSpace(v.Text()), 0
+	if m := withPatch.FindStringSubmatch(text); m != nil {
+		text = m[1]
+		patch, _ = strconv.Atoi(m[2]) // six digits
 	}
-	return Fix{Version: version}
+	version, ok := readVersion(text)
+	if !ok {
+		v.Errorf("%s does not say when the bug was fixed; give a date such as 2024-06-30, or a version such as 4.10 or 4.10.3", strictyaml.Quote(v.Text()))
+	}
+	return Fix{Version: version, Patch: patch}
 }
+
+var withPatch = regexp.MustCompile(`^(v?\d{1,3}\.\d+)\.(\d{1,6})$`)

@@ -188,7 +188,7 @@ func TestRuleIsReadInFull(t *testing.T) {
 		Issue: "https://tracker.example/1", SeeAlso: []string{"https://tracker.example/2"},
 		Owner: "node team", Advice: "Wait.", Tags: []string{"rollback"},
 		Retest: true, Fallback: true, WholeJob: true, Symptoms: []string{"b"}, Observe: true,
-		Fixed: Fix{Date: time.Date(2020, 5, 1, 0, 0, 0, 0, time.UTC)},
+		Fixed: Fix{Date: time.Date(2020, 5, 1, 0, 0, 0, 0, time.UTC)}, Fixes: []Fix{{Date: time.Date(2020, 5, 1, 0, 0, 0, 0, time.UTC)}},
 		When: When{
 			Job: "upgrade", Phases: []Phase{PhaseUpgrade, PhaseRollback},
 			Versions: VersionRange{Version{4, 1}, Version{4, 10}}, Until: time.Date(2020, 6, 1, 0, 0, 0, 0, time.UTC),

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -47,7 +48,7 @@ type Rule struct {
 	ID      string   `yaml:"id,required" hint:"name" doc:"It names the rule, as in registry-timeout. A later file's rule with the same id replaces it."`
 	Title   string   `yaml:"title,required" hint:"summary,description,message" doc:"It says in one line what went wrong; {{name}} stands for a named capture."`
 	Class   Class    `yaml:"class,required" hint:"category,type,kind" doc:"It says whose fault the failure is: code, product, flake or infra."`
-	Issue   string   `yaml:"issue" hint:"bug,url,link" doc:"The address of the bug that tracks this failure."`
+	Issue   string   `yaml:"issue" hint:"bug,url,link" doc:"The address of the bug that tracks this failure, or its key in Jira."`
 	SeeAlso []string `yaml:"see_also" doc:"Addresses of related bugs."`
 	Owner   string   `yaml:"owner" hint:"team" doc:"Who looks after this kind of failure."`
 	Advice  string   `yaml:"advice" doc:"What the pull request's author can do."`
@@ -60,7 +61,8 @@ type Rule struct {
 	WholeJob   bool     `yaml:"whole_job" doc:"The rule explains every failure of the job, as a dead runner does."`
 	Symptoms   []string `yaml:"symptoms" doc:"Ids of rules whose failures this one explains, as their root cause."`
 	Observe    bool     `yaml:"observe" doc:"Count the hits and change no verdict."`
-	Fixed      Fix      `yaml:"fixed" doc:"The date or version of the fix. A later hit is a possible regression and earns no retest."`
+	Fixes      []Fix    `yaml:"fixed" doc:"The date or version of the fix, or with backports, a list of versions. A later hit is a possible regression and earns no retest."`
+	Fixed      Fix      // the latest of Fixes
 
 	When     When      `yaml:"when" doc:"Limits the runs to which the rule applies."`
 	Match    Condition `yaml:"match,required" doc:"It says what the failure looks like, as in {contains: some text}."`
@@ -70,10 +72,18 @@ type Rule struct {
 	Position Position `yaml:",position"`
 }
 
-// A Fix says when a bug was fixed. At most one field is set.
+// A Fix says when a bug was fixed. It has a date or a version.
 type Fix struct {
 	Date    time.Time
 	Version Version
+	Patch   int // the third number of the version
+}
+
+// FixedIn reports whether a release has the fix. Each minor version has it from its own
+// backport on, and those beyond the latest listed always do.
+func (r *Rule) FixedIn(v Version, patch int) bool {
+	has := func(f Fix) bool { return f.Version == v && patch >= f.Patch }
+	return v.Compare(r.Fixed.Version) > 0 || has(r.Fixed) || slices.ContainsFunc(r.Fixes, has)
 }
 
 // When limits the runs to which a rule applies. Zero fields do not limit.
@@ -91,12 +101,13 @@ type Pattern string
 // groups is set. Where the file lists patterns or has followed_by, that field
 // holds the one pattern that means the same; for a list under contains, Regex does.
 type Condition struct {
-	Regex    Pattern `yaml:"regex,list" hint:"pattern,re,matches" doc:"A regular expression for a line of the job's logs or failed tests' output, or of files. Of a list, any will do."`
-	Contains string  `yaml:"contains,list" hint:"text,literal,string" doc:"As regex, but literal text. Of a list, any will do."`
-	Output   Pattern `yaml:"output,list" doc:"A regular expression for a line of the failed test's or step's own output. Of a list, any will do."`
-	Test     Pattern `yaml:"test,list" doc:"A regular expression for the failed test's name. Of a list, any will do."`
-	Step     Pattern `yaml:"step,list" doc:"A regular expression for the failed step's name. Of a list, any will do."`
-	Status   Pattern `yaml:"status,list" doc:"A regular expression for a line of the job's status text. Of a list, any will do."`
+	Regex    Pattern       `yaml:"regex,list" hint:"pattern,re,matches" doc:"A regular expression for a line of the job's logs or failed tests' output, or of files. Of a list, any will do."`
+	Contains string        `yaml:"contains,list" hint:"text,literal,string" doc:"As regex, but literal text. Of a list, any will do."`
+	Output   Pattern       `yaml:"output,list" doc:"A regular expression for a line of the failed test's or step's own output. Of a list, any will do."`
+	Test     Pattern       `yaml:"test,list" doc:"A regular expression for the failed test's name. Of a list, any will do."`
+	Step     Pattern       `yaml:"step,list" doc:"A regular expression for the failed step's name. Of a list, any will do."`
+	Status   Pattern       `yaml:"status,list" doc:"A regular expression for a line of the job's status text. Of a list, any will do."`
+	Object   []ObjectField `yaml:"object,pairs" max:"20" hint:"resource" doc:"Fields of one of the cluster's gathered objects: each one's path, and a regular expression for its value."`
 
 	All      []Condition `yaml:"all" min:"1" hint:"and,all_of" doc:"Conditions that must all hold."`
 	Any      []Condition `yaml:"any" min:"1" hint:"or,any_of" doc:"Conditions of which one must hold."`
@@ -106,7 +117,10 @@ type Condition struct {
 	Files    []string `yaml:"files" min:"1" hint:"path,paths,glob" doc:"Globs of the artifacts to read. A group hands them down to the conditions in it."`
 	Archive  string   `yaml:"archive" doc:"A glob of tar or zip files, inside which files is looked up."`
 	MinCount int      `yaml:"min_count" min:"1" hint:"count,min" doc:"Matching lines needed in one file."` // 0 means 1
-	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last."`
+	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last. For minutes, use within_time."`
+
+	WithinTime time.Duration `yaml:"within_time" hint:"within_minutes" doc:"For all: the most time from the first hit to the last, in any files, as in 5m."`
+	After      string        `yaml:"after" enum:"turn-around" doc:"Only hits after a rollback's turn-around count."`
 
 	// FollowedBy is already part of the condition's pattern.
 	FollowedBy Pattern `yaml:"followed_by,list" hint:"then" doc:"A regular expression that must match right where the condition's own ends. Of a list, any will do."`
@@ -115,6 +129,12 @@ type Condition struct {
 	Listed []Condition
 
 	Position Position `yaml:",position"`
+}
+
+// An ObjectField is one demand of an object condition.
+type ObjectField struct {
+	Path    string // as in status.conditions.Degraded.message
+	Pattern Pattern
 }
 
 // An Example is a small run that a rule must, or must not, explain.

@@ -24,12 +24,14 @@ type node struct {
 	pattern int // in pattern.Tables.Lines, or for opOutput in Outputs
 	files   []string
 	archive string
+	fields  []field // of opObject
+	timed   bool    // the times of its hits are kept; on a group, of those below it
 
 	// Of opOutput leaves under a not: an opLine leaf for the same pattern. Only
 	// the end of a long step is kept, and it tells whether the rest has a hit.
 	inWholeLog *node
 
-	// Of opLine leaves and opChain groups.
+	// Of opLine and opObject leaves, and opChain groups.
 	slot int // in a tally
 	// Of leaves that take part in a chain.
 	links []link
@@ -43,6 +45,7 @@ const (
 	opTest
 	opStep
 	opStatus
+	opObject
 	opAll
 	opAny
 	opNot
@@ -57,9 +60,14 @@ type link struct {
 
 func (n *node) minCount() int { return max(1, n.MinCount) }
 
-// reads reports whether an opLine leaf applies to a file.
+// readsFiles reports whether a leaf is tallied as files stream by.
+func (n *node) readsFiles() bool { return n.op == opLine || n.op == opObject }
+
+// reads reports whether a condition applies to a file.
 func (n *node) reads(f File) bool {
 	switch {
+	case !n.readsFiles(), f.Objects != (n.op == opObject):
+		return false
 	case n.archive != "":
 		return f.Archive != "" && globMatches(n.archive, f.Archive) && (len(n.files) == 0 || anyGlobMatches(n.files, f.Name))
 	case f.Archive != "":
@@ -80,6 +88,7 @@ func anyGlobMatches(globs []string, name string) bool {
 
 func (s *Set) compileNode(c *rules.Condition, parent *node) *node {
 	n := &node{Condition: c, rule: parent.rule, files: parent.files, archive: parent.archive}
+	n.timed = parent.timed || c.WithinTime > 0 || c.After != ""
 	n.negated = parent.negated != (parent.op == opNot)
 	if len(c.Files) > 0 {
 		n.files = c.Files
@@ -153,6 +162,14 @@ func (n *node) textLeaves() (leaves []*node) {
 func (s *Set) compileLeaf(n *node) {
 	n.rule.leaves = append(n.rule.leaves, n)
 	switch {
+	case n.Object != nil:
+		if n.op = opObject; len(n.files) == 0 {
+			n.files = s.objectFiles
+		}
+		for _, f := range n.Object {
+			n.fields = append(n.fields, field{f.Path, pattern.New(f.Pattern)})
+		}
+		s.giveSlot(n)
 	case n.Test != "":
 		n.op, n.regexp = opTest, pattern.New(n.Test)
 	case n.Step != "":
@@ -169,8 +186,11 @@ func (s *Set) compileLeaf(n *node) {
 	default:
 		n.op, n.pattern = opLine, s.tables.Lines.Add(cmp.Or(n.Regex, rules.Pattern(regexp.QuoteMeta(n.Contains))))
 		n.regexp = s.tables.Lines.Regexp(n.pattern)
-		s.giveSlot(n)
+		if s.giveSlot(n); n.timed {
+			s.tables.Lines.Time(n.pattern)
+		}
 	}
+	n.timed = n.timed && n.readsFiles()
 }
 
 func (s *Set) giveSlot(n *node) {

@@ -25,12 +25,13 @@ type Input struct {
 // An evaluation asks conditions of one run's failures.
 type evaluation struct {
 	Input
-	set     *Set
-	endings map[*failure.Output]ending // measured when first needed
+	set       *Set
+	endings   map[*failure.Output]ending // measured when first needed
+	afterTurn map[*node]slotTotal        // likewise
 }
 
 func (s *Set) newEvaluation(in Input) *evaluation {
-	return &evaluation{Input: in, set: s, endings: map[*failure.Output]ending{}}
+	return &evaluation{Input: in, set: s, endings: map[*failure.Output]ending{}, afterTurn: map[*node]slotTotal{}}
 }
 
 // subjects returns the failures of which rules are asked, one at a time. A run

@@ -52,7 +52,7 @@ func hitting(how target, at hit) outcome {
 // evaluate asks a condition of one failure.
 func (e *evaluation) evaluate(n *node, f *failure.Failure) outcome {
 	switch n.op {
-	case opLine:
+	case opLine, opObject:
 		return e.evaluateLine(n, f)
 	case opOutput:
 		return e.evaluateOutput(n, f)
@@ -66,9 +66,11 @@ func (e *evaluation) evaluate(n *node, f *failure.Failure) outcome {
 		return e.evaluateChain(n, f)
 	case opAny:
 		return e.evaluateAny(n.children, f)
-	default:
-		return e.evaluateAll(n.children, f)
 	}
+	if n.WithinTime > 0 {
+		return e.evaluateTogether(n, f)
+	}
+	return e.evaluateAll(n.children, f)
 }
 
 func (e *evaluation) evaluateAll(children []*node, f *failure.Failure) outcome {
@@ -98,12 +100,12 @@ func (e *evaluation) evaluateAny(children []*node, f *failure.Failure) outcome {
 
 // unsettled reports whether a leaf may have hits that have not been seen.
 func (e *evaluation) unsettled(leaf *node) bool {
-	total := e.Totals.slots[leaf.slot]
+	total := e.totalOf(leaf)
 	return total.cut || total.skipped || leaf.source() > e.Totals.read
 }
 
 func (e *evaluation) evaluateLine(n *node, f *failure.Failure) outcome {
-	total := e.Totals.slots[n.slot]
+	total := e.totalOf(n)
 	switch {
 	case total.count < n.minCount() && e.unsettled(n):
 		return outcome{truth: maybe}
@@ -207,7 +209,7 @@ func (e *evaluation) statusHits(n *node) (lines []string) {
 
 // earlyHit returns a leaf's hit in the part of a long step that was not kept.
 func (e *evaluation) earlyHit(leaf *node, out *failure.Output) (hit, bool) {
-	if !out.InLog() || len(out.Lines) == 0 || leaf.op != opLine {
+	if !out.InLog() || len(out.Lines) == 0 || leaf.op != opLine || leaf.After != "" {
 		return hit{}, false
 	}
 	for _, first := range e.Totals.logs[out.File].slots[leaf.slot].hits {

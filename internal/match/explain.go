@@ -138,7 +138,7 @@ func (e explainer) trace(n *node, f *failure.Failure) verdict.Trace {
 		return t
 	}
 	at := firstOf(o.evidence)
-	if at == nil && n.op == opLine {
+	if at == nil && n.readsFiles() {
 		at = firstOf(e.Totals.slots[n.slot].hits)
 	}
 	if at != nil {
@@ -154,21 +154,27 @@ func (e explainer) trace(n *node, f *failure.Failure) verdict.Trace {
 // note says what a reader could not tell from a condition and its outcome.
 func (e explainer) note(n *node, f *failure.Failure, o outcome) string {
 	var total slotTotal
-	if n.op == opLine || n.op == opChain {
-		total = e.Totals.slots[n.slot]
+	if n.readsFiles() || n.op == opChain {
+		total = e.totalOf(n)
 	}
 	switch {
+	case o.truth == yes && total.count > 1 && n.op == opObject:
+		return fmt.Sprintf("%d objects", total.count)
 	case o.truth == yes && total.count > 1:
 		return fmt.Sprintf("%d lines", total.count)
 	case o.truth == yes:
 		return ""
-	case n.op == opLine && total.count > 0:
+	case n.After != "" && total.count == 0 && e.Totals.slots[n.slot].count > 0:
+		return "none of its hits is known to come after the turn-around"
+	case n.WithinTime > 0 && e.evaluateAll(n.children, f).truth == yes:
+		return "each holds, but no hits are known to be that close in time"
+	case n.readsFiles() && total.count > 0:
 		return fmt.Sprintf("%d of the %d lines needed in one file", total.count, n.minCount())
 	case total.skipped:
 		return "not read, as the rule cannot hold anyway"
 	case o.truth == maybe:
 		return "some of the input was not read"
-	case n.op == opLine && n.source() == NamedFiles && !slices.ContainsFunc(e.files, func(name string) bool { return n.reads(File{Name: name}) }):
+	case (n.source() == NamedFiles || n.op == opObject) && !slices.ContainsFunc(e.files, func(name string) bool { return anyGlobMatches(n.files, name) }):
 		return "no file matches"
 	case n.op == opChain && e.evaluateAll(n.children, f).truth == yes:
 		return "each holds, but their lines do not fall together in one file"
@@ -194,7 +200,13 @@ func (n *node) String() string {
 			parts = append(parts, quoted(leaf[0], leaf[1]))
 		}
 	}
+	var fields []string
+	for _, f := range n.Object {
+		fields = append(fields, quoted(f.Path, string(f.Pattern)))
+	}
 	switch {
+	case n.Object != nil:
+		parts = append(parts, "object: {"+strings.Join(fields, ", ")+"}")
 	case n.Not != nil:
 		parts = append(parts, "not")
 	case len(n.Any) > 0:
@@ -206,6 +218,12 @@ func (n *node) String() string {
 	}
 	if n.Within > 0 {
 		parts = append(parts, "within: "+strconv.Itoa(n.Within))
+	}
+	if n.WithinTime > 0 {
+		parts = append(parts, "within_time: "+n.WithinTime.String())
+	}
+	if n.After != "" {
+		parts = append(parts, "after: "+n.After)
 	}
 	if n.MinCount > 1 {
 		parts = append(parts, "min_count: "+strconv.Itoa(n.MinCount))

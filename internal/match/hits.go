@@ -33,6 +33,8 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return "was printed by a passing run too"
 	case r.RollbackSpecific() && out.InLog() && e.Situation.BeforeTurn(out.Place(at)):
 		return "comes before the turn-around"
+	case leaf.After != "" && !e.isAfterTurn(leaf, out.Place(at)):
+		return "is not known to come after the turn-around"
 	case r.LastResort && kinds.Has(cause.Harmless):
 		return "is a warning or a report of progress"
 	case r.blamesCode() && !r.LastResort:

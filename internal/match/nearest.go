@@ -125,7 +125,7 @@ func (n *Nearest) Read(b *scan.Block, t *Tally) {
 
 // nearestTo returns the line or name most like a leaf that missed, or nil.
 func (e explainer) nearestTo(leaf *node, f *failure.Failure) *quote.Place {
-	if leaf.negated || !e.nearest.watches(leaf.rule) {
+	if leaf.negated || leaf.op == opObject || !e.nearest.watches(leaf.rule) {
 		return nil
 	}
 	miss := e.nearest.misses[leaf]

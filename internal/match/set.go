@@ -17,11 +17,14 @@ type Set struct {
 	rules    []*rule
 	slots    []*node   // the conditions that are tallied as files stream by
 	leavesOf [][]*node // by pattern in tables.Lines
+
+	objectFiles []string
 }
 
 // NewSet adds the patterns of some rules to the tables that a run is scanned with.
-func NewSet(sources []*rules.Rule, tables *pattern.Tables) *Set {
-	s := &Set{tables: tables}
+// objectFiles are the globs for an object condition that has no files of its own.
+func NewSet(sources []*rules.Rule, tables *pattern.Tables, objectFiles []string) *Set {
+	s := &Set{tables: tables, objectFiles: objectFiles}
 	for i, source := range sources {
 		r := &rule{Rule: source, index: i}
 		if source.When.Job != "" {
@@ -68,5 +71,6 @@ func (r *rule) RollbackSpecific() bool {
 
 func (r *rule) dependsOnHistory() bool {
 	return r.When.Versions != (rules.VersionRange{}) || r.Fixed.Version != (rules.Version{}) ||
+		slices.ContainsFunc(r.leaves, func(n *node) bool { return n.After != "" }) ||
 		slices.Contains(r.When.Phases, rules.PhaseRollback) || slices.Contains(r.Tags, verdict.TagRollback)
 }

@@ -14,6 +14,7 @@ type File struct {
 	Archive string // the archive that holds it, if one does
 	Own     bool   // one of the job's own logs, or its failed tests' output
 	Report  bool   // the latter
+	Objects bool   // it is read as Kubernetes objects, not as lines
 }
 
 func (f File) String() string {
@@ -66,6 +67,7 @@ type slotTally struct {
 	count int
 	hits  []hit // a leaf's first, or those that first completed a chain
 	chain *chainState
+	timed timedList
 }
 
 type ruleTally struct {
@@ -83,7 +85,7 @@ func (c lineCount) shown() int { return cmp.Or(c.plain, c.prefixed) }
 func (s *Set) NewTally(file File) *Tally {
 	t := &Tally{set: s, file: file, slots: make([]slotTally, len(s.slots)), rules: make([]ruleTally, len(s.rules))}
 	for i, n := range s.slots {
-		t.slots[i].reads = n.op == opLine && n.reads(file)
+		t.slots[i].reads = n.reads(file)
 	}
 	return t
 }
@@ -100,6 +102,9 @@ func (t *Tally) Add(h *scan.Hit) {
 		}
 		if s.count++; s.count == 1 {
 			s.hits = []hit{t.hit(leaf, h.Index, h.Number, string(leaf.regexp.Narrow(h.Text)))}
+		}
+		if leaf.timed {
+			s.timed.add(timedHits{[]hit{t.hit(leaf, h.Index, h.Number, string(leaf.regexp.Narrow(h.Text)))}, h.Time, 1})
 		}
 		if r := &t.rules[leaf.rule.index]; !leaf.negated && r.lastIndex != h.Index {
 			if r.lastIndex = h.Index; h.BehindPrefix {

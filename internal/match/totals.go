@@ -23,6 +23,7 @@ type slotTotal struct {
 	cut   bool  // some file that the condition reads was not read in full
 	// skipped says that its files were not fetched, as its rule could not hold.
 	skipped bool
+	timed   timedList
 }
 
 // NewTotals begins a run.
@@ -49,6 +50,7 @@ func (all *Totals) Add(t *Tally, rank int) {
 			total.hits, total.rank = s.hits, rank
 		}
 		total.count = max(total.count, s.count)
+		total.timed.addAll(s.timed)
 	}
 }
 
@@ -82,7 +84,7 @@ func (all *Totals) miss(which func(*node) bool) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for i, n := range all.set.slots {
-		if n.op == opLine && which(n) {
+		if n.readsFiles() && which(n) {
 			all.slots[i].cut = true
 		}
 	}

@@ -13,12 +13,15 @@ type Source int
 // The sources, in the order in which they are read.
 const (
 	OwnFiles Source = iota
+	Objects
 	NamedFiles
 	Archives
 )
 
 func (n *node) source() Source {
 	switch {
+	case n.op == opObject:
+		return Objects
 	case n.op != opLine:
 		return OwnFiles
 	case n.archive != "":
@@ -51,7 +54,7 @@ func (s *Set) Wanted(in Input, source Source, focus string) Wanted {
 		leaves := slices.DeleteFunc(slices.Clone(r.leaves), func(n *node) bool { return n.source() != source })
 		switch {
 		case len(leaves) == 0:
-		case r.ID == focus && source == NamedFiles, e.mayHold(r):
+		case r.ID == focus && source != Archives, e.mayHold(r):
 			w.leaves = append(w.leaves, leaves...)
 		default:
 			w.skipped = append(w.skipped, leaves...)

@@ -34,9 +34,9 @@ func startedAfter(started, day time.Time) bool { return !started.Before(day.AddD
 // regressed reports whether a rule's bug should be gone from this run. In an
 // upgrade, the older version may still have it.
 func (e *evaluation) regressed(r *rule) bool {
-	fix, versions := r.Fixed, e.Situation.Versions
-	if fix.Version != (rules.Version{}) {
-		return len(versions) > 0 && versions[0].Compare(fix.Version) >= 0
+	s := e.Situation
+	if r.Fixed.Version != (rules.Version{}) {
+		return len(s.Versions) > 0 && r.FixedIn(s.Versions[0], s.Patch)
 	}
-	return !fix.Date.IsZero() && startedAfter(e.Started, fix.Date)
+	return !r.Fixed.Date.IsZero() && startedAfter(e.Started, r.Fixed.Date)
 }

@@ -14,6 +14,7 @@ type Table struct {
 	ids     map[rules.Pattern]int
 	sources []string
 	regexps []Regexp
+	timed   []int
 }
 
 // Add returns the number by which hits will name a pattern.
@@ -30,6 +31,9 @@ func (t *Table) Add(p rules.Pattern) int {
 	return t.ids[p]
 }
 
+// Time has the hits of a pattern carry their lines' times.
+func (t *Table) Time(ids ...int) { t.timed = append(t.timed, ids...) }
+
 // Len returns the number of patterns.
 func (t *Table) Len() int { return len(t.sources) }
 
@@ -38,7 +42,9 @@ func (t *Table) Regexp(id int) Regexp { return t.regexps[id] }
 
 // Compile makes the table ready to scan with.
 func (t *Table) Compile() (err error) {
-	t.Matcher, err = scan.Compile(t.sources)
+	if t.Matcher, err = scan.Compile(t.sources); err == nil && len(t.timed) > 0 {
+		t.WithTimes(t.timed)
+	}
 	return err
 }
 

@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
+
+	"github.com/citriage/ci-triage/internal/logtime"
 )
 
 // A History lists the releases that a cluster was asked to run, the newest first.
@@ -16,6 +19,7 @@ type HistoryEntry struct {
 	State   string `json:"state"`
 	Version string `json:"version"`
 	Image   string `json:"image"`
+	Started string `json:"startedTime"`
 }
 
 // ParseHistory reads a ClusterVersion, or a list of them, in JSON. A gather step
@@ -44,6 +48,8 @@ func ParseHistory(text []byte) (History, error) {
 
 // release tells entries apart. Two builds may share a version, or have none.
 func (e HistoryEntry) release() string { return cmp.Or(e.Image, e.Version) }
+
+func (e HistoryEntry) started() time.Time { return logtime.Parse([]byte(e.Started)) }
 
 // completed reports whether the cluster reached the release that it was last asked for.
 func (h History) completed() bool { return len(h) > 0 && h[0].State == "Completed" }

@@ -4,6 +4,7 @@ package phase
 
 import (
 	"slices"
+	"time"
 
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/scan"
@@ -17,8 +18,9 @@ type Signs struct {
 	phases                             []phaseSigns
 	versions                           []int
 	started, turned, finished, towards []int
+	troubles                           []int
 	rollbackJobs, historyJobs          pattern.List
-	histories                          []string
+	histories, states                  []string
 	watched                            []bool // by pattern
 }
 
@@ -41,8 +43,10 @@ func NewSigns(layout *rules.Layout, table *pattern.Table) *Signs {
 		s.finished, s.towards = s.watch(s.finished, r.Finished), s.watch(s.towards, r.Towards)
 		s.rollbackJobs = append(s.rollbackJobs, pattern.NewList(r.Jobs...)...)
 		s.historyJobs = append(s.historyJobs, pattern.NewList(r.HistoryJobs...)...)
-		s.histories = append(s.histories, r.History...)
+		s.histories, s.states = append(s.histories, r.History...), append(s.states, r.State...)
+		s.troubles = s.watch(s.troubles, r.Trouble)
 	}
+	table.Time(slices.Concat(s.started, s.turned, s.finished, s.troubles)...)
 	s.phases = append(s.phases, phaseSigns{phase: rules.PhaseRollback, lines: s.turned})
 	return s
 }
@@ -72,6 +76,9 @@ func (s *Signs) lines(phase rules.Phase) (patterns []int) {
 // HistoryGlobs names the files that may hold a cluster's history.
 func (s *Signs) HistoryGlobs() []string { return s.histories }
 
+// StateGlobs names the files that may hold a cluster's objects.
+func (s *Signs) StateGlobs() []string { return s.states }
+
 // SuggestCluster reports whether a job's name or its files speak of a cluster or its version.
 func (s *Signs) SuggestCluster(job string, files []*Sightings) bool {
 	signs := slices.Concat(s.versions, s.turned, s.lines(rules.PhaseInstall), s.lines(rules.PhaseUpgrade))
@@ -84,13 +91,15 @@ type Sightings struct {
 	signs     *Signs
 	log       string // the file's name, if it is a log
 	byPattern map[int]*sighting
+	trouble   seenLine // the first since the last step up or back
 }
 
 type sighting struct{ first, last seenLine }
 
 type seenLine struct {
-	index int
-	text  []byte
+	index, number int
+	text          []byte
+	at            time.Time
 }
 
 // NewSightings begins a log, or with an empty name, a test report.
@@ -104,12 +113,18 @@ func (seen *Sightings) Add(h *scan.Hit) {
 		return
 	}
 	text := h.Text[:min(len(h.Text), pattern.MaxHeld)]
+	line := func(buffer []byte) seenLine { return seenLine{h.Index, h.Number, append(buffer[:0], text...), h.Time} }
 	at := seen.byPattern[h.Pattern]
+	if s := seen.signs; at == nil && (slices.Contains(s.started, h.Pattern) || slices.Contains(s.turned, h.Pattern)) && seen.trouble.index < h.Index {
+		seen.trouble = seenLine{} // the run got past it
+	} else if seen.trouble.index == 0 && slices.Contains(s.troubles, h.Pattern) {
+		seen.trouble = line(nil)
+	}
 	if at == nil {
-		at = &sighting{first: seenLine{h.Index, slices.Clone(text)}}
+		at = &sighting{first: line(nil)}
 		seen.byPattern[h.Pattern] = at
 	}
-	at.last = seenLine{h.Index, append(at.last.text[:0], text...)}
+	at.last = line(at.last.text)
 }
 
 // latest returns the last line on which any of some signs was seen, and which
@@ -123,13 +138,15 @@ func (seen *Sightings) latest(signs []int) (line seenLine, sign int) {
 	return line, sign
 }
 
-// earliest returns the index of the first line on which any of some signs was
-// seen, or 0.
-func (seen *Sightings) earliest(signs []int) (index int) {
+// first returns the first line on which any of some signs was seen. Its index is 0 if none was.
+func (seen *Sightings) first(signs []int) (line seenLine) {
 	for _, s := range signs {
-		if at := seen.byPattern[s]; at != nil && (index == 0 || at.first.index < index) {
-			index = at.first.index
+		if at := seen.byPattern[s]; at != nil && (line.index == 0 || at.first.index < line.index) {
+			line = at.first
 		}
 	}
-	return index
+	return line
 }
+
+// earliest returns the index of that line.
+func (seen *Sightings) earliest(signs []int) int { return seen.first(signs).index }

@@ -23,6 +23,16 @@ type Situation struct {
 	Phase    rules.Phase
 	Versions []rules.Version // sorted; empty if unknown
 	Leg      verdict.Leg     // empty unless it is a rollback run
+	// Patch is the lowest patch number that the run shows of Versions[0], or 0.
+	Patch int
+	// Goal is the version that the cluster was last to reach, whole or as major.minor. It may be empty.
+	Goal string
+	// Stalled says that a cluster failed on its way somewhere, so that its state is worth a look.
+	Stalled bool
+	Marks
+
+	turned       bool
+	older, newer rules.Version // zero if unknown
 
 	turns map[string]int // by log, the index of its turn-around line
 }
@@ -36,8 +46,11 @@ func (s Situation) Rollback() *verdict.Rollback {
 		return nil
 	}
 	r := &verdict.Rollback{Leg: s.Leg}
-	if n := len(s.Versions); n > 1 {
-		r.Older, r.Newer = s.Versions[0].String(), s.Versions[n-1].String()
+	if s.older != (rules.Version{}) {
+		r.Older = s.older.String()
+	}
+	if s.newer != (rules.Version{}) {
+		r.Newer = s.newer.String()
 	}
 	return r
 }
@@ -51,7 +64,9 @@ type progress struct {
 
 // Find works out a run's situation at its first failure.
 func (s *Signs) Find(in Input) Situation {
-	found := Situation{Versions: s.versionsOf(in), turns: map[string]int{}}
+	found := Situation{Marks: s.marksOf(in), turns: map[string]int{}}
+	found.Versions, found.Patch = s.versionsOf(in)
+	found.older, found.newer = endsOf(in, found)
 	for _, seen := range in.Files {
 		if seen.log != "" {
 			found.turns[seen.log] = seen.earliest(s.turned)
@@ -82,6 +97,9 @@ func (s *Signs) Find(in Input) Situation {
 	case found.Leg == verdict.LegAfter, first.IsTest() && found.Leg == "":
 		found.Phase = rules.PhaseTest
 	}
+	found.turned, found.Goal = p.turned, goalOf(in.History, found, p)
+	onItsWay := !slices.Contains([]rules.Phase{rules.PhaseSetup, rules.PhaseTest, rules.PhaseTeardown}, found.Phase)
+	found.Stalled = first != nil && (onItsWay || found.Phase == rules.PhaseTest && found.Leg != "") && s.SuggestCluster(in.Job, in.Files)
 	return found
 }
 
@@ -131,7 +149,7 @@ func (s *Signs) target(seen *Sightings) (index int, version rules.Version) {
 		return 0, version
 	}
 	for _, v := range s.version(sign, line) {
-		return line.index, v
+		return line.index, v.Version
 	}
 	return 0, version
 }

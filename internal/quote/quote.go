@@ -59,8 +59,8 @@ func (q Quoter) Capture(line string, matched pattern.Regexp, group string) strin
 
 // Line quotes a place, with a link to it if there is a page for it.
 func (q Quoter) Line(at Place) run.Line {
-	line := run.Line{File: q.Name(at.File), Number: at.Number, Text: q.Text(at.Text, at.Matched)}
-	if q.Link != nil && at.Number > 0 && !at.InArchive {
+	line := run.Line{File: q.Name(at.File), Number: at.Number, Text: q.Text(at.Label+at.Text, at.Matched)}
+	if q.Link != nil && at.File != "" && at.Number > 0 && !at.InArchive {
 		line.URL = q.Link(at.File, at.Number)
 	}
 	return line
@@ -71,6 +71,7 @@ type Place struct {
 	File          string
 	Index, Number int // as in scan.Line; 0 for a text that is in no file
 	Text          string
+	Label         string         // shown before a text that is only part of a line
 	Matched       pattern.Regexp // what hit the line; may be nil
 	InArchive     bool
 }

@@ -127,6 +127,11 @@ func everywhere(text string) []string {
 	odd := failedRow(text, verdict.Finding{Class: rules.Unknown}, noCause, text)
 	odd.Verdict.Notices, odd.Verdict.Reason, odd.Verdict.Cause.File = []string{text}, text, text
 	odd.Verdict.Failures = []verdict.Failure{{Name: text, Suite: text + "s", Kind: verdict.FailedTest}, {Name: text}}
+	odd.Verdict.Rollback = &verdict.Rollback{Timeline: []verdict.Moment{{Event: verdict.FirstTrouble, Line: &run.Line{Text: text}}}}
+	odd.Verdict.Cluster = &verdict.Cluster{Objects: []verdict.ObjectState{
+		{Kind: "Pod", Namespace: text, Name: text, States: []string{"not ready"}, Message: text},
+		{Kind: "ClusterOperator", Name: text, States: []string{verdict.OtherVersion}, Version: text},
+	}}
 	odd.History = History{Flaky: []FlakyTest{{TestID: verdict.TestID{Suite: text + "s", Name: text}}}}
 	weighed := func(blame verdict.Blame, h verdict.History) Row {
 		r := failedRow(text, verdict.Finding{Class: rules.Unknown}, noCause, text)

@@ -73,6 +73,8 @@ func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
 			writeFinding(b, f, v.Cause)
 		}
 		writeFailures(b, v.Failures)
+		writeTimeline(b, v.Rollback)
+		writeCluster(b, v.Cluster)
 	}
 	writeExcerpt(b, quoted, v.Cause)
 	if len(v.Notices) > 0 && d > causeOnly {

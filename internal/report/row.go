@@ -167,7 +167,7 @@ func (r Row) why() string {
 		return r.whyEarlier()
 	}
 	h, lead, notes := r.History, r.historyLead(), r.historyNotes()
-	parts := slices.Concat([]string{lead + r.cause()}, r.otherFaults(), notes)
+	parts := slices.Concat([]string{lead + r.cause()}, r.otherFaults(), clusterNote(r.Verdict.Cluster), notes)
 	if _, learned := r.first(func(h verdict.History) bool { return h.Evidence != "" }); learned {
 		h = History{} // it has all been said
 	}
@@ -218,7 +218,7 @@ func (r Row) cause() string {
 	default:
 		cause = "The log does not say"
 	}
-	if b := v.Rollback; lead.Tagged(verdict.TagRollback) && b != nil && b.Older != "" && b.Newer != "" {
+	if b := v.Rollback; lead.Tagged(verdict.TagRollback) && b != nil && b.Older != "" && b.Newer != "" && b.Older != b.Newer {
 		cause = plain(b.Newer+" → "+b.Older) + ": " + cause
 	}
 	issue := lead.Issue

@@ -47,6 +47,8 @@ func Terminal(v *verdict.Verdict, colour bool) string {
 	s.verdict(v)
 	s.causes(v)
 	s.failures(v)
+	s.timeline(v.Rollback)
+	s.cluster(v.Cluster)
 	s.excerpt(v)
 	s.seen(v)
 	if len(v.Notices) > 0 {
@@ -104,7 +106,7 @@ func (s *screen) verdict(v *verdict.Verdict) {
 	}
 	s.field("  ", "Class", string(v.Class))
 	s.field("  ", "Phase", string(v.Phase))
-	if r := v.Rollback; r != nil && r.Older != "" && r.Newer != "" && (r.Leg == verdict.LegDuring || r.Leg == verdict.LegAfter) {
+	if r := v.Rollback; r != nil && r.Older != "" && r.Newer != "" && r.Older != r.Newer && (r.Leg == verdict.LegDuring || r.Leg == verdict.LegAfter) {
 		s.field("  ", "Versions", r.Older+" → "+r.Newer+" → "+r.Older)
 	}
 	if v.Stopped != nil && v.Stopped.Running != nil {

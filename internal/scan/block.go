@@ -1,5 +1,7 @@
 package scan
 
+import "time"
+
 // A Line is a clean line of a log.
 //
 // Index is the coordinate to compute with: clean lines are indexed from 1
@@ -24,6 +26,9 @@ type Hit struct {
 	Text []byte
 	// BehindPrefix says that the pattern matches only the body of Text.
 	BehindPrefix bool
+	// Time is the line's, or that of one shortly before it, as from logtime. It is zero
+	// if there is none, or the pattern was not given to WithTimes.
+	Time time.Time
 }
 
 // Line returns a copy of the hit's line, which may be kept.

@@ -33,6 +33,7 @@ type Matcher struct {
 	sieveAfter int             // bytes; see sieveAfterBytes
 	folding    []int           // those of filtered whose needles ignore case
 	groups     []group         // for the alternatives that no filter serves
+	timed      []bool          // by pattern; see WithTimes
 	memory     stateMemory
 	searches   sync.Pool
 }

@@ -23,7 +23,8 @@ type chunk struct {
 	renumber bool
 	page     page
 	hits     []Hit
-	matched  int // the lines before this one have been matched
+	raw      []byte // only if a hit needs its time
+	matched  int    // the lines before this one have been matched
 
 	slot  chan struct{} // the semaphore that admitted it
 	ready sync.WaitGroup
@@ -47,6 +48,7 @@ func (m *Matcher) process(c *chunk, raw []byte) {
 	c.page.clean(raw)
 	c.page.cuts = c.cuts
 	c.hits, c.matched = m.match(&c.page, 0, c.hits[:0])
+	m.keepRaw(c, raw)
 }
 
 // guard runs work, and keeps any panic in the chunk.

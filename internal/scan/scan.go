@@ -67,9 +67,13 @@ func (m *Matcher) deliver(c *chunk, b *Block, visit func(*Block) error) error {
 	if c.renumber {
 		b.before.number = 0
 	}
+	clock := lineClock{rest: c.raw}
 	for from := 0; from < len(c.page.lines); {
 		for i := range c.hits {
 			h := &c.hits[i]
+			if m.isTimed(*h) {
+				h.Time = clock.timeOf(int(c.page.lines[h.Index].number))
+			}
 			h.Number = b.before.number + int(c.page.lines[h.Index].number)
 			h.Index += b.before.index + 1
 		}

@@ -26,6 +26,7 @@ type conclusion struct {
 	*match.Result
 	run       *run.Run
 	own       ownFiles
+	troubled  []verdict.ObjectState
 	notices   []notice
 	quoter    quote.Quoter
 	clues     *cause.Clues
@@ -59,6 +60,9 @@ func (c conclusion) verdict(ctx context.Context) (*verdict.Verdict, error) {
 	}
 	if at, ok := c.ruleCause(lead); ok && v.Rollback != nil && c.Situation.BeforeTurn(at) {
 		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, verdict.LegBefore
+	}
+	if v.Cluster = c.cluster(); v.Rollback != nil {
+		v.Rollback.Timeline = c.timeline(lead, v.Cluster)
 	}
 	v.Failures, v.Findings = c.listFailures(), c.findings(parts)
 	v.Fingerprint = c.fingerprint(parts)

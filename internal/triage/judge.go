@@ -41,11 +41,12 @@ func Compile(set *rules.Set, masker quote.Masker) (*Judge, error) {
 		return nil, err
 	}
 	tables := new(pattern.Tables)
+	signs := phase.NewSigns(&set.Layout, &tables.Lines)
 	j := &Judge{
 		masker: masker, tables: tables, clues: clues,
-		rules:     match.NewSet(set.Rules, tables),
+		rules:     match.NewSet(set.Rules, tables, signs.StateGlobs()),
 		markers:   outline.NewMarkers(&set.Layout, &tables.Lines),
-		signs:     phase.NewSigns(&set.Layout, &tables.Lines),
+		signs:     signs,
 		finder:    failure.NewFinder(&set.Layout, clues, tables),
 		locations: location.NewFinder(set.Layout.Locations),
 	}
@@ -59,7 +60,7 @@ func Compile(set *rules.Set, masker quote.Masker) (*Judge, error) {
 // with. It shares j's tables, and so costs far less than Compile.
 func (j *Judge) Only(r *rules.Rule) *Judge {
 	only := *j
-	only.rules = match.NewSet([]*rules.Rule{r}, j.tables)
+	only.rules = match.NewSet([]*rules.Rule{r}, j.tables, j.signs.StateGlobs())
 	return &only
 }
 
@@ -130,12 +131,16 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 	situation := j.signs.Find(phase.Input{Job: r.Job, Failures: found.Failures, Files: own.sightings, History: history})
 
 	in := match.Input{Job: r.Job, Status: r.Status, Started: r.Started, Failures: found.Failures, Situation: situation, Totals: files.totals}
+	troubled, err := files.readObjects(ctx, in)
+	if err != nil {
+		return nil, nil, err
+	}
 	if err := files.readWanted(ctx, in); err != nil {
 		return nil, nil, err
 	}
 	result := j.rules.Decide(in)
 
-	c := conclusion{Result: result, run: r, own: own, notices: files.journal.all(found.Notices), quoter: j.quoterOf(r, found.Failures, own.logs), clues: j.clues, locations: j.locations}
+	c := conclusion{Result: result, run: r, own: own, troubled: troubled, notices: files.journal.all(found.Notices), quoter: j.quoterOf(r, found.Failures, own.logs), clues: j.clues, locations: j.locations}
 	alone, err := c.verdict(ctx)
 	if err != nil {
 		return nil, nil, err

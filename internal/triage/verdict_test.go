@@ -149,8 +149,15 @@ func describeVerdict(out *strings.Builder, v *verdict.Verdict) {
 	if v.Phase != "" {
 		fmt.Fprintf(out, "phase %s\n", v.Phase)
 	}
-	if v.Rollback != nil {
-		fmt.Fprintf(out, "rollback %+v\n", *v.Rollback)
+	if r := v.Rollback; r != nil {
+		fmt.Fprintf(out, "rollback {Leg:%s Older:%s Newer:%s}\n", r.Leg, r.Older, r.Newer)
+		for _, m := range r.Timeline {
+			line := cmp.Or(m.Line, new(run.Line))
+			fmt.Fprintf(out, "  %s%s%s\n", m.Event, label(!m.At.IsZero(), " "+m.At.Format(time.DateTime)), label(m.Line != nil, fmt.Sprintf(" at %s:%d", line.File, line.Number)))
+		}
+	}
+	for _, o := range cmp.Or(v.Cluster, new(verdict.Cluster)).Objects {
+		fmt.Fprintf(out, "%s is %s%s at %s:%d %q\n", o, o.Trouble(), label(!o.Since.IsZero(), " since "+o.Since.Format(time.TimeOnly)), o.Log.File, o.Log.Line, o.Message)
 	}
 	if s := v.Stopped; s != nil {
 		fmt.Fprintf(out, "%s, in %q, after line %d\n", s, s.Step, cmp.Or(s.Running, new(run.Line)).Number)

@@ -25,6 +25,7 @@ type Verdict struct {
 	Phase    rules.Phase `json:"phase"`
 	Rollback *Rollback   `json:"rollback,omitempty"` // set for a rollback run
 	Stopped  *Stopped    `json:"stopped,omitempty"`  // set if a step did not end by itself
+	Cluster  *Cluster    `json:"cluster,omitempty"`  // set if it stalled, and had objects in trouble
 	Complete bool        `json:"complete"`
 	Failures []Failure   `json:"failures"`
 	Findings []Finding   `json:"findings"` // causes first, the one that decides Class leading
@@ -186,6 +187,8 @@ type Rollback struct {
 	Leg   Leg    `json:"leg"`
 	Older string `json:"older,omitempty"` // major.minor that the run started from and returns to
 	Newer string `json:"newer,omitempty"` // major.minor that it upgraded towards
+
+	Timeline []Moment `json:"timeline,omitempty"`
 }
 
 // Leg places a failure relative to the turn-around.

@@ -55,10 +55,10 @@ layout:
       stages: post
 
   versions:
-    - 'Starting upgrade to version=(?P<version>\d+\.\d+)'
-    - 'Instructing the cluster to return to (?P<version>\d+\.\d+)'
-    - '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+)'
-    - 'Resolved release \w+ to \S+:(?P<version>\d+\.\d+)\.\d'
+    - 'Starting upgrade to version=(?P<version>\d+\.\d+(?:\.\d+)?)'
+    - 'Instructing the cluster to return to (?P<version>\d+\.\d+(?:\.\d+)?)'
+    - '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+(?:\.\d+)?)'
+    - 'Resolved release \w+ to \S+:(?P<version>\d+\.\d+\.\d+)'
 
   rollbacks:
     # OpenShift. Jobs such as network-migration-rollback change no version.
@@ -69,12 +69,20 @@ layout:
         - 'operators, beginning controlled rollback'
       finished: 'Completed (?:aborted )?upgrade to |All pools completed upgrade'
       towards: '(?:Working towards|Unable to apply) (?P<version>\d+\.\d+)'
+      trouble: 'cluster upgrade is (?:Degraded|Failing)'
       history_jobs: 'upgrade|openshift'
       history:
         - artifacts/*/*/artifacts/clusterversion.json
         - artifacts/*/clusterversion.json
         - artifacts/clusterversion.json
         - clusterversion.json
+      # Not artifacts/build-resources/pods.json, which is of the cluster that ran the job.
+      state:
+        - artifacts/*/*/artifacts/{clusteroperators,nodes,machineconfigpools,pods}.json
+        - artifacts/*/{clusteroperators,nodes,machineconfigpools}.json
+        - artifacts/e2e*/pods.json
+        - artifacts/{clusteroperators,nodes,machineconfigpools,pods}.json
+        - '{clusteroperators,nodes,machineconfigpools,pods}.json'
     # Kubernetes and etcd.
     - jobs: 'downgrade-cluster|cluster-downgrade'
       turned: 'etcdctl downgrade enable |Cluster is ready for downgrade'

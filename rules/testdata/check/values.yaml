@@ -10,7 +10,7 @@ rules:
   - id: has a space
     title: ''
     class: unknown
-    issue: BUG-12
+    issue: bug 12
     owner:
     fixed: last week
     symptoms: [has a space]

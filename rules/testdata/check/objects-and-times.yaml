@@ -1,0 +1,19 @@
+rules:
+  - id: a
+    title: A
+    class: product
+    fixed: [4.10.3, 2024-06-30]
+    match:
+      all:
+        - object: {}
+        - object: Node
+        - object: {'status.conditions[0].status': 'False'}
+        - {within_time: 5, all: [{contains: one}, {contains: two}]}
+        - {within_time: 0s, all: [{contains: one}, {contains: two}]}
+        - {within_time: 5m, all: [{contains: one}, {test: two}]}
+        - {within_time: 5m, all: [{contains: one}, {contains: two}, {output: three}]}
+        - {within: 5, all: [{contains: one}, {object: {kind: Node}}]}
+        - {within: 5m, all: [{contains: one}, {contains: two}]}
+        - {after: rollback, contains: one}
+        - {after: turn-around, test: one}
+  - {id: b, title: B, class: product, match: {archive: x.tar, all: [{object: {kind: Node}}]}}
