@@ -29,6 +29,9 @@ inputs:
   default-repo:
     description: The repository, as owner/name, whose paths in that bucket omit it.
     default: ""
+  trackers:
+    description: Bug trackers to ask besides the repository's own issues, one on a line, as jira=URL, bugzilla=URL or github=URL.
+    default: ""
   dry-run:
     description: If true, log what would be written to GitHub instead of writing it.
     default: "false"
@@ -124,10 +127,15 @@ runs:
         TRIAGE_RULES: ${{ inputs.rules }}
         TRIAGE_BUCKET: ${{ inputs.bucket }}
         TRIAGE_DEFAULT_REPO: ${{ inputs.default-repo }}
+        TRIAGE_TRACKERS: ${{ inputs.trackers }}
         TRIAGE_DRY_RUN: ${{ inputs.dry-run }}
       # A misspelt dry-run is an error from the flag, not a reason to write.
       run: |
-        "$RUNNER_TEMP/ci-triage-bin/ci-triage" action \
+        set --
+        while read -r tracker; do
+          if [[ -n $tracker ]]; then set -- "$@" "--tracker=$tracker"; fi
+        done <<<"$TRIAGE_TRACKERS"
+        "$RUNNER_TEMP/ci-triage-bin/ci-triage" action "$@" \
           --find="${TRIAGE_FIND:-false}" --branches="${TRIAGE_BRANCHES:-false}" --dry-run="${TRIAGE_DRY_RUN:-false}" \
           ${TRIAGE_LOGIN:+"--login=$TRIAGE_LOGIN"} \
           ${TRIAGE_PULL:+"--pull=$TRIAGE_PULL"} \

@@ -20,6 +20,7 @@ import (
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
 	"github.com/citriage/ci-triage/internal/source"
+	"github.com/citriage/ci-triage/internal/tracker"
 )
 
 // newBot returns a bot with no database, and its way to Prow. client holds the
@@ -34,8 +35,13 @@ func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, e
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
+	trackers, err := tracker.New(opts.Trackers, opts.Log, opts.Now)
+	if err != nil {
+		return nil, source.Prow{}, ConfigError{err}
+	}
+	masker := secret.NewMasker(func() []string { return append(opts.AllSecrets(), trackers.Secrets()...) })
 	b := &reconcile.Bot{
-		History: history.API{Log: opts.Log}, Masker: secret.NewMasker(opts.AllSecrets), Metrics: metrics.New(),
+		History: history.API{Log: opts.Log}, Trackers: trackers, Masker: masker, Metrics: metrics.New(),
 		Log: opts.Log, Now: opts.Now, DryRun: opts.DryRun, BesideProw: len(opts.Buckets) > 0,
 	}
 	p := source.Prow{InUse: b.BesideProw, DefaultRepo: opts.DefaultRepo, Log: b.Log}

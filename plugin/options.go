@@ -32,6 +32,9 @@ type Options struct {
 	Buckets []string
 	// DefaultRepo is the repository, as owner/name, whose paths in a bucket omit it.
 	DefaultRepo string
+	// Trackers are the only bug trackers that are asked, besides a repository's own issues.
+	// Each is written as for the flag --tracker: KIND=URL, and any options after commas.
+	Trackers []string
 	// Getenv gives the buckets' endpoints and credentials. Nil means os.Getenv.
 	Getenv func(string) string
 

@@ -53,6 +53,7 @@ func NewServer(ctx context.Context, o ServerOptions) (*Server, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	bot.Trackers.Remember = s.store.SaveBug
 	bot.History = history.Stored{Store: s.store, Groups: o.HistoryGroups, Now: bot.Now}
 	s.server = server.New(bot, s.store, server.Config{
 		Retention: o.Retention, Workers: o.Workers, MaxWritesPerHour: o.MaxWritesPerHour,

@@ -100,6 +100,7 @@ type RollbackFormat struct {
 	Started     []Pattern `yaml:"started" doc:"Lines that begin the way up. With no sign of turning back after one, the failure came before the turn-around."`
 	Turned      []Pattern `yaml:"turned" doc:"The turn-around line."`
 	Finished    []Pattern `yaml:"finished" doc:"Lines that, after the turn-around, show that the rollback is over."`
+	Undone      []Pattern `yaml:"undone" doc:"Lines that say that an upgrade failed, and that the tool took it back by itself. The failure came before the turn-around."`
 	Trouble     []Pattern `yaml:"trouble" doc:"Lines that show trouble on the way up or back. The first one is in the timeline."`
 	Towards     []Pattern `yaml:"towards" doc:"Lines that give the version being worked towards, in a capture named version."`
 	HistoryJobs []Pattern `yaml:"history_jobs" doc:"Names of jobs whose history is looked for even if their logs show no sign of a cluster."`

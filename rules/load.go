@@ -19,6 +19,8 @@ type Source struct {
 	// Repository marks a repository's own file, which can lower the retest
 	// budgets of the files before it and cannot raise them.
 	Repository bool
+	// Shared marks an operator's file, whose rules are the same in every repository.
+	Shared bool
 }
 
 // Load layers rule files, in order, over the built-in packs. Any error is of
@@ -118,6 +120,9 @@ func parseFile(form *strictyaml.Form, source Source) *file {
 	f := &file{source: source}
 	for _, p := range form.Decode(source.Name, source.Text, f) {
 		f.problems = append(f.problems, Problem{Position: Position(p.Position), Warning: p.Warning, Message: p.Message})
+	}
+	for _, r := range f.Rules {
+		r.Shared = source.Shared
 	}
 	return f
 }

@@ -69,6 +69,7 @@ type Rule struct {
 	Examples []Example `yaml:"examples" hint:"tests" doc:"Small runs that the rule must, or must not, explain."`
 
 	Pack     string   // the built-in pack that holds the rule, if any
+	Shared   bool     // it comes from a Source that is
 	Position Position `yaml:",position"`
 }
 

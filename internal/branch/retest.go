@@ -136,8 +136,11 @@ func (r Retester) judge(ctx context.Context, before *pull.State, w github.Workfl
 			ID: job.Record, Repository: r.Repo.Name(), Workflow: w.Name, Job: job.Name, Branch: w.HeadBranch, Commit: w.HeadSHA, Verdict: v,
 		}, job)
 		q.NoLearning = !r.Edition.Policy.LearnedRetests
-		if job.Weighed, err = history.Weigh(ctx, lookup, q); err != nil || !job.DeservesRetest() {
+		if v, err = history.Weigh(ctx, lookup, q); err != nil {
 			return nil, false, err
+		}
+		if job.Weighed = r.WithBugs(ctx, r.Repo, v, job.Began); !job.DeservesRetest() {
+			return nil, false, nil
 		}
 	}
 	return state, true, nil

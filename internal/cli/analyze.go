@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/triage"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -17,7 +19,10 @@ import (
 
 var analyzeFormats = []string{"text", "markdown", "json"}
 
-type analyzeOptions struct{ job, rules, format, database, passing string }
+type analyzeOptions struct {
+	job, rules, format, database, passing string
+	trackers                              []string
+}
 
 func (p Process) analyzeCommand() *cobra.Command {
 	var o analyzeOptions
@@ -52,6 +57,7 @@ run could not be fetched.`,
 	flags.StringVar(&o.format, "format", "text", "the `FORMAT` of the verdict: text, markdown or json")
 	flags.StringVar(&o.database, "database", "", "weigh the run with, and record it in, the history at this `FILE` or postgres:// URL")
 	flags.StringVar(&o.passing, "passing", "", "a passing run of the same job, as another `TARGET`: what it printed too is no cause")
+	registerTrackers(flags, &o.trackers)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(analyzeFormats, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }
@@ -71,6 +77,10 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 	if err != nil {
 		return err
 	}
+	trackers, err := p.openTrackers(o.trackers)
+	if err != nil {
+		return err
+	}
 	judged, err := p.judgeTargets(ctx, judge, address, o)
 	if err != nil {
 		return err
@@ -84,7 +94,10 @@ func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) 
 	// The verdict is worth printing even if the database is not to be had.
 	var historyErr error
 	if o.database != "" && unavailable == nil {
-		verdicts, historyErr = p.weighAndRecord(ctx, o.database, address, judged, set.Policy)
+		verdicts, historyErr = p.weighAndRecord(ctx, o.database, address, judged, set.Policy, trackers)
+	}
+	for i, v := range verdicts {
+		verdicts[i] = new(insight.WithBugs(*v, trackers.Look(ctx, judged[i].repo, v.Issues()), cmp.Or(judged[i].Started, p.Now())))
 	}
 	if err := p.printVerdicts(verdicts, o.format); err != nil {
 		return fmt.Errorf("writing the verdict: %w", err)

@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sirupsen/logrus"
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/history"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/tracker"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/plugin"
 	"github.com/citriage/ci-triage/rules"
@@ -29,9 +31,21 @@ func (p Process) openStore(ctx context.Context, dsn string, opts store.Options) 
 	return s, err
 }
 
+// openTrackers returns the listed trackers, which say on standard error when one is away.
+func (p Process) openTrackers(listed []string) (*tracker.Trackers, error) {
+	log := logrus.New()
+	log.SetOutput(p.Stderr)
+	log.SetFormatter(&logrus.TextFormatter{DisableTimestamp: true})
+	trackers, err := tracker.New(listed, log, p.Now)
+	if err != nil {
+		return nil, inputError{err}
+	}
+	return trackers, nil
+}
+
 // weighAndRecord adds the runs that were judged at an address to history, and returns
 // their verdicts weighed with all else in it. With an error, some are as they were.
-func (p Process) weighAndRecord(ctx context.Context, dsn, address string, judged []judgedTarget, policy rules.Policy) ([]*verdict.Verdict, error) {
+func (p Process) weighAndRecord(ctx context.Context, dsn, address string, judged []judgedTarget, policy rules.Policy, trackers *tracker.Trackers) ([]*verdict.Verdict, error) {
 	var verdicts []*verdict.Verdict
 	for _, j := range judged {
 		verdicts = append(verdicts, j.verdict)
@@ -40,11 +54,17 @@ func (p Process) weighAndRecord(ctx context.Context, dsn, address string, judged
 	if err != nil {
 		return verdicts, err
 	}
+	trackers.Remember = db.SaveBug
+	defer func() { trackers.Remember = nil }()
 	for i, j := range judged {
+		trackers.Look(ctx, j.repo, j.verdict.Issues())
 		r := j.record(address)
 		var lookupErr error
 		verdicts[i], lookupErr = history.Weigh(ctx, history.Stored{Store: db}, history.Query{Run: r, NoLearning: !policy.LearnedRetests})
 		err = errors.Join(err, lookupErr, db.Record(ctx, r))
+		if path, absErr := filepath.Abs(address); absErr == nil && address != "-" && !urlScheme.MatchString(address) {
+			err = errors.Join(err, db.SavePath(ctx, r.ID, path))
+		}
 	}
 	return verdicts, errors.Join(err, db.Close())
 }

@@ -45,6 +45,7 @@ func (p Process) rulesCommand() *cobra.Command {
 		p.rulesDraftCommand(),
 		p.rulesBacktestCommand(),
 		p.rulesReportCommand(),
+		p.rulesApplyCommand(),
 		p.rulesListCommand(),
 		p.rulesSchemaCommand(),
 	)

@@ -3,16 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/clip"
-	"github.com/citriage/ci-triage/internal/draft"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/strictyaml"
@@ -170,56 +167,4 @@ func located(l run.Line) string {
 		place = fmt.Sprintf("%s:%d", l.File, l.Number)
 	}
 	return strings.TrimPrefix(place+": "+clip.Ellipsis(strings.TrimSpace(l.Text), maxShownLine), ": ")
-}
-
-func (p Process) rulesDraftCommand() *cobra.Command {
-	var rulesPath, job string
-	cmd := &cobra.Command{
-		Use:   "draft TARGET",
-		Short: "Write a rule for a run's failure",
-		Long: `Write a rule from a run's cause line, with times, ids, hosts and hashes generalised
-and an example filled in. The output is a rule file that passes check and test; to
-add it to another file, leave out its first line. TARGET is anything that analyze takes.`,
-		Example: "  ci-triage rules draft build-log.txt > .github/ci-triage.yaml",
-		Args:    oneTarget,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.draftRule(cmd.Context(), args[0], rulesPath, job)
-		},
-	}
-	cmd.Flags().StringVar(&rulesPath, "rules", "", rulesFlagUsage)
-	cmd.Flags().StringVar(&job, "job", "", jobFlagUsage)
-	return cmd
-}
-
-func (p Process) draftRule(ctx context.Context, address, rulesPath, job string) error {
-	judge, err := p.loadJudge(cmp.Or(rulesPath, ownRuleFile()))
-	if err != nil {
-		return err
-	}
-	t, err := p.openTarget(ctx, address, job)
-	if err != nil {
-		return err
-	}
-	defer t.Close()
-	v, err := judge.Analyze(ctx, t.Run)
-	if err != nil {
-		return err
-	}
-	if v.Unavailable != nil {
-		return v.Unavailable
-	}
-	if v.Class == rules.None {
-		return badInput("the run did not fail, so there is no rule to draft")
-	}
-	text, err := draft.FromVerdict(ctx, v)
-	if errors.Is(err, draft.ErrNoCause) {
-		return badInput("%w: the run's logs are empty or unreadable; \"ci-triage analyze\" says which", err)
-	} else if err != nil {
-		return err
-	}
-	if lead, explained := v.Lead(); explained {
-		fmt.Fprintf(p.Stderr, "Rule %s already explains this failure.\n", lead.Rule)
-	}
-	_, err = io.WriteString(p.Stdout, text)
-	return err
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -11,9 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/draft"
+	"github.com/citriage/ci-triage/internal/filing"
+	"github.com/citriage/ci-triage/internal/owner"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/tracker"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
@@ -31,6 +34,18 @@ type rulesReport struct {
 	NotPaying   []unpaidRule       `json:"not_paying"`
 	Corrected   []correction       `json:"corrected"`
 	Unexplained []unexplainedGroup `json:"unexplained"`
+	ClosedBugs  []closedBug        `json:"closed_bugs"`
+}
+
+type closedBug struct {
+	Rule string      `json:"rule"`
+	Bug  verdict.Bug `json:"bug"`
+}
+
+type bugReport struct {
+	Title string `json:"title"`
+	Body  string `json:"body"`
+	Form  string `json:"form,omitempty"` // the address at which it can be filed
 }
 
 type idleRule struct {
@@ -64,13 +79,19 @@ type unexplainedGroup struct {
 	Job   string `json:"job"`
 	URL   string `json:"url"`
 	Cause string `json:"cause"`
-	Draft string `json:"draft"` // a rule file; empty if none could be drafted
+	Draft string `json:"draft"` // a rule file; empty if none is fit to offer
+
+	Trial     *draft.Trial                `json:"trial,omitempty"`
+	Owners    []owner.Suggestion          `json:"owners,omitempty"`
+	Rollback  *verdict.RollbackComparison `json:"rollback,omitempty"`
+	BugReport *bugReport                  `json:"bug_report,omitempty"`
 }
 
 type rulesReportOptions struct {
 	historyOptions
-	rules  string
-	groups int
+	rules    string
+	groups   int
+	trackers []string
 }
 
 func (p Process) rulesReportCommand() *cobra.Command {
@@ -79,8 +100,8 @@ func (p Process) rulesReportCommand() *cobra.Command {
 		Use:   "report [FILE]",
 		Short: "Say from history which rules need work, and which are missing",
 		Long: `Say from history which rules never fire, whose retests do not pay, and which ones
-maintainers have corrected; and draft a rule for each of the largest groups of
-unexplained failures. FILE is a rule file to layer over the built-in packs.`,
+maintainers have corrected or name a bug that is closed; and draft a rule and a bug
+report for each of the largest groups of unexplained failures. FILE is a rule file to layer over the built-in packs.`,
 		Example: `  ci-triage rules report rules.yaml --database ci-triage.db --days 30`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -94,6 +115,7 @@ unexplained failures. FILE is a rule file to layer over the built-in packs.`,
 	}
 	o.register(cmd)
 	cmd.Flags().StringVar(&o.rules, "rules", "", rulesFlagUsage)
+	registerTrackers(cmd.Flags(), &o.trackers)
 	cmd.Flags().IntVar(&o.groups, "groups", defaultReportGroups, "show the `N` largest groups of unexplained failures")
 	return cmd
 }
@@ -111,18 +133,23 @@ func (p Process) reportOnRules(ctx context.Context, o rulesReportOptions) error 
 	if err != nil {
 		return err
 	}
+	trackers, err := p.openTrackers(o.trackers)
+	if err != nil {
+		return err
+	}
 	history, err := p.openStore(ctx, o.database, store.Options{ReadOnly: true})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = history.Close() }() // nothing was written
 
-	r := rulesReport{Schema: 1, NeverFired: []idleRule{}, NotPaying: []unpaidRule{}, Corrected: []correction{}, Unexplained: []unexplainedGroup{}}
+	r := rulesReport{Schema: 1, NeverFired: []idleRule{}, NotPaying: []unpaidRule{}, Corrected: []correction{}, Unexplained: []unexplainedGroup{}, ClosedBugs: []closedBug{}}
 	err = errors.Join(
 		r.addRuns(ctx, history, since),
 		r.addRules(ctx, history, since, set, o.rules),
 		r.addCorrections(ctx, history, since),
-		r.addUnexplained(ctx, history, since, o.groups))
+		r.addClosedBugs(ctx, history, trackers, set),
+		r.addUnexplained(ctx, history, trackers, since, o.groups))
 	if err != nil {
 		return err
 	}
@@ -183,18 +210,42 @@ func (r *rulesReport) addCorrections(ctx context.Context, history *store.Store, 
 	return err
 }
 
-func (r *rulesReport) addUnexplained(ctx context.Context, history *store.Store, since time.Time, limit int) error {
+// addClosedBugs goes by the listed trackers, and else by what a server last heard.
+func (r *rulesReport) addClosedBugs(ctx context.Context, history *store.Store, trackers *tracker.Trackers, set *rules.Set) error {
+	for _, rule := range set.Rules {
+		if rule.Issue == "" || rule.Pack != "" {
+			continue
+		}
+		bug := trackers.Look(ctx, nil, []string{rule.Issue})[rule.Issue]
+		if bug.URL == "" {
+			stored, err := history.Bugs(ctx, []string{rule.Issue})
+			if bug = stored[rule.Issue]; err != nil {
+				return err
+			}
+		}
+		if bug.IsClosed() || bug.State == verdict.BugDuplicate {
+			r.ClosedBugs = append(r.ClosedBugs, closedBug{rule.ID, bug})
+		}
+	}
+	return nil
+}
+
+func (r *rulesReport) addUnexplained(ctx context.Context, history *store.Store, trackers *tracker.Trackers, since time.Time, limit int) error {
 	groups, err := history.Unexplained(ctx, since, limit)
+	desk := filing.Desk{History: history, Scope: store.Everywhere, Files: readCheckout}
 	for _, g := range groups {
 		group := unexplainedGroup{
 			Fingerprint: g.Fingerprint, Runs: g.Runs, Jobs: g.Jobs, FirstSeen: g.First, LastSeen: g.Last, Job: g.Latest.Job, URL: g.Latest.URL,
 		}
-		if verdict := g.Latest.Verdict; g.Fingerprint != "" && verdict != nil {
-			group.Cause = verdict.Cause.Text
-			var err error
-			if group.Draft, err = draft.FromVerdict(ctx, verdict); err != nil && !errors.Is(err, draft.ErrNoCause) {
-				return fmt.Errorf("drafting a rule: %w", err)
+		if g.Fingerprint != "" && g.Latest.Verdict != nil {
+			whole, err := desk.Group(ctx, g.Fingerprint, since)
+			if err != nil {
+				return err
 			}
+			filed := whole.BugReport()
+			group.Cause, group.Draft, group.Trial = g.Latest.Verdict.Cause.Text, whole.Draft.YAML, whole.Draft.Trial
+			group.Owners, group.Rollback = whole.Owners, whole.Specific()
+			group.BugReport = &bugReport{filed.Title(), filed.Body(), trackers.Form(whole.RepositoryPage(), filed.Title(), filed.Body())}
 		}
 		r.Unexplained = append(r.Unexplained, group)
 	}

@@ -7,6 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/citriage/ci-triage/internal/clip"
+	"github.com/citriage/ci-triage/internal/draft"
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
 )
 
@@ -33,7 +36,7 @@ func (r rulesReport) page() *page {
 		}
 	}
 
-	var builtIn, own, unpaid, corrected, groups []string
+	var builtIn, own, unpaid, corrected, closed, groups []string
 	for _, rule := range r.NeverFired {
 		switch last := len(builtIn) - 1; {
 		case !rule.BuiltIn:
@@ -51,6 +54,9 @@ func (r rulesReport) page() *page {
 		corrected = append(corrected, fmt.Sprintf("%s: %s to %s, %s, last by %s on %s",
 			cmp.Or(c.Rule, "(no rule)"), c.From, c.To, english.Plural(c.Marks, "time", ""), c.LastBy, c.LastRun))
 	}
+	for _, c := range r.ClosedBugs {
+		closed = append(closed, c.Rule+": "+report.BugText(c.Bug.URL, &c.Bug))
+	}
 	for _, g := range r.Unexplained {
 		groups = append(append(groups, ""), g.lines()...)
 	}
@@ -58,6 +64,7 @@ func (r rulesReport) page() *page {
 	section("Your rules that never fired", own)
 	section(fmt.Sprintf("Rules whose retests pass less than %d%% of the time", retest.PayoffPercent), unpaid)
 	section("Verdicts that maintainers corrected", corrected)
+	section("Your rules whose bugs are closed", closed)
 	section("Largest groups of unexplained failures", groups)
 	return out
 }
@@ -75,11 +82,37 @@ func (g unexplainedGroup) lines() []string {
 		lines = append(lines, "  cause:        "+strings.TrimSpace(g.Cause), "  fingerprint:  "+g.Fingerprint)
 	}
 	lines = append(lines, "  latest:       "+cmp.Or(g.URL, g.Job))
-	if g.Draft != "" {
-		lines = append(lines, "  drafted rule:")
+	if g.Rollback != nil {
+		lines = append(lines, "  rollbacks:    "+g.Rollback.String())
 	}
-	for line := range strings.Lines(g.Draft) {
-		lines = append(lines, "    "+strings.TrimSuffix(line, "\n"))
+	for _, o := range g.Owners {
+		lines = append(lines, "  owner:        "+o.String())
+	}
+	block := func(heading, text string) {
+		if text != "" {
+			lines = append(lines, "  "+heading+":")
+		}
+		for line := range strings.Lines(text) {
+			lines = append(lines, "    "+strings.TrimSuffix(line, "\n"))
+		}
+	}
+	block("drafted rule", g.Draft)
+	block("trial", trialLines(g.Trial))
+	if r := g.BugReport; r != nil {
+		block("bug report", r.Title+"\n\n"+r.Body)
+		block("file it at", r.Form)
 	}
 	return lines
+}
+
+// trialLines says how a draft fared on stored runs, and what else it caught.
+func trialLines(t *draft.Trial) string {
+	if t == nil {
+		return ""
+	}
+	text := report.TrialText(t) + "\n"
+	for _, other := range t.Others {
+		text += fmt.Sprintf("  %s: %s\n", english.Plural(other.Runs, "run", ""), report.Printable(clip.Ellipsis(strings.TrimSpace(other.Cause), listWidth)))
+	}
+	return text
 }

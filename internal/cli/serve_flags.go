@@ -75,6 +75,11 @@ func registerBotFlags(flags *pflag.FlagSet, o *plugin.Options) {
 	flags.StringVar(&o.RulesFile, "rules", "", "a rule `FILE` to layer between the built-in packs and a repository's own")
 	flags.StringArrayVar(&o.Buckets, "bucket", nil, "a `BUCKET` that Prow runs may be read from, as gs://NAME or s3://NAME; repeatable")
 	flags.StringVar(&o.DefaultRepo, "default-repo", "", "the `OWNER/NAME` of the repository whose paths in a bucket omit it")
+	registerTrackers(flags, &o.Trackers)
+}
+
+func registerTrackers(flags *pflag.FlagSet, listed *[]string) {
+	flags.StringArrayVar(listed, "tracker", nil, "a bug `TRACKER` to ask, as jira=URL, bugzilla=URL or github=URL, with any options after commas; repeatable")
 }
 
 // resolve turns the flags into options, opening the secrets. It returns the HMAC file.

@@ -21,7 +21,8 @@ type target struct {
 	*run.Run
 	id     string // the same as the server's for this run; empty if the run has no address
 	refs   prow.Refs
-	closer io.Closer // may be nil
+	closer io.Closer    // may be nil
+	repo   *github.Repo // set for a run that was read from GitHub
 	gate   gate.Suspicion
 	// inArchive marks a job of an Actions run's logs, which shares its path with the others.
 	inArchive bool
@@ -84,7 +85,7 @@ func (p Process) openActions(ctx context.Context, at github.Target, job string, 
 		return nil, inputError{err}
 	}
 	newTarget := func(j *github.JobRun, suspicion gate.Suspicion) *target {
-		return &target{Run: j.Run, id: j.URL, refs: prow.Refs{Repo: at.Repo}, closer: j, gate: suspicion}
+		return &target{Run: j.Run, id: j.URL, refs: prow.Refs{Repo: at.Repo}, closer: j, repo: client.Repo(at.Repo), gate: suspicion}
 	}
 	var targets []*target
 	one, err := client.OpenTarget(ctx, at, job)

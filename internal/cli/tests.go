@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/draft"
 	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/store"
@@ -56,10 +58,10 @@ func (p Process) tests(ctx context.Context, o historyOptions, repository string)
 			Tests  []insight.TestRecord `json:"tests"`
 		}{1, records})
 	}
-	return testsPage(records).print(p.Stdout)
+	return testsPage(ctx, records).print(p.Stdout)
 }
 
-func testsPage(all []insight.TestRecord) *page {
+func testsPage(ctx context.Context, all []insight.TestRecord) *page {
 	out := new(page)
 	if len(all) == 0 {
 		out.line("History has no tests in this period.")
@@ -90,6 +92,12 @@ func testsPage(all []insight.TestRecord) *page {
 			case c.Specific:
 				out.line(row, "", "", "", "", fmt.Sprintf("  rollback-specific: %v", c))
 			}
+		}
+	}
+	for _, r := range slices.DeleteFunc(failed, func(r insight.TestRecord) bool { return !r.RollbackSpecific }) {
+		rule, _ := draft.FromRollbackTest(ctx, r.Name) // the record stands without a draft
+		for line := range strings.Lines("\nThis rule would tag a rollback-specific test:\n" + rule) {
+			out.line("%s", strings.TrimSuffix(line, "\n"))
 		}
 	}
 	return out

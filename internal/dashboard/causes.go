@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/draft"
+	"github.com/citriage/ci-triage/internal/filing"
 	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -205,7 +206,8 @@ func (d *dashboard) cause(ctx context.Context, v visit) (page causePage, err err
 	}
 	page.Example, page.Summary = latest[0], summary(latest[0])
 	if _, explained := page.Example.Verdict.Lead(); !explained {
-		if page.Draft, err = draft.FromVerdict(ctx, page.Example.Verdict); err != nil && !errors.Is(err, draft.ErrNoCause) {
+		drafted, err := (&filing.Desk{History: d.history, Scope: store.Everywhere}).Draft(ctx, page.Example.Verdict, draft.Options{})
+		if page.Draft = drafted.YAML; err != nil {
 			return page, err
 		}
 	}

@@ -4,6 +4,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -14,7 +15,9 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/clip"
+	"github.com/citriage/ci-triage/internal/owner"
 	"github.com/citriage/ci-triage/internal/ruletest"
+	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
 	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -24,24 +27,88 @@ import (
 // ErrNoCause says that there is no line or name to make a rule from.
 var ErrNoCause = errors.New("no cause line to draft a rule from")
 
-// FromVerdict drafts a rule from a verdict's cause line.
-func FromVerdict(ctx context.Context, v *verdict.Verdict) (string, error) {
-	if v.Cause == nil {
-		return "", ErrNoCause
+// rollbackJobs matches the names of the jobs that are compared with upgrade jobs.
+const rollbackJobs = "rollback|downgrade"
+
+// Options say what to draft a rule from. Without Line and Test, it is the cause line.
+type Options struct {
+	Line *run.Line
+	// Elsewhere says that Line is not in one of the job's own logs.
+	Elsewhere bool
+	Test      *verdict.Failure
+	Owners    []owner.Suggestion
+	// Rollback keeps the rule to rollback jobs, and tags it.
+	Rollback bool
+}
+
+// A Draft is a rule for a person to look over.
+type Draft struct {
+	YAML  string // empty if it is not fit to offer
+	Trial *Trial // nil until it has been tried
+
+	rule        rule
+	cause, lead string // the fingerprint of the line that it was made from, and the rule that explains that now
+}
+
+// From drafts a rule for a verdict's failure.
+func From(ctx context.Context, v *verdict.Verdict, o Options) (Draft, error) {
+	line, f := cmp.Or(o.Line, v.Cause), v.Blamed()
+	if o.Test != nil {
+		f = *o.Test
+		line = cmp.Or(o.Line, new(f.Log.Quote(cmp.Or(f.Message, f.Name))))
 	}
-	r := causeRule(v.Job, v.Cause.Text)
-	if v.Class != rules.Unknown && v.Class != rules.None {
-		r.class = v.Class
+	if line == nil || strings.TrimSpace(line.Text) == "" {
+		return Draft{}, ErrNoCause
 	}
-	if v.Cause.Number == 0 && !strings.HasSuffix(v.Cause.File, ".xml") {
+	r := causeRule(v.Job, line.Text)
+	if o.Rollback && !regexp.MustCompile(rollbackJobs).MatchString(v.Job) {
+		r.examples[0].job = "upgrade-rollback"
+	}
+	if r.rollback = o.Rollback; len(o.Owners) > 0 {
+		r.owner = o.Owners[0].Name
+	}
+	if class := cmp.Or(f.Class, v.Class); class != rules.Unknown && class != rules.None {
+		r.class = class
+	}
+	isMessage := strings.TrimSpace(line.Text) == f.Message
+	choices := []rule{r, r.asOutput(), r.observing()}
+	switch {
+	case o.Elsewhere && v.Cause != nil:
+		choices = []rule{r.inFile(line.File, v.Cause.Text)}
+	case f.Kind == verdict.FailedTest && (o.Test != nil || isMessage && !isCommonMessage(v, f)):
+		choices = []rule{r.inTest(f.Name), r.observing()}
+		if f.Message == "" && o.Line == nil {
+			choices = []rule{r.inTest(f.Name).byNameAlone()}
+		}
+	case line.Number == 0 && !strings.HasSuffix(line.File, ".xml"):
 		r.match[0].key, r.examples[0].status, r.examples[0].log = "status", r.examples[0].log, ""
-		return firstSound(ctx, r, r.observing())
+		choices = []rule{r, r.observing()}
+	case o.Line == nil && isMessage && f.Fingerprint == "": // a line that ends many unrelated failures
+		choices = []rule{r.observing()}
 	}
-	choices := []rule{r}
-	if test := onlyFailedTest(v); test != "" {
-		choices = append(choices, r.inTest(test))
+	lead, _ := v.Lead()
+	d, err := firstSound(ctx, choices...)
+	d.cause, d.lead = signature.Fingerprint(line.Text), lead.Rule
+	return d, err
+}
+
+// isCommonMessage reports whether so many tests failed with one message that their names say nothing.
+func isCommonMessage(v *verdict.Verdict, test verdict.Failure) bool {
+	const many = 3
+	return len(slices.DeleteFunc(slices.Clone(v.Failures), func(f verdict.Failure) bool {
+		return f.Consequence || signature.Fingerprint(f.Message) != signature.Fingerprint(test.Message)
+	})) >= many
+}
+
+// FromRollbackTest drafts a rule that tags any failure of a test in rollback jobs.
+func FromRollbackTest(ctx context.Context, test string) (string, error) {
+	r := causeRule("upgrade-rollback", test).inTest(test).byNameAlone()
+	r.id, r.title, r.rollback = identifier(append([]string{"rollback"}, signature.Words(test)...), test), title(test+" fails in rollbacks"), true
+	for _, o := range owner.Suggest(verdict.Failure{Name: test}, nil) {
+		r.owner = cmp.Or(r.owner, o.Name)
 	}
-	return firstSound(ctx, append(choices, r.asOutput(), r.observing())...)
+	d, err := firstSound(ctx, r)
+	return d.YAML, err
 }
 
 // FromFlakyTest drafts a rule that retests a job when this one test fails.
@@ -49,7 +116,7 @@ func FromFlakyTest(ctx context.Context, job, test string) (string, error) {
 	if test = strings.TrimSpace(test); test == "" {
 		return "", ErrNoCause
 	}
-	return firstSound(ctx, rule{
+	d, err := firstSound(ctx, rule{
 		id:      identifier(append([]string{"flaky"}, signature.Words(test)...), test),
 		title:   title(test + " is flaky"),
 		class:   rules.Flake,
@@ -61,6 +128,7 @@ func FromFlakyTest(ctx context.Context, job, test string) (string, error) {
 			{job: job, log: junitReport("another test", "failed"), counter: true},
 		},
 	})
+	return d.YAML, err
 }
 
 // causeRule leaves the class at product, which earns no retest: that a failure
@@ -82,10 +150,25 @@ func (r rule) asOutput() rule {
 	return r
 }
 
-// inTest is r narrowed to one test, for a line that says too little alone.
+// inTest is r narrowed to one test.
 func (r rule) inTest(test string) rule {
 	r.match = []condition{testNamed(test), {"output", r.match[0].pattern}}
 	r.examples = []example{{job: r.examples[0].job, log: junitReport(test, r.examples[0].log)}}
+	return r
+}
+
+// inFile is r for a line of some other artifact, which explains nothing without one of the failure's own.
+func (r rule) inFile(file, cause string) rule {
+	own := causeRule(r.examples[0].job, cause)
+	r.match, r.file = []condition{own.match[0], r.match[0]}, file
+	own.examples[0].file = [2]string{file, r.examples[0].log}
+	r.examples = own.examples
+	return r
+}
+
+// byNameAlone is r, narrowed to a test, for whatever that says.
+func (r rule) byNameAlone() rule {
+	r.match = r.match[:1]
 	return r
 }
 
@@ -94,14 +177,6 @@ func (r rule) observing() rule {
 	r.observe = true
 	r.comment = "This line says too little to explain a failure. Match a more telling one, then remove observe."
 	return r
-}
-
-func onlyFailedTest(v *verdict.Verdict) string {
-	failures := slices.DeleteFunc(slices.Clone(v.Failures), func(f verdict.Failure) bool { return f.Consequence })
-	if len(failures) != 1 || failures[0].Kind != verdict.FailedTest {
-		return ""
-	}
-	return failures[0].Name
 }
 
 func testNamed(name string) condition {
@@ -127,16 +202,16 @@ func junitReport(test, output string) string {
 }
 
 // firstSound returns the first choice that passes check, with no warning, and test.
-func firstSound(ctx context.Context, choices ...rule) (string, error) {
+func firstSound(ctx context.Context, choices ...rule) (Draft, error) {
 	for _, r := range choices {
 		text := r.yaml()
 		report, err := ruletest.File(ctx, time.Time{}, rules.Source{Name: "draft", Text: []byte("packs: []\n" + text)})
 		if err != nil {
-			return "", fmt.Errorf("testing a draft: %w", err)
+			return Draft{}, fmt.Errorf("testing a draft: %w", err)
 		}
 		if report.OK() && len(report.Problems) == 0 {
-			return text, nil
+			return Draft{YAML: text, rule: r}, nil
 		}
 	}
-	return "", ErrNoCause
+	return Draft{}, ErrNoCause
 }

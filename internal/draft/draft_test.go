@@ -40,8 +40,13 @@ func reported(test, output string) *run.Run {
 	return &run.Run{Reports: []string{"*"}, Files: run.FS(fstest.MapFS{"junit.xml": {Data: []byte(junitReport(test, output))}})}
 }
 
+func fromVerdict(t *testing.T, v *verdict.Verdict) (string, error) {
+	d, err := From(t.Context(), v, Options{})
+	return d.YAML, err
+}
+
 func fromLine(t *testing.T, job, line string) (string, error) {
-	return FromVerdict(t.Context(), &verdict.Verdict{Job: job, Class: rules.Unknown, Cause: &run.Line{File: "log", Number: 1, Text: line}})
+	return fromVerdict(t, &verdict.Verdict{Job: job, Class: rules.Unknown, Cause: &run.Line{File: "log", Number: 1, Text: line}})
 }
 
 func explainedByDraft(t *testing.T, draft string, r *run.Run) bool {
@@ -62,6 +67,7 @@ func TestDraftExplainsTheSameFailureAndNoOther(t *testing.T) {
 			logged("--- FAIL: TestWatch (0.20s)\n    watch_test.go:33: got 1 events, want 3\n"),
 			logged("--- FAIL: TestWatch (0.20s)\n    watch_test.go:33: the stream is closed\n"),
 		},
+		"same message from another test": {reported("opens", "shard 12 has no leader"), reported("opens", "shard 3 has no leader"), reported("closes", "shard 3 has no leader")},
 		"report": {
 			reported("opens <the> store", "shard 12 has no leader"),
 			reported("opens <the> store", "shard 3 has no leader"),
@@ -81,7 +87,7 @@ func TestDraftExplainsTheSameFailureAndNoOther(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			draft, err := FromVerdict(t.Context(), judge(t, "", tt.first))
+			draft, err := fromVerdict(t, judge(t, "", tt.first))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -114,7 +120,7 @@ func TestVagueLineOnlyObserves(t *testing.T) {
 }
 
 func TestNothingToDraftFrom(t *testing.T) {
-	if _, err := FromVerdict(t.Context(), &verdict.Verdict{}); !errors.Is(err, ErrNoCause) {
+	if _, err := fromVerdict(t, &verdict.Verdict{}); !errors.Is(err, ErrNoCause) {
 		t.Errorf("no cause: %v", err)
 	}
 	if _, err := fromLine(t, "unit", "===== 42"); !errors.Is(err, ErrNoCause) {
@@ -139,4 +145,37 @@ func FuzzFromVerdict(f *testing.F) {
 			t.Errorf("got %v:\n%s", err, draft)
 		}
 	})
+}
+
+func TestTrialRefusesADraftThatTakesOverOtherFailures(t *testing.T) {
+	const footer = "error: see the guide for job 7 at the portal\n"
+	own := judge(t, "", logged("starting\n"+footer))
+	again := judge(t, "", logged("starting\n"+strings.Replace(footer, "7", "81", 1)))
+	longer := judge(t, "", logged(strings.Replace(footer, "portal", "portal of the team", 1)))
+	unrelated := judge(t, "", logged("error: the widget jammed\n"))
+	compile := judge(t, "", logged("store/open.go:41:9: undefined: openFile\n"+footer))
+	d, err := From(t.Context(), own, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := d.Tried([]*verdict.Verdict{own, again, longer, unrelated}); got.YAML == "" || len(got.Trial.Others) != 1 || got.Trial.TakesOver != 0 {
+		t.Errorf("beside other wordings of its line: %+v", got.Trial)
+	}
+	if got := d.Tried([]*verdict.Verdict{own, compile, compile}); got.YAML != "" || got.Trial.TakesOver != 2 || !strings.Contains(got.Trial.Others[0].Cause, "compile") {
+		t.Errorf("beside a compile error: %+v", got.Trial)
+	}
+}
+
+func TestRuleForARollbackTestKeepsToRollbackJobs(t *testing.T) {
+	const name = "[sig-network] routes stay up"
+	draft, err := FromRollbackTest(t.Context(), name)
+	if err != nil || !strings.Contains(draft, "owner: 'sig-network'") {
+		t.Fatalf("got %v:\n%s", err, draft)
+	}
+	for job, want := range map[string]bool{"e2e-upgrade-rollback": true, "e2e-upgrade": false} {
+		r := reported(name, "boom")
+		if r.Job = job; explainedByDraft(t, draft, r) != want {
+			t.Errorf("in %s it should explain: %t\n%s", job, want, draft)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,15 +29,21 @@ type rule struct {
 	id, title       string
 	class           rules.Class
 	retest, observe bool
+	rollback        bool
+	owner           string
+	file            string // in which the last condition is looked for, if not in the logs
 	comment         string // on the match
 	match           []condition
 	examples        []example
 }
 
+var globSpecials = regexp.MustCompile(`[*?[\]{}\\]`)
+
 type condition struct{ key, pattern string }
 
 type example struct {
 	job, status, log string
+	file             [2]string // a name and a text
 	counter          bool
 }
 
@@ -46,6 +53,12 @@ func (r rule) yaml() string {
 	fmt.Fprintf(&b, "    class: %s  # code, product, flake or infra; the last two are retested\n", r.class)
 	if !r.retest && (r.class == rules.Flake || r.class == rules.Infra) {
 		b.WriteString("    retest: false  # remove this once an example has matches: false\n")
+	}
+	if r.owner != "" {
+		fmt.Fprintf(&b, "    owner: %s\n", quote(clip.Bytes(r.owner, maxTitleBytes)))
+	}
+	if r.rollback {
+		fmt.Fprintf(&b, "    tags: [rollback]\n    when: {job: %s}\n", quote(rollbackJobs))
 	}
 	if r.comment != "" {
 		fmt.Fprintf(&b, "    # %s\n", r.comment)
@@ -62,6 +75,9 @@ func (r rule) yaml() string {
 	for _, c := range r.match {
 		fmt.Fprintf(&b, "%s%s: %s\n", indent, c.key, quote(c.pattern))
 	}
+	if r.file != "" {
+		fmt.Fprintf(&b, "          files: %s\n", quote(globSpecials.ReplaceAllString(r.file, "?")))
+	}
 	b.WriteString("    examples:\n")
 	for _, e := range r.examples {
 		indent := "      - "
@@ -70,6 +86,9 @@ func (r rule) yaml() string {
 				fmt.Fprintf(&b, "%s%s: %s\n", indent, field[0], quote(field[1]))
 				indent = "        "
 			}
+		}
+		if e.file[0] != "" {
+			fmt.Fprintf(&b, "%sfiles: {%s: %s}\n", indent, quote(e.file[0]), quote(e.file[1]))
 		}
 		if e.counter {
 			fmt.Fprintf(&b, "%smatches: false\n", indent)

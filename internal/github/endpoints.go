@@ -91,7 +91,11 @@ func (e *endpoints) RoundTrip(req *http.Request) (*http.Response, error) {
 // send points req, which it may change, at base.
 func (e *endpoints) send(req *http.Request, base *url.URL) (resp *http.Response, err error) {
 	call := Call{Method: req.Method, Route: routeOf(req)}
-	if req.URL, err = url.Parse(base.String() + req.URL.RequestURI()); err != nil {
+	root := base.String()
+	if host, enterprise := strings.CutSuffix(root, "/api/v3"); enterprise && req.URL.Path == graphQLPath {
+		root = host + "/api"
+	}
+	if req.URL, err = url.Parse(root + req.URL.RequestURI()); err != nil {
 		return nil, err
 	}
 	req.Host = ""

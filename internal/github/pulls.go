@@ -16,6 +16,7 @@ const maxPullsSearched = 300
 // A Pull is a pull request.
 type Pull struct {
 	Number      int
+	URL         string // of its page
 	Open, Draft bool
 	Author      string
 	// Trusted says that it is no stranger's: its branch is in the repository, or
@@ -29,9 +30,13 @@ type Pull struct {
 	Updated           time.Time
 }
 
+// RepositoryPage returns the address of the base repository's page.
+func (p Pull) RepositoryPage() string { return p.URL[:max(0, strings.LastIndex(p.URL, "/pull/"))] }
+
 func newPull(p *gogithub.PullRequest) Pull {
 	pull := Pull{
 		Number:   p.GetNumber(),
+		URL:      p.GetHTMLURL(),
 		Open:     p.GetState() == "open",
 		Draft:    p.GetDraft(),
 		Author:   p.GetUser().GetLogin(),

@@ -30,7 +30,7 @@ func TestPullWithCommentsAndLabels(t *testing.T) {
 	is(t, w.repo.RemoveLabel(ctx, 1, "absent"), nil)
 	w.pull.SetDraft(true)
 	equal(t, "pull", must(w.repo.Pull(ctx, 1)), github.Pull{
-		Number: 1, Open: true, Draft: true, Author: githubtest.Author, HeadSHA: w.pull.Head(),
+		Number: 1, URL: "https://github.invalid/acme/widgets/pull/1", Open: true, Draft: true, Author: githubtest.Author, HeadSHA: w.pull.Head(),
 		Trusted: true, HeadRepo: "acme/widgets", HeadRef: "change/1",
 		BaseRef: "main", Labels: []string{"ci-triage/rollback"}, Comments: 5, Updated: w.now(),
 	})

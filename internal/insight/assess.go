@@ -54,7 +54,7 @@ func assessFailure(f verdict.Failure, static, alone bool, facts verdict.Facts, p
 	h := verdict.History{
 		Record: same.Record, Base: base.OnBase, CameBack: past.comebacks(s), Mark: past.markOf(s, facts),
 		New:           facts.Searched && s.Fingerprint != "" && same.Seen == 0 && !base.hasAll(),
-		InChangedFile: inChangedFile(f, base, facts.Changed),
+		InChangedFile: inChangedFile(f, base, facts.Changed), Rollback: facts.Rollbacks.Specific(f),
 	}
 	if evidence, record := past.evidence(s, same, static, alone); evidence != "" {
 		h.Evidence, h.Record, h.Cause = evidence, record, s.Cause(evidence, facts.Run.Job)
@@ -116,7 +116,7 @@ func inChangedFile(f verdict.Failure, base baseComparison, changed verdict.Chang
 func (a assessment) described() verdict.Failure {
 	f, h := a.Failure, a.history
 	f.History = nil
-	if h.Record.Seen > 0 || h.New || h.CameBack > 0 || h.InChangedFile != nil || h.Base != nil || h.Mark != nil {
+	if h.Record.Seen > 0 || h.New || h.CameBack > 0 || h.InChangedFile != nil || h.Base != nil || h.Mark != nil || h.Rollback != nil {
 		f.History = &h
 	}
 	return f

@@ -3,10 +3,14 @@ package insight
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 const (
@@ -18,32 +22,53 @@ const (
 	minRatio = 2
 )
 
-// A Share says in how many runs something failed.
-type Share struct {
-	Failed int `json:"failed"`
-	Runs   int `json:"runs"`
+// A JobShare says in how many of a job's runs something failed.
+type JobShare struct {
+	Job TestJob
+	verdict.Share
 }
 
-// A RollbackComparison sets one release's rollback jobs beside its upgrade jobs.
-type RollbackComparison struct {
-	Release  string `json:"release"` // empty if the jobs' names have none
-	Rollback Share  `json:"rollback"`
-	Upgrade  Share  `json:"upgrade"`
-	Specific bool   `json:"specific"`
+// CompareRollbacks compares each release in whose rollback jobs something failed, the oldest first.
+func CompareRollbacks(shares []JobShare) (all []verdict.RollbackComparison) {
+	releases := map[release]verdict.RollbackComparison{}
+	for _, s := range shares {
+		c := releases[s.Job.release]
+		switch s.Job.kind {
+		case rollbackJob:
+			c.Rollback = c.Rollback.Plus(s.Share)
+		case upgradeJob:
+			c.Upgrade = c.Upgrade.Plus(s.Share)
+		}
+		releases[s.Job.release] = c
+	}
+	for _, release := range slices.SortedFunc(maps.Keys(releases), release.compare) {
+		if c := releases[release]; c.Rollback.Failed > 0 {
+			c.Release, c.Specific = release.String(), RollbackSpecific(c.Rollback, c.Upgrade)
+			all = append(all, c)
+		}
+	}
+	return all
 }
 
-func (c RollbackComparison) String() string {
-	return fmt.Sprintf("fails in %d of %d rollback runs, and %d of %d upgrade runs", c.Rollback.Failed, c.Rollback.Runs, c.Upgrade.Failed, c.Upgrade.Runs)
+// WithRollbacks notes which failures of a verdict belong to rollbacks, and no other history.
+func WithRollbacks(v verdict.Verdict, facts verdict.RollbackFacts) verdict.Verdict {
+	v.Failures = slices.Clone(v.Failures)
+	for i, f := range v.Failures {
+		if c := facts.Specific(f); c != nil {
+			v.Failures[i].History = &verdict.History{Rollback: c}
+		}
+	}
+	return v
 }
 
 // RollbackSpecific reports whether something fails far more often in rollback runs
 // than in upgrade runs, by more than chance: by Fisher's exact test, one-sided.
-func RollbackSpecific(rollback, upgrade Share) bool {
+func RollbackSpecific(rollback, upgrade verdict.Share) bool {
 	return rollback.Failed*upgrade.Runs >= minRatio*upgrade.Failed*rollback.Runs && fisher(rollback, upgrade) < maxChance
 }
 
 // fisher returns the chance that a has as many of the failures or more, were a and b alike.
-func fisher(a, b Share) (chance float64) {
+func fisher(a, b verdict.Share) (chance float64) {
 	failed := a.Failed + b.Failed
 	for k := a.Failed; k <= min(a.Runs, failed); k++ {
 		chance += math.Exp(logChoose(a.Runs, k) + logChoose(b.Runs, failed-k) - logChoose(a.Runs+b.Runs, failed))
@@ -64,6 +89,14 @@ type TestJob struct {
 	repository string
 	kind       jobKind
 	release    release
+}
+
+// IsRollback reports whether the job is meant to turn back.
+func (j TestJob) IsRollback() bool { return j.kind == rollbackJob }
+
+// IsComparedWith reports whether the job is a rollback or an upgrade job of another's release.
+func (j TestJob) IsComparedWith(other TestJob) bool {
+	return j.kind != otherJob && j.release == other.release
 }
 
 type jobKind int
@@ -102,12 +135,18 @@ func NewTestJob(repository, name string, turnsBack bool) TestJob {
 	default:
 		return job
 	}
-	for _, m := range releaseNumber.FindAllStringSubmatch(name, -1) {
+	job.release = latestRelease(name)
+	return job
+}
+
+// latestRelease returns the latest that a text names.
+func latestRelease(text string) (latest release) {
+	for _, m := range releaseNumber.FindAllStringSubmatch(text, -1) {
 		major, _ := strconv.Atoi(m[1])
 		minor, _ := strconv.Atoi(m[2])
-		if named := (release{major, minor}); named.compare(job.release) > 0 {
-			job.release = named
+		if named := (release{major, minor}); named.compare(latest) > 0 {
+			latest = named
 		}
 	}
-	return job
+	return latest
 }

@@ -7,22 +7,24 @@ import (
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
+func share(failed, runs int) verdict.Share { return verdict.Share{Failed: failed, Runs: runs} }
+
 func TestFisher(t *testing.T) {
 	// Of the 70 ways to pick four of eight, one has all four and sixteen have three.
-	if got := fisher(Share{3, 4}, Share{1, 4}); math.Abs(got-17.0/70) > 1e-12 {
+	if got := fisher(share(3, 4), share(1, 4)); math.Abs(got-17.0/70) > 1e-12 {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestRollbackSpecific(t *testing.T) {
 	for _, tt := range []struct {
-		rollback, upgrade Share
+		rollback, upgrade verdict.Share
 		want              bool
 	}{
-		{Share{14, 20}, Share{3, 400}, true},
-		{Share{1, 1}, Share{0, 20}, false},              // too few
-		{Share{20, 20}, Share{}, false},                 // nothing to compare with
-		{Share{3000, 10000}, Share{2000, 10000}, false}, // certain, but small
+		{share(14, 20), share(3, 400), true},
+		{share(1, 1), share(0, 20), false},              // too few
+		{share(20, 20), verdict.Share{}, false},         // nothing to compare with
+		{share(3000, 10000), share(2000, 10000), false}, // certain, but small
 	} {
 		if got := RollbackSpecific(tt.rollback, tt.upgrade); got != tt.want {
 			t.Errorf("%v against %v: got %t", tt.rollback, tt.upgrade, got)

@@ -2,7 +2,6 @@ package insight
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/citriage/ci-triage/internal/verdict"
@@ -29,7 +28,7 @@ type TestRecord struct {
 	TestCount
 	RollbackSpecific bool `json:"rollback_specific"`
 	// Rollbacks compares the releases in which it failed in a rollback job, oldest first.
-	Rollbacks []RollbackComparison `json:"rollbacks,omitempty"`
+	Rollbacks []verdict.RollbackComparison `json:"rollbacks,omitempty"`
 }
 
 // A TestBook adds up the runs of tests.
@@ -42,7 +41,7 @@ type testKey struct {
 
 type testPage struct {
 	TestCount
-	releases map[release]RollbackComparison
+	shares []JobShare // of rollback and upgrade jobs
 }
 
 // NewTestBook returns an empty book.
@@ -60,16 +59,11 @@ func (b *TestBook) Add(job TestJob, test verdict.TestID, n TestCount) {
 	if job.kind == otherJob {
 		return
 	}
-	if page.releases == nil {
-		page.releases = map[release]RollbackComparison{}
+	i := slices.IndexFunc(page.shares, func(s JobShare) bool { return s.Job == job })
+	if i < 0 {
+		i, page.shares = len(page.shares), append(page.shares, JobShare{Job: job})
 	}
-	c := page.releases[job.release]
-	share := &c.Upgrade
-	if job.kind == rollbackJob {
-		share = &c.Rollback
-	}
-	share.Runs, share.Failed, c.Release = share.Runs+n.Runs, share.Failed+n.Failed, job.release.String()
-	page.releases[job.release] = c
+	page.shares[i].Share = page.shares[i].Plus(verdict.Share{Failed: n.Failed, Runs: n.Runs})
 }
 
 // Records returns each test's record, those that failed most first.
@@ -80,12 +74,8 @@ func (b *TestBook) Records() []TestRecord {
 			continue
 		}
 		r := TestRecord{Repository: key.repository, Suite: key.Suite, Name: key.Name, TestCount: page.TestCount}
-		for _, release := range slices.SortedFunc(maps.Keys(page.releases), release.compare) {
-			if c := page.releases[release]; c.Rollback.Failed > 0 {
-				c.Specific = RollbackSpecific(c.Rollback, c.Upgrade)
-				r.Rollbacks, r.RollbackSpecific = append(r.Rollbacks, c), r.RollbackSpecific || c.Specific
-			}
-		}
+		r.Rollbacks = CompareRollbacks(page.shares)
+		r.RollbackSpecific = slices.ContainsFunc(r.Rollbacks, func(c verdict.RollbackComparison) bool { return c.Specific })
 		records = append(records, r)
 	}
 	slices.SortFunc(records, func(a, b TestRecord) int {

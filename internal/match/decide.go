@@ -88,7 +88,7 @@ func (s *Set) Decide(in Input) *Result {
 		}
 	}
 
-	result := &Result{evaluation: e, chooser: c, causes: map[*failure.Failure][]Match{}, consequences: map[*failure.Failure]bool{}}
+	result := &Result{evaluation: e, chooser: c, causes: map[*failure.Failure][]Match{}, wider: map[*failure.Failure][]Match{}, consequences: map[*failure.Failure]bool{}}
 	for _, f := range in.Failures {
 		ownFault := f.Wrapper && (f.FailedItself() || slices.ContainsFunc(matches[f], func(m Match) bool { return m.outlivesTests(f) }))
 		if f.Consequence && !ownFault {
@@ -96,18 +96,28 @@ func (s *Set) Decide(in Input) *Result {
 			continue
 		}
 		for _, part := range f.Parts() {
-			usual, lastResorts := splitLastResorts(matches[part])
-			causes := c.choose(part, usual)
-			if len(causes) == 0 && part.IsTest() && !part.Event {
-				causes = stepFallback(f.Step, matches[f.Step])
-			}
-			if len(causes) == 0 {
-				causes = c.chooseLastResort(part, lastResorts)
+			causes := c.causesOf(part, matches[part], matches[f.Step])
+			if len(causes) > 0 && !causes[0].General {
+				others := slices.DeleteFunc(slices.Clone(matches[part]), func(m Match) bool { return !m.General && includes(causes, m.rule) })
+				result.wider[part] = chooser{c.applicable, c.held, map[*rule]string{}}.causesOf(part, others, matches[f.Step])
 			}
 			result.causes[part] = causes
 		}
 	}
 	return result
+}
+
+// causesOf returns the rules that explain one of a failure's parts, of those that hold for it and for its step.
+func (c chooser) causesOf(part *failure.Failure, held, inStep []Match) []Match {
+	usual, lastResorts := splitLastResorts(held)
+	causes := c.choose(part, usual)
+	if len(causes) == 0 && part.IsTest() && !part.Event {
+		causes = stepFallback(part.Step, inStep)
+	}
+	if len(causes) == 0 {
+		causes = c.chooseLastResort(part, lastResorts)
+	}
+	return causes
 }
 
 // stepFallback returns a fallback that blames the code for a step, as one on a

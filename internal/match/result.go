@@ -39,8 +39,8 @@ func (m Match) ByStatus() bool { return m.target&onStatus != 0 }
 type Result struct {
 	*evaluation
 	chooser
-	causes       map[*failure.Failure][]Match
-	consequences map[*failure.Failure]bool
+	causes, wider map[*failure.Failure][]Match
+	consequences  map[*failure.Failure]bool
 }
 
 // IsConsequence reports whether a failure only follows from another. A wrapper
@@ -49,6 +49,9 @@ func (r *Result) IsConsequence(f *failure.Failure) bool { return r.consequences[
 
 // Causes returns the rules that explain one of a failure's parts, the leading one first.
 func (r *Result) Causes(part *failure.Failure) []Match { return r.causes[part] }
+
+// Wider returns the rules that would explain a part, but for those that were written for it.
+func (r *Result) Wider(part *failure.Failure) []Match { return r.wider[part] }
 
 // Class returns the class of one of a failure's parts.
 func (r *Result) Class(part *failure.Failure) rules.Class {

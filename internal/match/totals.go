@@ -70,6 +70,9 @@ func (all *Totals) FirstHits() (texts []string) {
 // MissOwn notes that the run has no log or report that could be read.
 func (all *Totals) MissOwn() { all.miss(func(n *node) bool { return n.reads(File{Own: true}) }) }
 
+// MissAll notes that no file is whole.
+func (all *Totals) MissAll() { all.miss(func(*node) bool { return true }) }
+
 // MissGlob notes that the files of a glob could not all be listed.
 func (all *Totals) MissGlob(glob string) {
 	all.miss(func(n *node) bool { return slices.Contains(n.globs(), glob) })

@@ -18,7 +18,7 @@ type Signs struct {
 	phases                             []phaseSigns
 	versions                           []int
 	started, turned, finished, towards []int
-	troubles                           []int
+	troubles, undone                   []int
 	rollbackJobs, historyJobs          pattern.List
 	histories, states                  []string
 	watched                            []bool // by pattern
@@ -44,10 +44,10 @@ func NewSigns(layout *rules.Layout, table *pattern.Table) *Signs {
 		s.rollbackJobs = append(s.rollbackJobs, pattern.NewList(r.Jobs...)...)
 		s.historyJobs = append(s.historyJobs, pattern.NewList(r.HistoryJobs...)...)
 		s.histories, s.states = append(s.histories, r.History...), append(s.states, r.State...)
-		s.troubles = s.watch(s.troubles, r.Trouble)
+		s.troubles, s.undone = s.watch(s.troubles, r.Trouble), s.watch(s.undone, r.Undone)
 	}
-	table.Time(slices.Concat(s.started, s.turned, s.finished, s.troubles)...)
-	s.phases = append(s.phases, phaseSigns{phase: rules.PhaseRollback, lines: s.turned})
+	table.Time(slices.Concat(s.started, s.turned, s.finished, s.troubles, s.undone)...)
+	s.phases = append(s.phases, phaseSigns{phase: rules.PhaseUpgrade, lines: s.undone}, phaseSigns{phase: rules.PhaseRollback, lines: s.turned})
 	return s
 }
 

@@ -3,6 +3,7 @@ package phase
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/internal/quote"
@@ -39,6 +40,14 @@ type Situation struct {
 
 // BeforeTurn reports whether a line precedes the turn-around line of its log.
 func (s Situation) BeforeTurn(at quote.Place) bool { return at.Index < s.turns[at.File] }
+
+// endedBeforeTurn reports whether a test or a step had failed by the turn-around, as when a later step undoes its work.
+func (s Situation) endedBeforeTurn(f *failure.Failure) bool {
+	if f.IsTest() {
+		return s.BeforeTurn(f.At)
+	}
+	return slices.ContainsFunc(f.Outputs, func(o *failure.Output) bool { return o.InLog() && !o.Epilogue && o.To < s.turns[o.File] })
+}
 
 // Rollback describes a rollback run. It is nil for any other.
 func (s Situation) Rollback() *verdict.Rollback {
@@ -83,9 +92,11 @@ func (s *Signs) Find(in Input) Situation {
 	p := s.progressOf(in, found)
 	if p.turned || s.rollbackJobs.Match(in.Job) {
 		found.Leg = leg(found.Phase, p)
-		if p.turned && first != nil && first.IsTest() && found.BeforeTurn(first.At) {
+		if p.turned && first != nil && found.endedBeforeTurn(first) {
 			found.Leg = verdict.LegBefore
 		}
+	} else if slices.ContainsFunc(in.Files, func(seen *Sightings) bool { return seen.earliest(s.undone) > 0 }) {
+		found.Leg = verdict.LegBefore
 	}
 	switch {
 	case first == nil:
@@ -189,21 +200,46 @@ func (s *Signs) stagePhase(step *failure.Failure) rules.Phase {
 
 func (s *Signs) lastPhase(o *failure.Output, files []*Sightings) (phase rules.Phase) {
 	log := slices.IndexFunc(files, func(seen *Sightings) bool { return o.InLog() && seen.log == o.File })
-	last := 0
-	for _, signs := range s.phases {
-		for _, sign := range signs.lines {
-			index := 0
+	lastOf := func(signs []int) (last int) {
+		for _, sign := range signs {
 			if kept := o.LineHits[sign].Kept; len(kept) > 0 {
-				index = o.Lines[kept[len(kept)-1].At].Index
+				last = max(last, o.Lines[kept[len(kept)-1].At].Index)
 			} else if log >= 0 { // it may be in the part of a long step that was not kept
 				if line, _ := files[log].latest([]int{sign}); line.index >= o.From && line.index <= o.To {
-					index = line.index
+					last = max(last, line.index)
 				}
 			}
-			if index > last {
-				last, phase = index, signs.phase
+		}
+		return last
+	}
+	last := 0
+	for _, signs := range s.phases {
+		if index := lastOf(signs.lines); index > last {
+			last, phase = index, signs.phase
+		}
+	}
+	if phase == rules.PhaseRollback && lastOf(s.finished) > last {
+		return rules.PhaseTest
+	}
+	return phase
+}
+
+// Of returns as much of a run's situation as its verdict shows.
+func Of(v *verdict.Verdict) Situation {
+	s := Situation{Phase: v.Phase, turns: map[string]int{}}
+	named := v.Job
+	if r := v.Rollback; r != nil {
+		s.Leg, s.turned = r.Leg, r.Leg == verdict.LegDuring || r.Leg == verdict.LegAfter
+		named = cmp.Or(strings.TrimSpace(r.Older+" "+r.Newer), named)
+		for _, m := range r.Timeline {
+			if m.Event == verdict.TurnedBack {
+				s.Turn.At = m.At
 			}
 		}
 	}
-	return phase
+	for _, r := range versionsIn(named) {
+		s.Versions = append(s.Versions, r.Version)
+	}
+	slices.SortFunc(s.Versions, rules.Version.Compare)
+	return s
 }

@@ -22,7 +22,7 @@ func wantedLabels(s *pull.State) map[string]bool {
 		if job.Over() {
 			continue
 		}
-		if mark := job.Marked(); mark != nil && mark.Issue != "" {
+		if mark := job.Marked(); mark != nil && mark.Issue != "" && !mark.Regression {
 			wanted[labelKnownIssue] = true
 		}
 		for _, f := range job.Causes() {

@@ -83,6 +83,8 @@ type ActionsRun struct {
 	Started    time.Time `json:"started,omitzero"`
 	Ended      time.Time `json:"ended,omitzero"` // like Started, by the runner's clock
 	MergeQueue bool      `json:"merge_queue,omitempty"`
+	// HeadOnly says that the run tests the head, and not its merge with the base branch.
+	HeadOnly bool `json:"head_only,omitempty"`
 	// Unfinished says that other jobs of the run were still going, so it cannot be rerun yet.
 	Unfinished bool `json:"unfinished,omitempty"`
 }
@@ -98,6 +100,9 @@ type Mark struct {
 	Class rules.Class `json:"class"`
 	Issue string      `json:"issue,omitempty"`
 	By    string      `json:"by"`
+	// These are as in a verdict.Mark, and set only on one that was remembered.
+	Bug        *verdict.Bug `json:"-"`
+	Regression bool         `json:"-"`
 }
 
 // Clone returns a job that can be changed without changing j. Verdicts and
@@ -135,7 +140,7 @@ func (j *Job) Judged() *verdict.Verdict { return cmp.Or(j.Weighed, j.Verdict) }
 func (j *Job) Marked() *Mark {
 	if j.Mark == nil && j.Weighed != nil {
 		if m, ok := j.Weighed.Marked(); ok {
-			return &Mark{Class: m.Class, Issue: m.Issue, By: m.By}
+			return &Mark{Class: m.Class, Issue: m.Issue, By: m.By, Bug: m.Bug, Regression: m.Regression}
 		}
 	}
 	return j.Mark

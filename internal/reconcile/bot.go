@@ -13,6 +13,7 @@ import (
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/history"
 	"github.com/citriage/ci-triage/internal/metrics"
+	"github.com/citriage/ci-triage/internal/owner"
 	"github.com/citriage/ci-triage/internal/postpone"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
@@ -21,19 +22,21 @@ import (
 	"github.com/citriage/ci-triage/internal/secret"
 	"github.com/citriage/ci-triage/internal/source"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/tracker"
 )
 
 // A Bot is what the server and the Action have in common. No pass changes it.
 type Bot struct {
-	GitHub  *github.Client
-	Systems []source.System
-	Rules   *rulebook.Book
-	History History
-	Masker  *secret.Masker
-	Metrics *metrics.Counters
-	Log     logrus.FieldLogger
-	Now     func() time.Time
-	DryRun  bool
+	GitHub   *github.Client
+	Systems  []source.System
+	Rules    *rulebook.Book
+	History  History
+	Trackers *tracker.Trackers
+	Masker   *secret.Masker
+	Metrics  *metrics.Counters
+	Log      logrus.FieldLogger
+	Now      func() time.Time
+	DryRun   bool
 	// BesideProw says that Prow's label plugin may be listening to /triage too.
 	BesideProw bool
 }
@@ -46,6 +49,7 @@ type History interface {
 	Settle(ctx context.Context, job *pull.Job, passed bool) error
 	Marked(ctx context.Context, repo string, job *pull.Job) error
 	Precedent(ctx context.Context, job *pull.Job, r store.Run) (report.History, error)
+	Offer(ctx context.Context, r store.Run, files owner.Files) (report.Offer, error)
 	Hold(ctx context.Context, repo string, jobs []*pull.Job) (retest.Hold, error)
 }
 

@@ -2,10 +2,8 @@ package reconcile
 
 import (
 	"context"
-	"errors"
 
 	"github.com/citriage/ci-triage/internal/command"
-	"github.com/citriage/ci-triage/internal/draft"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
@@ -74,15 +72,21 @@ func (p pass) sayIfNotRetested(_ context.Context, q question) (string, error) {
 	return p.wording(q.view).NotRetested(q.job, d), nil
 }
 
-func (pass) draft(ctx context.Context, q question) (string, error) {
+// draft offers a rule and, with a history, a bug report.
+func (p pass) draft(ctx context.Context, q question) (string, error) {
 	if q.job.Verdict == nil {
-		return report.Drafted(q.job, ""), nil
+		return report.Drafted(q.job, report.Offer{}), nil
 	}
-	yaml, err := draft.FromVerdict(ctx, q.job.Verdict)
-	if errors.Is(err, draft.ErrNoCause) {
-		err = nil
+	const maxOwnersBytes = 3 << 20 // GitHub's limit for CODEOWNERS
+	repo := p.Thread.Repo
+	offer, err := p.History.Offer(ctx, p.storedRun(q.view, q.job, q.job.Judged()), func(path string) []byte {
+		text, _ := repo.File(ctx, path, q.pull.BaseRef, maxOwnersBytes) // a suggestion can do without
+		return text
+	})
+	if r := offer.Report; r != nil {
+		offer.Form = p.Trackers.Form(q.pull.RepositoryPage(), r.Title(), r.Body())
 	}
-	return report.Drafted(q.job, yaml), err
+	return report.Drafted(q.job, offer), err
 }
 
 // explain reads a job's run again, to show how today's rules fare on it.

@@ -30,6 +30,8 @@ type commands struct {
 	help    string // the prefix with which help was asked for
 	// replayed says that an earlier pass applied them, and then failed.
 	replayed bool
+	// newRules stands for a command that nobody had to give.
+	newRules bool
 }
 
 // commandsIn returns the commands of a comment that are the bot's to answer.
@@ -119,7 +121,7 @@ func (p pass) writerOf(ctx context.Context, pr github.Pull, login string) (w wri
 }
 
 func (asked commands) judgeAgain() bool {
-	return slices.ContainsFunc(asked.granted, func(c command.Command) bool { return commandHandlers[c.Verb].judgesAgain })
+	return asked.newRules || slices.ContainsFunc(asked.granted, func(c command.Command) bool { return commandHandlers[c.Verb].judgesAgain })
 }
 
 func (asked commands) reopen() bool {

@@ -29,6 +29,7 @@ func (b *Bot) Reconcile(ctx context.Context, r Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	asked.newRules = r.JudgeAgain
 	v := view{pull: asked.pull, state: state}
 	if r.Event.Comment == nil || len(asked.granted) > 0 {
 		if v, err = p.look(ctx, state, asked); err != nil {
@@ -83,6 +84,8 @@ type Request struct {
 	Received time.Time
 	// Thorough asks every CI system, whichever the event came from.
 	Thorough bool
+	// JudgeAgain says that the rules have changed since the failures were judged.
+	JudgeAgain bool
 	// Stateless says that there is no database: the comment keeps the state,
 	// and the CI systems' own counts bound the retests.
 	Stateless bool

@@ -100,6 +100,7 @@ func (p pass) row(ctx context.Context, v view, job *pull.Job) (row report.Row, e
 		row.History.Flaky = history.Mended(ctx, job)
 	default:
 		row.History, err = p.History.Precedent(ctx, job, p.storedRun(v, job, job.Verdict))
+		row.History.RollbackRule = history.RollbackRule(ctx, job.Judged())
 	}
 	return row, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/history"
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/run"
@@ -28,7 +29,7 @@ func (p pass) weigh(ctx context.Context, v view, again bool) (view, error) {
 		}
 		q := history.QueryOf(p.storedRun(v, job, job.Verdict), job)
 		stamp := v.lookup.Stamp(ctx, q)
-		if stamp != "" && stamp == job.Stamp && job.Weighed != nil && !again {
+		if stamp != "" && stamp == job.Stamp && job.Weighed != nil && !again && p.knowsBugs(ctx, job.Weighed) {
 			continue
 		}
 		if err := p.listChanges(ctx, v.state); err != nil {
@@ -38,14 +39,16 @@ func (p pass) weigh(ctx context.Context, v view, again bool) (view, error) {
 			q.Changed = *v.state.Changed
 		}
 		weighed, err := history.Weigh(ctx, v.lookup, q)
-		switch {
-		case err == nil:
-			job.Weighed, job.Stamp = weighed, stamp
-		case errors.Is(err, run.ErrUnavailable): // GitHub is away; the run's own verdict will do for now
+		if errors.Is(err, run.ErrUnavailable) { // GitHub is away; what was last known will do for now
 			p.log.WithError(err).Warn("Could not look through earlier runs.")
-		default:
+			if stamp = ""; job.Weighed != nil {
+				continue
+			}
+		} else if err != nil {
 			return v, err
 		}
+		bugs := p.Trackers.Look(ctx, p.Thread.Repo, weighed.Issues())
+		job.Weighed, job.Stamp = new(insight.WithBugs(*weighed, bugs, p.tested(ctx, v, job, bugs))), stamp
 	}
 	return v, nil
 }

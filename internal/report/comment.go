@@ -45,6 +45,8 @@ type History struct {
 	New        bool
 	Young      bool // history is too short for New to mean much
 	Flaky      []FlakyTest
+	// RollbackRule is a drafted rule, as YAML, for a failure that history shows to belong to rollbacks.
+	RollbackRule string
 }
 
 // A FlakyTest has failed and then passed on one commit.

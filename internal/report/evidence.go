@@ -47,13 +47,17 @@ func writeEvidence(b *strings.Builder, g group, d depth) {
 				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest any test of that name:\n\n%s\n", codeSpan(clip.Ellipsis(test.Name, maxName)), yamlBlock(test.Rule))
 			}
 		}
+		if rule := row.History.RollbackRule; rule != "" && d > causeOnly {
+			fmt.Fprintf(&section, "This rule would tag the failure as one of rollbacks:\n\n%s\n", yamlBlock(rule))
+		}
 		if section.Len() > 0 {
 			fmt.Fprintf(b, "<details><summary>Evidence: %s</summary>\n\n%s</details>\n\n", inHTML(clip.Ellipsis(row.Name, maxName)), &section)
 		}
 	}
 }
 
-func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
+// quoted returns as much of an excerpt as there is room for, with the cause.
+func quoted(v *verdict.Verdict, d depth) []run.Line {
 	quoted := v.Excerpt
 	if v.Cause != nil && d < wholeExcerpt {
 		reach := 0
@@ -67,6 +71,10 @@ func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
 	if v.Cause != nil && !slices.ContainsFunc(quoted, func(l run.Line) bool { return sameLine(l, v.Cause) }) {
 		quoted = append([]run.Line{*v.Cause}, quoted...)
 	}
+	return quoted
+}
+
+func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
 	if d > causeOnly {
 		causes := v.Causes()
 		for _, f := range causes[:min(maxFindings, len(causes))] {
@@ -76,7 +84,7 @@ func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
 		writeTimeline(b, v.Rollback)
 		writeCluster(b, v.Cluster)
 	}
-	writeExcerpt(b, quoted, v.Cause)
+	writeExcerpt(b, quoted(v, d), v.Cause)
 	if len(v.Notices) > 0 && d > causeOnly {
 		b.WriteString("Notices:\n\n")
 		writeList(b, v.Notices)
@@ -87,7 +95,7 @@ func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
 func writeFinding(b *strings.Builder, f verdict.Finding, cause *run.Line) {
 	var facts []string
 	if f.Issue != "" {
-		facts = append(facts, issueLink(f.Issue))
+		facts = append(facts, bugLink(f.Issue, f.Bug))
 	}
 	for _, address := range f.SeeAlso[:min(maxFindings, len(f.SeeAlso))] {
 		facts = append(facts, "see also "+issueLink(address))

@@ -120,6 +120,19 @@ func (r Row) historyNotes() (notes []string) {
 	return notes
 }
 
+// rollbackNote says of the first failure that belongs to rollbacks what shows that.
+func (r Row) rollbackNote() []string {
+	f, found := r.first(func(h verdict.History) bool { return h.Rollback != nil })
+	if !found {
+		return nil
+	}
+	subject := "it"
+	if len(r.weighedFailures()) > 1 {
+		subject = cellCode(clip.Ellipsis(f.Name, maxName))
+	}
+	return []string{subject + " " + f.History.Rollback.String()}
+}
+
 // cameAndWent says where a record's failures were, and what became of them.
 func cameAndWent(r verdict.Record) string {
 	var parts []string

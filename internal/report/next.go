@@ -50,6 +50,9 @@ func (c Comment) next(r Row, shared bool) string {
 	case r.isExperiment() && (d.Reason == retest.Now || d.Reason == retest.Done):
 		return c.retestStep(d, ask) + ". Your change may still be the cause, so read the evidence"
 	}
+	if rebase := r.rebaseForFix(); rebase != "" {
+		return c.retestStep(r.Decision, ask) + ". " + rebase
+	}
 	return c.retestStep(r.Decision, ask)
 }
 
@@ -58,7 +61,10 @@ func (c Comment) next(r Row, shared bool) string {
 func (r Row) remedy(again string) string {
 	lead, _ := r.lead()
 	_, flaky := r.provenFlake()
+	_, _, regression := r.bug()
 	switch class, base := r.Class(), r.brokenBase(); {
+	case r.rebaseForFix() != "" && !r.isChanges():
+		return r.rebaseForFix()
 	case base != nil && base.Mended && r.Actions != nil && !r.InMergeQueue():
 		return "Rebase, or push: a rerun of the workflow would test the same merge"
 	case base != nil && base.Mended:
@@ -69,7 +75,7 @@ func (r Row) remedy(again string) string {
 		return "Fix and push"
 	case flaky, r.Mark != nil && (class == rules.Flake || class == rules.Infra):
 		return "To run it again, " + again
-	case lead.Regression:
+	case regression:
 		return "This bug was fixed once: check whether your change brings it back, and report it if not"
 	case class == rules.Code:
 		return "Fix and push, or " + again + " if you think it is a flake"

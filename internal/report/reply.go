@@ -81,15 +81,6 @@ func (c Comment) NotRetested(job *pull.Job, d retest.Decision) string {
 	return answer + " A maintainer can, with " + codeSpan(c.Prefix+" retest "+clip.Ellipsis(job.Name, maxName)) + "."
 }
 
-// Drafted offers a rule for a job's failure. yaml is empty if there is nothing to draft from.
-func Drafted(job *pull.Job, yaml string) string {
-	name := codeSpan(clip.Ellipsis(job.Name, maxName))
-	if yaml == "" {
-		return "The run of " + name + " has no cause line to draft a rule from."
-	}
-	return fmt.Sprintf("A rule for %s, to add to `.github/ci-triage.yaml`. Check its title and class first.\n\n%s", name, yamlBlock(yaml))
-}
-
 // Explained shows how a job's verdict and retest were decided.
 func (c Comment) Explained(row Row, e *verdict.Explanation) string {
 	const mostRules = 8

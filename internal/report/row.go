@@ -3,9 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"net/url"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -99,7 +96,7 @@ func (r Row) verdict() string {
 	if place := placeOf(r.Verdict); place != "" {
 		words += ", " + place
 	}
-	if lead.RollbackSpecific {
+	if lead.RollbackSpecific || r.rollbackNote() != nil {
 		words += " (rollback-specific)"
 	}
 	return words
@@ -108,10 +105,11 @@ func (r Row) verdict() string {
 // kind names the row's class as an author would.
 func (r Row) kind() string {
 	lead, _ := r.lead()
-	known := lead.Issue != "" || r.Mark != nil && r.Mark.Issue != ""
+	issue, _, regression := r.bug()
+	known := issue != ""
 	_, flaky := r.provenFlake()
 	switch class := r.Class(); {
-	case lead.Regression:
+	case regression:
 		return "Possible regression"
 	case class == rules.Code && r.brokenBase() != nil:
 		return "Base branch broken"
@@ -167,7 +165,7 @@ func (r Row) why() string {
 		return r.whyEarlier()
 	}
 	h, lead, notes := r.History, r.historyLead(), r.historyNotes()
-	parts := slices.Concat([]string{lead + r.cause()}, r.otherFaults(), clusterNote(r.Verdict.Cluster), notes)
+	parts := slices.Concat([]string{lead + r.cause()}, r.otherFaults(), r.rollbackNote(), clusterNote(r.Verdict.Cluster), notes)
 	if _, learned := r.first(func(h verdict.History) bool { return h.Evidence != "" }); learned {
 		h = History{} // it has all been said
 	}
@@ -221,12 +219,8 @@ func (r Row) cause() string {
 	if b := v.Rollback; lead.Tagged(verdict.TagRollback) && b != nil && b.Older != "" && b.Newer != "" && b.Older != b.Newer {
 		cause = plain(b.Newer+" → "+b.Older) + ": " + cause
 	}
-	issue := lead.Issue
-	if r.Mark != nil {
-		issue = cmp.Or(r.Mark.Issue, issue)
-	}
-	if issue != "" {
-		cause += " (" + issueLink(issue) + ")"
+	if issue, bug, _ := r.bug(); issue != "" {
+		cause += " (" + bugLink(issue, bug) + ")"
 	}
 	return cause
 }
@@ -266,20 +260,6 @@ func andMore(n int) string {
 		return ""
 	}
 	return fmt.Sprintf(" and %d more", n)
-}
-
-var issueID = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]*-)?\d+$`)
-
-// issueLink shows an issue by its number or key, where its address has one.
-func issueLink(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return plain(clip.Ellipsis(address, maxName))
-	}
-	if id := cmp.Or(u.Query().Get("id"), path.Base(u.Path)); issueID.MatchString(id) {
-		return link("bug "+plain(clip.Ellipsis(id, maxName)), address)
-	}
-	return link("issue", address)
 }
 
 // stoppedAt says that a job did not end by itself, and what it was running.

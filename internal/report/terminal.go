@@ -138,9 +138,12 @@ func (s *screen) causes(v *verdict.Verdict) {
 	listOnScreen(s, causes, func(f verdict.Finding) {
 		s.line(inkBold, "  %s", f.Title)
 		s.field("    ", "Rule", f.Rule+" ("+strings.Join(append([]string{string(f.Class)}, f.Tags...), ", ")+")")
-		s.field("    ", "Issue", f.Issue)
+		s.field("    ", "Issue", BugText(f.Issue, f.Bug))
 		if f.Regression {
 			s.field("    ", "Note", "possible regression: this was fixed before the run")
+		}
+		if f.Bug != nil && f.Bug.Lacking == verdict.CommitLacks {
+			s.field("    ", "Note", "what the run tested predates the fix")
 		}
 		s.field("    ", "See also", strings.Join(f.SeeAlso, ", "))
 		s.field("    ", "Owner", f.Owner)
@@ -202,13 +205,14 @@ func (s *screen) history(h verdict.History) {
 		}
 	}
 	if m := h.Mark; m != nil {
-		note(true, "marked %s by %s %s", m.Class, m.By, m.Issue)
+		note(true, "marked %s by %s %s", m.Class, m.By, BugText(m.Issue, m.Bug))
 	}
 	if b := h.Base; b != nil {
 		note(b.Added > 0, "%s has all but %d of these errors %s", b.Branch, b.Added, b.URL)
 		note(b.Added == 0 && b.Mended, "%s had this too, and has been mended %s", b.Branch, b.URL)
 		note(b.Added == 0 && !b.Mended, "%s has this too %s", b.Branch, b.URL)
 	}
+	note(h.Rollback != nil, "rollback-specific: %s", h.Rollback)
 	note(h.New, "no other change has failed this way")
 	note(h.CameBack > 0, "came back on %s of this commit", english.Plural(h.CameBack, "rerun", ""))
 	r := h.Record

@@ -58,7 +58,7 @@ func (t Tracking) render() string {
 			tags = append(tags, f.Tags...)
 			label := prose(clip.Ellipsis(f.Title, maxSentence))
 			if f.Issue != "" {
-				label += " (" + issueLink(f.Issue) + ")"
+				label += " (" + bugLink(f.Issue, f.Bug) + ")"
 			}
 			explained.add(f.Rule, label, r)
 		}

@@ -2,6 +2,9 @@ package rulebook
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -56,7 +59,11 @@ func compile(sources []rules.Source, masker quote.Masker) (Edition, error) {
 	}
 	judge, err := triage.Compile(set, masker)
 	own := func(r *rules.Rule) bool { return r.Pack == "" && asksStatus(r.Match) }
-	return Edition{Judge: judge, Policy: set.Policy, AsksStatus: slices.ContainsFunc(set.Rules, own)}, err
+	digest := sha256.New()
+	for _, s := range sources {
+		fmt.Fprintf(digest, "%d %s", len(s.Text), s.Text)
+	}
+	return Edition{Digest: hex.EncodeToString(digest.Sum(nil)), Judge: judge, Policy: set.Policy, AsksStatus: slices.ContainsFunc(set.Rules, own)}, err
 }
 
 func asksStatus(c rules.Condition) bool {

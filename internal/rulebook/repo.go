@@ -37,6 +37,7 @@ type repoFile struct {
 	good       []rules.Source
 	unreadable error // why there is no current
 	broken     atomic.Bool
+	digest     atomic.Pointer[string]
 }
 
 // refresh fetches the file unless that was done after since, so that a burst of

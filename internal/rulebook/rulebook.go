@@ -4,6 +4,7 @@
 package rulebook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type Edition struct {
 	// Problems name the file and line of whatever could not be read. If there
 	// are any, Judge and Policy come from the last good files.
 	Problems []string
+	// Digest differs between editions of different files.
+	Digest string
 	// Base is the operator's file, on which a repository's is layered.
 	Base []rules.Source
 }
@@ -83,8 +86,17 @@ func (b *Book) For(ctx context.Context, repo Repo, since time.Time) (Edition, er
 		edition = operator
 	}
 	file.broken.Store(problem != nil)
+	file.digest.Store(&edition.Digest)
 	edition.Base, edition.Problems = operator.Base, append(operator.Problems, describe(problem)...)
 	return edition, nil
+}
+
+// Digest returns that of the edition which For last gave for a repository, or "". For the empty name it is the operator's.
+func (b *Book) Digest(repo string) string {
+	if repo == "" {
+		return b.Operator().Digest
+	}
+	return *cmp.Or(b.file(repo).digest.Load(), new(string))
 }
 
 // BrokenRepos counts the repositories whose file could not be read when it was last needed.
@@ -115,6 +127,9 @@ func (b *Book) reload() ([]rules.Source, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	sources, err := ReadFile(b.path)
+	for i := range sources {
+		sources[i].Shared = true
+	}
 	if err == nil {
 		_, err = b.compiled.edition(sources)
 	}

@@ -1,6 +1,12 @@
 package scan
 
-import "slices"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+)
 
 // windowBytes is how much a Window holds besides its oldest page: about that
 // much text, unless the lines are very short.
@@ -66,4 +72,24 @@ func (p *keptPage) appendLines(lines []Line, from, to int) []Line {
 		lines = append(lines, l)
 	}
 	return lines
+}
+
+// LineAt returns the clean text of the line with a number. An empty line is an error.
+func LineAt(ctx context.Context, r io.Reader, number int) (text string, _ error) {
+	m, err := Compile([]string{`\S`})
+	if err != nil {
+		return "", err
+	}
+	result, err := m.Scan(ctx, r, func(b *Block) error {
+		for _, h := range b.Hits {
+			if h.Number == number && text == "" {
+				text = string(h.Text)
+			}
+		}
+		return nil
+	})
+	if text == "" {
+		return "", cmp.Or(err, result.Cut, fmt.Errorf("line %d is empty, or past the end", number))
+	}
+	return text, err
 }

@@ -43,6 +43,8 @@ type task struct {
 	BranchRun int64 `json:"branch_run,omitempty"`
 	// Health asks for the health issue of Event.Repo to be updated.
 	Health bool `json:"health,omitempty"`
+	// Rejudge says that the rules have changed, and asks for the runs of Pull, or else of Event.Repo, to be judged again.
+	Rejudge bool `json:"rejudge,omitempty"`
 	// CatchUp is how many calls may go to adding the earlier runs of Event.Repo to history.
 	CatchUp int `json:"catch_up,omitempty"`
 }
@@ -77,6 +79,9 @@ func (s *Server) work(ctx context.Context, queued store.Task) error {
 	if err == nil {
 		err = s.do(ctx, t, queued.Enqueued)
 	}
+	if err == nil {
+		err = s.noteRules(ctx, t.Event.Repo)
+	}
 	log := s.Log.WithError(err).WithFields(logrus.Fields{"repo": t.Event.Repo, "delivery": t.Event.Delivery, "attempt": queued.Attempt})
 	outcome, waited := "failed", s.Now().Sub(queued.Enqueued)
 	switch at, wait := postpone.Time(err); {
@@ -109,6 +114,8 @@ func (s *Server) do(ctx context.Context, t task, received time.Time) error {
 		return s.keepHealth(ctx, t.Event.Repo)
 	case t.CatchUp != 0:
 		return s.catchUp(ctx, s.GitHub.Repo(t.Event.Repo), t.CatchUp)
+	case t.Rejudge && t.Pull == 0:
+		return s.rejudge(ctx, t.Event.Repo)
 	case t.Swept:
 		return s.sweepPull(ctx, t, received)
 	case t.Pull != 0:
@@ -157,7 +164,7 @@ func (s *Server) runPass(ctx context.Context, t task, number int, received time.
 		}
 		_, err := s.Reconcile(ctx, reconcile.Request{
 			Thread: &publish.Thread{Repo: s.GitHub.Repo(repo), Number: number}, Memory: leased{lease, again},
-			Event: t.Event, Received: received, Thorough: t.Swept,
+			Event: t.Event, Received: received, Thorough: t.Swept, JudgeAgain: t.Rejudge,
 		})
 		return err
 	})

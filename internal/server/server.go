@@ -38,10 +38,11 @@ type Config struct {
 // A Server runs a bot from a queue. Several can share one PostgreSQL database.
 type Server struct {
 	*reconcile.Bot
-	config   Config
-	store    *store.Store
-	recorder history.Recorder
-	heard    sync.Map // the day on which each repository was last noted as sending webhooks
+	config     Config
+	store      *store.Store
+	recorder   history.Recorder
+	heard      sync.Map // the day on which each repository was last noted as sending webhooks
+	notedRules sync.Map // by repository, the digest of the rules that noteRules last dealt with
 }
 
 // New returns a server, and adds its gauges to the bot's metrics.

@@ -30,7 +30,7 @@ const (
 // rate limit, and leaves the rest to events.
 func (s *Server) sweep(ctx context.Context) error {
 	repos, err := s.sweptRepos(ctx)
-	problems := []error{err}
+	problems := []error{err, s.noteRules(ctx, "")}
 	// When the budget runs short, it is not always the same ones that go without.
 	rand.Shuffle(len(repos), func(i, j int) { repos[i], repos[j] = repos[j], repos[i] })
 	promised := map[string]int{} // calls, by owner: an App has a budget for each

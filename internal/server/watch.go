@@ -1,17 +1,20 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/citriage/ci-triage/handlers"
+	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/publish"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/verdict"
 )
 
 const (
@@ -75,11 +78,31 @@ func (s *Server) track(ctx context.Context, address string) error {
 func (s *Server) trackingIssue(ctx context.Context, job prow.Location) (title, body string, err error) {
 	runs, err := s.store.RecentRuns(ctx, store.Everywhere, job.Job, trackedRuns)
 	t := report.Tracking{Job: job.Job, URL: job.URL()}
+	var rollbacks verdict.RollbackFacts
+	if err == nil {
+		rollbacks, err = s.compareRollbacks(ctx, runs)
+	}
 	for _, r := range runs {
 		// A status can name any job, but only this job's own runs are in its place in the bucket.
 		if l, err := prow.ParseURL(r.URL); err == nil && l.Bucket == job.Bucket && l.Job == job.Job {
+			if r.Verdict != nil {
+				r.Verdict = s.WithBugs(ctx, s.GitHub.Repo(s.config.TrackingRepo), new(insight.WithRollbacks(*r.Verdict, rollbacks)), cmp.Or(r.Started, r.At))
+			}
 			t.Runs = append(t.Runs, report.TrackedRun{Build: l.Build, URL: r.URL, At: r.At, Verdict: r.Verdict, Fingerprint: r.Fingerprint})
 		}
 	}
 	return t.Title(), t.Render(), err
+}
+
+// compareRollbacks compares the failures of a job's runs with the upgrade jobs in their repository's history.
+func (s *Server) compareRollbacks(ctx context.Context, runs []store.Run) (verdict.RollbackFacts, error) {
+	failed := slices.DeleteFunc(slices.Clone(runs), func(r store.Run) bool { return r.Verdict == nil })
+	if len(failed) == 0 {
+		return verdict.RollbackFacts{}, nil
+	}
+	var failures []verdict.Failure
+	for _, r := range failed {
+		failures = append(failures, r.Verdict.Failures...)
+	}
+	return s.store.CompareRollbacks(ctx, store.In(failed[0].Repository), failed[0], failures, time.Time{})
 }

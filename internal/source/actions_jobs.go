@@ -100,6 +100,7 @@ func (a workflows) failures(w github.WorkflowRun, attempt listedAttempt) []Failu
 				Actions: &pull.ActionsRun{
 					Workflow: workflowKey(w), WorkflowID: w.WorkflowID, Title: w.Name, Attempt: attemptOf(w), JobID: job.ID,
 					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0, Unfinished: !w.Completed,
+					HeadOnly: w.Event == "push" || w.Event == "workflow_dispatch",
 				},
 			},
 			Open: func(ctx context.Context) (Opened, error) {

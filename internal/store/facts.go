@@ -24,6 +24,9 @@ const factRuns = 30
 func (s *Store) Facts(ctx context.Context, scope Scope, r Run, before time.Time) (verdict.Facts, error) {
 	r.Repository = strings.ToLower(r.Repository)
 	facts, err := factQuery{s.read(ctx), scope, r, cmp.Or(millis(before), math.MaxInt64)}.facts()
+	if err == nil {
+		facts.Rollbacks, err = s.CompareRollbacks(ctx, scope, r, r.Verdict.Failures, before)
+	}
 	return facts, wrap("looking up history", err)
 }
 

@@ -122,10 +122,18 @@ func (l *Lease) Save(ctx context.Context, document []byte) error {
 		if err := l.renew(tx); err != nil {
 			return err
 		}
-		return tx.exec(`INSERT INTO documents (name, saved, body) VALUES ($1, $2, $3)
-			ON CONFLICT (name) DO UPDATE SET saved = excluded.saved, body = excluded.body`,
-			l.key, millis(l.store.now()), document)
+		return l.store.saveDocument(tx, l.key, document)
 	}))
+}
+
+// SaveDocument replaces a document that needs no lease, as any writer's is as good as another's.
+func (s *Store) SaveDocument(ctx context.Context, key string, document []byte) error {
+	return wrap("saving "+key, s.write(ctx, func(tx session) error { return s.saveDocument(tx, key, document) }))
+}
+
+func (s *Store) saveDocument(tx session, key string, document []byte) error {
+	return tx.exec(`INSERT INTO documents (name, saved, body) VALUES ($1, $2, $3)
+		ON CONFLICT (name) DO UPDATE SET saved = excluded.saved, body = excluded.body`, key, millis(s.now()), document)
 }
 
 // Document returns the document last saved under key, or nil if there is none.

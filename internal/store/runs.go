@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,6 +74,11 @@ func In(repositories ...string) Scope {
 		scope.repositories = append(scope.repositories, strings.ToLower(name))
 	}
 	return scope
+}
+
+// Has reports whether a repository is in the scope.
+func (sc Scope) Has(repository string) bool {
+	return sc.all || slices.Contains(sc.repositories, strings.ToLower(repository))
 }
 
 // holds returns the condition that column names a repository in the scope.
@@ -161,4 +167,15 @@ func (s *Store) Repositories(ctx context.Context, since time.Time) ([]string, er
 	names, err := collect(s.read(ctx), column[string], `SELECT spelling FROM repositories WHERE seen >= $1 ORDER BY repo`,
 		millis(since.Truncate(time.Hour)))
 	return names, wrap("listing repositories", err)
+}
+
+// SavePath notes where on this machine a run's artifacts are.
+func (s *Store) SavePath(ctx context.Context, runID, path string) error {
+	return s.SaveDocument(ctx, "path/"+runID, []byte(path))
+}
+
+// Path returns what SavePath was given, or "".
+func (s *Store) Path(ctx context.Context, runID string) (string, error) {
+	path, err := s.Document(ctx, "path/"+runID)
+	return string(path), err
 }

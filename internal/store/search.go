@@ -146,15 +146,16 @@ type Filter struct {
 	Fingerprint string // of the cause line, or the verdict's own
 	Class       rules.Class
 	Failed      bool
+	Scope       *Scope
 	Rollback    *RollbackOutcome // the runs that it counts
 }
 
 // Runs returns a page of the runs that pass a filter, newest first.
 func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, error) {
 	p := params{startOfDay(f.Since), limit, offset}
-	const page = ` ORDER BY at DESC LIMIT $2 OFFSET $3`
+	const page = ` ORDER BY at DESC, seq DESC LIMIT $2 OFFSET $3`
 	if f.Rule != "" {
-		return s.runs(ctx, `SELECT run FROM findings WHERE at >= $1 AND rule = $4`+page, append(p, f.Rule)...)
+		return s.runs(ctx, `SELECT run AS seq FROM findings WHERE at >= $1 AND rule = $4`+page, append(p, f.Rule)...)
 	}
 	where := `at >= $1`
 	if f.Class != "" {
@@ -162,6 +163,9 @@ func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, e
 	}
 	if f.Failed {
 		where += ` AND class <> 'none'`
+	}
+	if f.Scope != nil {
+		where += ` AND ` + f.Scope.holds(&p, "repo")
 	}
 	if o := f.Rollback; o != nil {
 		where += ` AND leg <> '' AND (older, newer, phase, leg, class, rule) = ` +
@@ -191,7 +195,23 @@ func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, e
 	// Each part is read through its own index. Asked for together, all of their runs would be sorted.
 	most := p.add(offset + limit)
 	merged := unionAll(parts, func(part string) string {
-		return `SELECT * FROM (SELECT seq, at FROM runs WHERE ` + part + ` ORDER BY at DESC LIMIT ` + most + `) AS latest`
+		return `SELECT * FROM (SELECT seq, at FROM runs WHERE ` + part + ` ORDER BY at DESC, seq DESC LIMIT ` + most + `) AS latest`
 	})
 	return s.runs(ctx, `SELECT seq FROM (`+merged+`) AS merged`+page, p...)
+}
+
+// EachRun visits the runs that pass a filter, newest first. visit may record them again.
+func (s *Store) EachRun(ctx context.Context, f Filter, visit func(Run) error) error {
+	const batch = 200
+	for offset := 0; ; offset += batch {
+		runs, err := s.Runs(ctx, f, offset, batch)
+		for _, r := range runs {
+			if err == nil {
+				err = visit(r)
+			}
+		}
+		if err != nil || len(runs) < batch {
+			return err
+		}
+	}
 }

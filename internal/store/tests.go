@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/citriage/ci-triage/internal/insight"
@@ -40,6 +41,11 @@ type testCounter struct {
 	schema int
 	jobs   map[int64]insight.TestJob
 	book   *insight.TestBook
+
+	// These narrow countListed, if they are set.
+	before int64
+	jobIDs string // as from numbers
+	only   map[verdict.TestID]bool
 }
 
 // within returns the condition for the runs r that count.
@@ -68,6 +74,10 @@ func (c *testCounter) countListed() error {
 	counts := map[int64]map[insight.TestJob]insight.TestCount{} // by list
 	var p params
 	query := `SELECT r.job, t.ran, t.failed, t.flaked FROM run_tests t CROSS JOIN runs r WHERE r.seq = t.run AND ` + c.within(&p)
+	if c.jobIDs != "" {
+		p = params{c.before}
+		query = `SELECT r.job, t.ran, t.failed, t.flaked FROM runs r CROSS JOIN run_tests t WHERE r.seq = t.run AND r.at < $1 AND r.job IN ` + c.jobIDs
+	}
 	err := c.db.each(query, p, func(rows *sql.Rows) error {
 		var id int64
 		var ran, failed, flaked []byte
@@ -93,6 +103,9 @@ func (c *testCounter) countListed() error {
 		tests, err := readList(c.db, list)
 		if err != nil {
 			return err
+		}
+		if c.only != nil {
+			tests = slices.DeleteFunc(tests, func(test verdict.TestID) bool { return !c.only[test] })
 		}
 		for job, count := range byJob {
 			for _, test := range tests {

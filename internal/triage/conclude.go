@@ -62,7 +62,7 @@ func (c conclusion) verdict(ctx context.Context) (*verdict.Verdict, error) {
 		v.Phase, v.Rollback.Leg = rules.PhaseUpgrade, verdict.LegBefore
 	}
 	if v.Cluster = c.cluster(); v.Rollback != nil {
-		v.Rollback.Timeline = c.timeline(lead, v.Cluster)
+		v.Rollback.Timeline = c.timeline(lead, v.Rollback.Leg, v.Cluster)
 	}
 	v.Failures, v.Findings = c.listFailures(), c.findings(parts)
 	v.Fingerprint = c.fingerprint(parts)

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,27 +18,33 @@ import (
 func (c conclusion) findings(parts []*failure.Failure) []verdict.Finding {
 	list := []verdict.Finding{}
 	listed := map[*rules.Rule]bool{}
-	add := func(matches []match.Match, role verdict.Role) {
+	add := func(matches, wider []match.Match, role verdict.Role) {
 		for _, m := range matches {
 			if !listed[m.Rule] {
 				listed[m.Rule] = true
-				list = append(list, c.finding(m, role))
+				found := c.finding(m, role)
+				for _, w := range wider {
+					if !m.General {
+						found = found.Narrowing(c.handedOn(w, m))
+					}
+				}
+				list = append(list, found)
 			}
 		}
 	}
 	for _, f := range parts {
-		add(c.Causes(f), verdict.Cause)
+		add(c.Causes(f), c.Wider(f), verdict.Cause)
 	}
-	add(c.Held(), verdict.Seen)
+	add(c.Held(), nil, verdict.Seen)
 	return list
 }
 
 func (c conclusion) finding(m match.Match, role verdict.Role) verdict.Finding {
 	f := verdict.Finding{
-		Rule: m.ID, Title: c.title(m), Class: m.Class, Role: role,
+		Rule: m.ID, Title: c.title(m), Class: m.Class, Role: role, Origin: origin(m.Rule),
 		Issue: m.Issue, SeeAlso: m.SeeAlso, Owner: m.Owner, Advice: m.Advice,
 		Tags: append([]string{}, m.Tags...), Count: c.Count(m), Evidence: []run.Line{},
-		Regression:       c.Regressed(m),
+		Regression: c.Regressed(m), Fixed: m.Fixed != (rules.Fix{}),
 		RollbackSpecific: m.RollbackSpecific(),
 	}
 	if !c.inRollback(m) {
@@ -49,6 +56,29 @@ func (c conclusion) finding(m match.Match, role verdict.Role) verdict.Finding {
 		}
 	}
 	return f
+}
+
+// handedOn returns what a rule passes to the one that takes its place. Its lines are no evidence for
+// that if they say only that something failed, or tell of some other trouble.
+func (c conclusion) handedOn(wider, narrower match.Match) verdict.Finding {
+	f := c.finding(wider, verdict.Cause)
+	theirs, _ := wider.Cause()
+	ours, _ := narrower.Cause()
+	related := wider.Class == narrower.Class || slices.Contains(narrower.Symptoms, wider.ID) || theirs.File == ours.File && theirs.Index == ours.Index
+	if wider.Fallback || !related {
+		f.Evidence, f.Issue = nil, ""
+	}
+	return f
+}
+
+func origin(r *rules.Rule) string {
+	switch {
+	case r.Pack != "":
+		return verdict.BuiltIn
+	case r.Shared:
+		return verdict.Operator
+	}
+	return filepath.Base(r.Position.File)
 }
 
 // inRollback reports whether a match is in a rollback run, with nothing to

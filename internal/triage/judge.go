@@ -3,6 +3,7 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,6 +130,7 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 
 	history := files.readHistory(ctx, own)
 	situation := j.signs.Find(phase.Input{Job: r.Job, Failures: found.Failures, Files: own.sightings, History: history})
+	situation = *cmp.Or(files.situation, &situation)
 
 	in := match.Input{Job: r.Job, Status: r.Status, Started: r.Started, Failures: found.Failures, Situation: situation, Totals: files.totals}
 	troubled, err := files.readObjects(ctx, in)

@@ -31,6 +31,8 @@ type reader struct {
 	totals  *match.Totals
 	journal journal
 	passing Passing
+	// situation is set if the files are a stored verdict's few lines, which cannot show it.
+	situation *phase.Situation
 
 	// These are set only when explaining.
 	focus   string // the rule whose files are read in any case
@@ -90,6 +92,9 @@ func (r *reader) readOwn(ctx context.Context) (ownFiles, error) {
 	}
 	if len(own.logs)+len(own.reports) == 0 {
 		r.totals.MissOwn()
+	}
+	if r.situation != nil {
+		r.totals.MissAll()
 	}
 	return own, err
 }

@@ -29,7 +29,7 @@ func (c conclusion) cluster() *verdict.Cluster {
 }
 
 // timeline puts a rollback run's steps in order. It is nil unless the run set out or turned back.
-func (c conclusion) timeline(lead *failure.Failure, state *verdict.Cluster) []verdict.Moment {
+func (c conclusion) timeline(lead *failure.Failure, leg verdict.Leg, state *verdict.Cluster) []verdict.Moment {
 	s := c.Situation
 	if s.SetOut.IsZero() && s.Turn.IsZero() {
 		return nil
@@ -46,10 +46,14 @@ func (c conclusion) timeline(lead *failure.Failure, state *verdict.Cluster) []ve
 		moments = append(moments, moment)
 	}
 	add(verdict.SetOut, s.SetOut)
+	at := len(moments)
 	add(verdict.TurnedBack, s.Turn)
 	add(verdict.FirstTrouble, firstTrouble(s, state))
 	add(verdict.RolledBack, s.Finish)
-	moments = append(moments, verdict.Moment{Event: verdict.RunFailed, At: c.failedAt(lead)})
+	if leg != verdict.LegBefore || s.Turn.IsZero() {
+		at = len(moments)
+	}
+	moments = slices.Insert(moments, at, verdict.Moment{Event: verdict.RunFailed, At: c.failedAt(lead)})
 	if !slices.ContainsFunc(moments, func(m verdict.Moment) bool { return m.At.IsZero() }) {
 		slices.SortStableFunc(moments, func(a, b verdict.Moment) int { return cmp.Compare(logtime.Sub(a.At, b.At), 0) })
 	}

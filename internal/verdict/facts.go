@@ -31,6 +31,8 @@ type Facts struct {
 	Base []BaseRun
 	// Marks holds the latest mark of each fingerprint.
 	Marks map[string]Mark
+	// Rollbacks is empty unless the run is of a rollback job.
+	Rollbacks RollbackFacts
 }
 
 // A Subject is the run that is being weighed.
@@ -151,6 +153,9 @@ type Mark struct {
 	Issue string      `json:"issue,omitempty"`
 	By    string      `json:"by"`
 	At    time.Time   `json:"at,omitzero"`
+	// These are as in a Finding.
+	Bug        *Bug `json:"bug,omitempty"`
+	Regression bool `json:"regression,omitempty"`
 }
 
 // Excuses reports whether the mark says that the failure is not the change's.

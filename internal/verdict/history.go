@@ -35,6 +35,8 @@ type History struct {
 	InChangedFile *bool   `json:"in_changed_file,omitempty"`
 	Base          *OnBase `json:"base,omitempty"`
 	Mark          *Mark   `json:"mark,omitempty"` // nil once it has stopped paying
+	// Rollback is set if it shows that the test or the failure belongs to rollbacks.
+	Rollback *RollbackComparison `json:"rollback,omitempty"`
 }
 
 // Evidence is a kind of record.

@@ -2,7 +2,10 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/rules"
@@ -37,6 +40,9 @@ type Verdict struct {
 	Fingerprint string `json:"fingerprint"`
 	// Passing is the address or the log's name of the passing run that it was compared with, if any.
 	Passing string `json:"passing,omitempty"`
+
+	// FromStored says that the run was judged again from the lines of its earlier verdict, without its artifacts.
+	FromStored bool `json:"from_stored,omitempty"`
 
 	// Unavailable is the first read error that wraps run.ErrUnavailable. If it
 	// is set, a later attempt may reach a fuller verdict.
@@ -143,6 +149,13 @@ type Location struct {
 	Line int    `json:"line"` // 0 if only the file is known
 }
 
+func (l Location) String() string {
+	if l.Line == 0 {
+		return l.File
+	}
+	return l.File + ":" + strconv.Itoa(l.Line)
+}
+
 // FailureKind says how precisely a failure was placed.
 type FailureKind string
 
@@ -167,10 +180,43 @@ type Finding struct {
 	Tags     []string    `json:"tags"`
 	Count    int         `json:"count"`
 	Evidence []run.Line  `json:"evidence"`
+	// Origin is BuiltIn, Operator, or the name of the file that has the rule. It is empty in the verdicts of earlier releases.
+	Origin string `json:"origin,omitempty"`
 	// Regression marks a hit after the rule's bug was fixed.
 	Regression bool `json:"regression,omitempty"`
+	// Fixed says that the rule itself gives the fix's date or version, which outweighs its tracker.
+	Fixed bool `json:"fixed,omitempty"`
+	// Bug is set once a tracker has been asked about Issue.
+	Bug *Bug `json:"bug,omitempty"`
 	// RollbackSpecific marks a rule that requires the rollback phase.
 	RollbackSpecific bool `json:"rollback_specific,omitempty"`
+}
+
+// The origins of rules that mean the same in every repository.
+const (
+	BuiltIn  = "built-in"
+	Operator = "operator"
+)
+
+// Narrowing returns a finding with what a wider rule, whose place it takes, knew of the same
+// failure: that it is of a rollback, its kind, its bug and its evidence.
+func (f Finding) Narrowing(wider Finding) Finding {
+	f.Tags, f.Evidence, f.SeeAlso = slices.Clone(f.Tags), slices.Clone(f.Evidence), slices.Clone(f.SeeAlso)
+	for _, tag := range wider.Tags {
+		if !f.Tagged(tag) && (tag == TagRollback || f.Class == wider.Class) {
+			f.Tags = append(f.Tags, tag)
+		}
+	}
+	for _, line := range wider.Evidence {
+		if !slices.Contains(f.Evidence, line) {
+			f.Evidence = append(f.Evidence, line)
+		}
+	}
+	if wider.Issue != "" && wider.Issue != f.Issue && !slices.Contains(f.SeeAlso, wider.Issue) {
+		f.SeeAlso = append(f.SeeAlso, wider.Issue)
+	}
+	f.RollbackSpecific = f.RollbackSpecific || wider.RollbackSpecific
+	return f
 }
 
 // Role says whether a finding explains a failure.
@@ -189,6 +235,21 @@ type Rollback struct {
 	Newer string `json:"newer,omitempty"` // major.minor that it upgraded towards
 
 	Timeline []Moment `json:"timeline,omitempty"`
+}
+
+// Versions returns the way up and back, as in "4.2 → 4.3 → 4.2", as far as it is known. r may be nil.
+func (r *Rollback) Versions() string {
+	switch {
+	case r == nil || r.Older+r.Newer == "":
+		return ""
+	case r.Older == r.Newer:
+		return "within " + r.Older
+	case r.Older == "":
+		return "up to " + r.Newer + ", from an unknown version"
+	case r.Newer == "":
+		return "back to " + r.Older + ", from an unknown version"
+	}
+	return r.Older + " → " + r.Newer + " → " + r.Older
 }
 
 // Leg places a failure relative to the turn-around.
@@ -236,6 +297,50 @@ func (v *Verdict) Lead() (Finding, bool) {
 		}
 	}
 	return Finding{}, false
+}
+
+// Finding returns that of a rule.
+func (v *Verdict) Finding(rule string) (Finding, bool) {
+	if i := slices.IndexFunc(v.Findings, func(f Finding) bool { return f.Rule == rule }); i >= 0 {
+		return v.Findings[i], true
+	}
+	return Finding{}, false
+}
+
+// Blamed returns the failure of which the cause line tells, or else the first of the run's class. It may be empty.
+func (v *Verdict) Blamed() Failure {
+	for _, is := range []func(Failure) bool{
+		func(f Failure) bool {
+			return v.Cause != nil && f.Log.File == v.Cause.File && f.Log.Line == v.Cause.Number && f.Message != ""
+		},
+		func(f Failure) bool { return f.Class == v.Class },
+	} {
+		if i := slices.IndexFunc(v.Failures, func(f Failure) bool { return !f.Consequence && is(f) }); i >= 0 {
+			return v.Failures[i]
+		}
+	}
+	return Failure{}
+}
+
+// Quoted returns every line that the verdict keeps, each once, by file and in order.
+func (v *Verdict) Quoted() []run.Line {
+	lines := slices.Clone(v.Excerpt)
+	if v.Cause != nil {
+		lines = append(lines, *v.Cause)
+	}
+	for _, f := range v.Findings {
+		lines = append(lines, f.Evidence...)
+	}
+	for _, f := range v.Failures {
+		if f.Message != "" {
+			lines = append(lines, f.Log.Quote(f.Message))
+		}
+	}
+	order := func(a, b run.Line) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Number-b.Number, cmp.Compare(strings.TrimSpace(a.Text), strings.TrimSpace(b.Text)))
+	}
+	slices.SortStableFunc(lines, order)
+	return slices.CompactFunc(lines, func(a, b run.Line) bool { return order(a, b) == 0 })
 }
 
 // BlamesChange reports whether the job failed in a way that only a new push can

@@ -83,11 +83,25 @@ layout:
         - artifacts/e2e*/pods.json
         - artifacts/{clusteroperators,nodes,machineconfigpools,pods}.json
         - '{clusteroperators,nodes,machineconfigpools,pods}.json'
-    # Kubernetes and etcd.
+    # The rest go by what the tools printed in internal/triage/testdata/products. They have no
+    # started line, as most jobs that deploy with them never mean to turn back.
+    # Kubernetes and etcd. An older etcd on newer data shows the turn only by refusing it.
     - jobs: 'downgrade-cluster|cluster-downgrade'
-      turned: 'etcdctl downgrade enable |Cluster is ready for downgrade'
-    # Helm. An --atomic upgrade that was rolled back failed on its way up.
+      turned:
+        - 'etcdctl downgrade (?:validate|enable) |^Downgrade (?:validate|enable) success|Cluster is ready for downgrade'
+        - 'cluster cannot be downgraded \(|invalid downgrade; server version|etcdserver: invalid downgrade target'
+      finished: 'the cluster has been downgraded'
+    # kubeadm goes either way with one command.
+    - turned: 'phase preflight: this version of kubeadm only supports deploying|kubeadm can downgrade only'
+      undone: 'kubeadm has tried to recover everything into the earlier state'
+    # Helm. Its --atomic is --rollback-on-failure since version 4.
     - turned:
-        - '^(?:\++|\$) helm rollback '
+        - '^(?:\++ |\$ |##\[group\]Run )helm rollback '
         - 'an error occurred while rolling back the release'
       finished: '^Rollback was a success'
+      undone: 'has been rolled back due to \S+ being set'
+    # kubectl says "rolled back" once it has asked, and not when that is done.
+    - turned:
+        - '^(?:\++ |\$ |##\[group\]Run )(?:kubectl|oc) (?:.* )?rollout undo '
+        - '^(?:deployment|statefulset|daemonset)\.apps/\S+ rolled back$'
+      finished: '" successfully rolled out$'

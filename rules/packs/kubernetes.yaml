@@ -147,3 +147,14 @@ rules:
       - log: "error execution phase control-plane: couldn't complete the static pod upgrade: timed out waiting for the condition"
       - log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'
       - {matches: false, log: '[upgrade/staticpods] Component "etcd" upgraded successfully!'}
+
+  - id: kubernetes-rollout-stalled
+    title: Deployment {{name}} did not become ready in time
+    class: product
+    general: true
+    fallback: true
+    advice: Describe its pods, and read their logs.
+    match: {regex: '^error: deployment "(?P<name>[^"]+)" exceeded its progress deadline'}
+    examples:
+      - log: 'error: deployment "shop" exceeded its progress deadline'
+      - {matches: false, log: 'deployment "shop" successfully rolled out'}

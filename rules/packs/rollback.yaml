@@ -1,4 +1,4 @@
-# Failures on the way back to an older version, in OpenShift and etcd. The examples
+# Failures on the way back to an older version, in OpenShift, Helm, Kubernetes and etcd. The examples
 # are composed.
 version: 1
 rules:
@@ -132,12 +132,60 @@ rules:
       regex:
         - 'an error occurred while rolling back the release'
         - '^Error: (?:cannot patch "|release \S+ failed|no \w+ with the name "|\w+-rollback hooks? failed)'
+        - '^Error: resource \S+ not ready\. status: '
+        - '^\s+\* timed out waiting for the condition'
     examples:
+      - log: "+ helm rollback shop 1\nError: resource Job/default/migrate not ready. status: InProgress"
+      - log: "+ helm rollback shop 1\nError: 1 error occurred:\n\t* timed out waiting for the condition"
       - log: 'Error: UPGRADE FAILED: an error occurred while rolling back the release. original upgrade error: context deadline exceeded: no ConfigMap with the name "shop" found'
       - log: |
           + helm rollback shop 1 --wait
           Error: cannot patch "shop" with kind Deployment: Deployment.apps "shop" is invalid: spec.selector: field is immutable
       - {matches: false, log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'}
+
+  - id: kubectl-undo-stalled
+    title: Deployment {{name}} did not get back to its earlier revision
+    class: product
+    general: true
+    tags: [rollback]
+    symptoms: [kubernetes-rollout-stalled]
+    advice: Describe its pods. The older image may be gone, or unable to use what the newer one wrote.
+    when: {phase: rollback}
+    match: {regex: '^error: deployment "(?P<name>[^"]+)" exceeded its progress deadline'}
+    examples:
+      - log: "deployment.apps/shop rolled back\nerror: deployment \"shop\" exceeded its progress deadline"
+      - {matches: false, log: 'error: deployment "shop" exceeded its progress deadline'}
+
+  - id: rollback-no-revision
+    title: The job asked to go back to a revision that does not exist
+    class: code
+    general: true
+    tags: [rollback]
+    advice: List the history first. Helm and Kubernetes each keep only ten revisions by default.
+    match:
+      regex:
+        - '^Error: release has no \d+ version'
+        - '^error: unable to find specified revision \d+ in history'
+    examples:
+      - log: 'Error: release has no 3 version'
+      - log: 'error: unable to find specified revision 3 in history'
+      - {matches: false, log: 'Error: release: not found'}
+
+  - id: kubeadm-downgrade-refused
+    title: kubeadm will not go back that far
+    class: product
+    general: true
+    tags: [rollback]
+    advice: Go back one minor version at a time, each with the kubeadm of that version.
+    when: {phase: rollback}
+    match:
+      regex:
+        - 'phase preflight: this version of kubeadm only supports deploying'
+        - 'kubeadm can downgrade only'
+    examples:
+      - log: 'error: error execution phase preflight: this version of kubeadm only supports deploying clusters with the control plane version >= 1.33.0'
+      - log: 'Specified version to upgrade to "v1.30.0" is too low; kubeadm can downgrade only 1 minor version at a time'
+      - {matches: false, log: 'this version of kubeadm only supports deploying clusters with the control plane version >= 1.33.0'}
 
   - id: etcd-downgrade-refused
     title: etcd will not run on data from a newer version

@@ -14,7 +14,8 @@ type Issue struct {
 	Author, Title, Body string
 	Edits               int
 
-	created time.Time
+	created, closed  time.Time
+	reason, original string // of its closing
 }
 
 // Issues returns the issues, the oldest first.
@@ -29,11 +30,15 @@ func (r *Repo) Issues() []Issue {
 
 func (i Issue) json(r *Repo) object {
 	api := fmt.Sprint(r.api(), "/issues/", i.Number)
-	return object{
+	o := object{
 		"id": nameID(api), "node_id": "I", "number": i.Number, "title": i.Title, "body": orNull(i.Body), "user": userJSON(i.Author),
 		"state": "open", "locked": false, "comments": 0, "labels": []object{}, "author_association": "NONE",
 		"url": api, "html_url": fmt.Sprint(r.web(), "/issues/", i.Number), "repository_url": r.api(),
 	}.links(api, "comments events labels").fill(nil, "assignee milestone closed_at").times("created_at updated_at", i.created)
+	if i.reason != "" {
+		o.fill("closed", "state").fill(i.reason, "state_reason").times("closed_at", i.closed)
+	}
+	return o
 }
 
 // listIssues lists pull requests too, as GitHub does.
@@ -75,12 +80,11 @@ func (x *exchange) createIssue() reply {
 }
 
 func (x *exchange) editIssue() reply {
-	i := slices.IndexFunc(x.repo.issues, func(i *Issue) bool { return int64(i.Number) == x.number("issue_number") })
-	if i < 0 {
+	issue := x.repo.issue(x.number("issue_number"))
+	if issue == nil {
 		return notFound
 	}
 	return x.withIssueText(func(title, body string) reply {
-		issue := x.repo.issues[i]
 		issue.Title, issue.Body = title, body
 		issue.Edits++
 		return ok(issue.json(x.repo))

@@ -25,6 +25,7 @@ type Repo struct {
 	rendered json.RawMessage
 	files    map[[2]string]string // by ref and path
 	roles    map[string]string
+	private  bool
 	required Required
 	statuses map[string][]Status // by commit, the oldest first
 

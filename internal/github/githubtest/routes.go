@@ -27,6 +27,8 @@ var routes = []route{
 	{http.MethodGet, "/orgs/{org}/repos", "metadata:read", (*exchange).listOrgRepos},
 	{http.MethodGet, "/user", "metadata:read", (*exchange).getUser},
 
+	{http.MethodGet, repoPath, "metadata:read", (*exchange).getRepo},
+	{http.MethodGet, repoPath + "/compare/{basehead}", "contents:read", (*exchange).compare},
 	{http.MethodGet, repoPath + "/collaborators/{username}/permission", "metadata:read", (*exchange).getPermission},
 	{http.MethodGet, repoPath + "/contents/{path}", "contents:read", (*exchange).getContents},
 	{http.MethodGet, repoPath + "/branches/{branch}", "contents:read", (*exchange).getBranch},
@@ -48,6 +50,7 @@ var routes = []route{
 	{http.MethodDelete, repoPath + "/issues/{issue_number}/labels/{name}", "pull_requests:write", (*exchange).removeLabel},
 
 	{http.MethodGet, repoPath + "/issues", "issues:read", (*exchange).listIssues},
+	{http.MethodGet, repoPath + "/issues/{issue_number}", "issues:read", (*exchange).getIssue},
 	{http.MethodPost, repoPath + "/issues", "issues:write", (*exchange).createIssue},
 	{http.MethodPatch, repoPath + "/issues/{issue_number}", "issues:write", (*exchange).editIssue},
 

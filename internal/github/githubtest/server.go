@@ -79,7 +79,7 @@ func New(t testing.TB, opts Options) *Server {
 		tokens: map[string]*identity{Token: {login: Login, user: true}, ActionsToken: {login: ActionsLogin}},
 	}
 	mux := http.NewServeMux()
-	for _, route := range routes {
+	for _, route := range append(slices.Clip(routes), graphQL) {
 		pattern := route.method + " " + strings.Replace(route.path, "{path}", "{path...}", 1)
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, req *http.Request) { s.serve(w, req, route) })
 	}
