@@ -57,7 +57,7 @@ func NewServer(ctx context.Context, o ServerOptions) (*Server, error) {
 	bot.History = history.Stored{Store: s.store, Groups: o.HistoryGroups, Now: bot.Now}
 	s.server = server.New(bot, s.store, server.Config{
 		Retention: o.Retention, Workers: o.Workers, MaxWritesPerHour: o.MaxWritesPerHour,
-		Prow: ci, Watched: watched, PollInterval: o.PollInterval, Backfill: o.Backfill, TrackingRepo: o.TrackingRepo,
+		Buckets: o.Buckets, Prow: ci, Watched: watched, PollInterval: o.PollInterval, Backfill: o.Backfill, TrackingRepo: o.TrackingRepo,
 		SweepInterval: o.SweepInterval, SweepRepos: o.SweepRepos, CatchUp: o.CatchUp, IsApp: o.GitHub.AppKey != nil,
 	})
 	return s, nil
@@ -112,7 +112,17 @@ func (s *Server) Metrics() http.Handler {
 // Dashboard returns the read-only pages of history. They quote private logs and
 // ask for no sign-in.
 func (s *Server) Dashboard() http.Handler {
-	return dashboard.New(s.store, dashboard.Options{Now: s.server.Now, Log: s.server.Log})
+	return dashboard.New(s.store, s.pageOptions())
+}
+
+// Lens returns a remote lens for Spyglass. It quotes the logs of any run in the allowed
+// buckets and has no sign-in, so only Deck should reach it.
+func (s *Server) Lens() http.Handler {
+	return dashboard.Lens(s.store, s.server.FindForLens, s.pageOptions())
+}
+
+func (s *Server) pageOptions() dashboard.Options {
+	return dashboard.Options{Now: s.server.Now, Log: s.server.Log, Trackers: s.server.Trackers}
 }
 
 // Close releases the database. Run must have returned.

@@ -61,12 +61,21 @@ func (p Process) weighAndRecord(ctx context.Context, dsn, address string, judged
 		r := j.record(address)
 		var lookupErr error
 		verdicts[i], lookupErr = history.Weigh(ctx, history.Stored{Store: db}, history.Query{Run: r, NoLearning: !policy.LearnedRetests})
-		err = errors.Join(err, lookupErr, db.Record(ctx, r))
-		if path, absErr := filepath.Abs(address); absErr == nil && address != "-" && !urlScheme.MatchString(address) {
-			err = errors.Join(err, db.SavePath(ctx, r.ID, path))
-		}
+		err = errors.Join(err, lookupErr, db.Record(ctx, r), savePath(ctx, db, r.ID, address))
 	}
 	return verdicts, errors.Join(err, db.Close())
+}
+
+// savePath notes where a run is, if that is on this machine, for "rules apply" to read it again.
+func savePath(ctx context.Context, db *store.Store, id, address string) error {
+	if address == "" || address == "-" || urlScheme.MatchString(address) {
+		return nil
+	}
+	path, err := filepath.Abs(address)
+	if err != nil {
+		return fmt.Errorf("finding %s: %w", address, err)
+	}
+	return db.SavePath(ctx, id, path)
 }
 
 // record describes a run that was judged at an address.
@@ -87,6 +96,8 @@ func (j judgedTarget) record(address string) store.Run {
 	return r
 }
 
+const localPrefix = "local-"
+
 // localID names a run that has no address of its own, so that judging it again
 // replaces its record, while a new log at the same path adds one.
 func localID(path string, j judgedTarget) string {
@@ -100,7 +111,7 @@ func localID(path string, j judgedTarget) string {
 	} else { // a pipe is known only by what came through it
 		fmt.Fprint(hash, j.Job, j.verdict.Excerpt, j.verdict.Failures)
 	}
-	return fmt.Sprintf("local-%x", hash.Sum(nil)[:8])
+	return fmt.Sprintf("%s%x", localPrefix, hash.Sum(nil)[:8])
 }
 
 // historyOptions are the flags of the commands that report on history.

@@ -125,6 +125,9 @@ func (r replayer) play(ctx context.Context, runs []listedRun, emit func(int, *ve
 		if batch = append(batch, record); record.Verdict == nil {
 			continue
 		}
+		if err := savePath(ctx, r.store, record.ID, listed.path); err != nil {
+			return err
+		}
 		// Runs that began in the same instant count in the file's order.
 		query := history.Query{Run: record, Before: record.Started.Add(time.Millisecond), NoLearning: !r.policy.LearnedRetests}
 		weighed, err := history.Weigh(ctx, history.Stored{Store: r.store}, query)

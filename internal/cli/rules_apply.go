@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
@@ -176,7 +177,8 @@ func (a applier) reopen(ctx context.Context, r store.Run) (*run.Run, func()) {
 	if err != nil {
 		return nil, nil
 	}
-	if path != "" && (judgedTarget{t, r.Verdict}).record(path).ID != r.ID {
+	// A list of runs gives them ids of its own, which their files cannot confirm.
+	if (strings.HasPrefix(r.ID, localPrefix) || urlScheme.MatchString(r.ID) && t.id != "") && path != "" && (judgedTarget{t, r.Verdict}).record(path).ID != r.ID {
 		t.Close()
 		return nil, nil
 	}

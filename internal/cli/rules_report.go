@@ -176,7 +176,7 @@ func (r *rulesReport) addRules(ctx context.Context, history *store.Store, since 
 	}
 	known := map[string]bool{} // history also has the rules of repositories' own files
 	for _, trend := range trends {
-		known[trend.Rule] = true
+		known[trend.Rule.ID()] = true
 	}
 	for _, rule := range set.Rules {
 		if !known[rule.ID] {
@@ -231,7 +231,7 @@ func (r *rulesReport) addClosedBugs(ctx context.Context, history *store.Store, t
 }
 
 func (r *rulesReport) addUnexplained(ctx context.Context, history *store.Store, trackers *tracker.Trackers, since time.Time, limit int) error {
-	groups, err := history.Unexplained(ctx, since, limit)
+	groups, err := history.Unexplained(ctx, since, 0, limit)
 	desk := filing.Desk{History: history, Scope: store.Everywhere, Files: readCheckout}
 	for _, g := range groups {
 		group := unexplainedGroup{

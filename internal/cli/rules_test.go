@@ -3,6 +3,8 @@ package cli
 import (
 	"flag"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -105,23 +107,36 @@ func TestBacktestReadsAJobsLastRuns(t *testing.T) {
 
 var walkthroughStep = regexp.MustCompile("(?ms)^<!-- save: (\\S+) -->\n```\\w*\n(.*?)^```|^```console\n(.*?)^```")
 
-// The walk-through in docs/rules.md is followed to the letter: its files are
-// saved, and each command must print what the page shows below it.
-func TestRulesWalkthrough(t *testing.T) {
-	page, err := os.ReadFile("../../docs/rules.md")
-	if err != nil {
-		t.Fatal(err)
+// A walk-through in the docs is followed to the letter: its files are saved, and
+// each command must print what the page shows below it, where … stands for anything.
+func TestWalkthroughs(t *testing.T) {
+	tracker := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { // the bug, and its history
+		fmt.Fprint(w, `{"bugs": [{"is_open": false, "resolution": "FIXED", "history": [{"when": "2025-04-01T10:00:00Z", "changes": [{"field_name": "resolution"}]}]}]}`)
+	}))
+	defer tracker.Close()
+	for _, name := range []string{"rules.md", "rollback-bug.md", "verdicts.md"} {
+		page, err := os.ReadFile("../../docs/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(name, func(t *testing.T) {
+			follow(t, strings.NewReplacer("\r\n", "\n", "https://bugs.example", tracker.URL).Replace(string(page)))
+		})
 	}
+}
+
+func follow(t *testing.T, page string) {
 	t.Chdir(t.TempDir())
 	commands := 0
-	for _, step := range walkthroughStep.FindAllStringSubmatch(strings.ReplaceAll(string(page), "\r\n", "\n"), -1) {
+	for _, step := range walkthroughStep.FindAllStringSubmatch(page, -1) {
 		if step[1] != "" {
 			saveFile(t, step[1], []byte(step[2]))
 		}
 		for _, shown := range strings.Split("\n"+step[3], "\n$ ")[1:] {
 			commands++
 			line, want, _ := strings.Cut(shown, "\n")
-			if got, status := runRules(t, line, nil); status != exitDone || strings.TrimSpace(got) != strings.TrimSpace(want) {
+			pattern := regexp.MustCompile("(?s)^" + strings.NewReplacer("…\n", ".*", "…", ".*").Replace(regexp.QuoteMeta(strings.TrimSpace(want))) + "$")
+			if got, status := runRules(t, line, nil); status != exitDone || !pattern.MatchString(strings.TrimSpace(got)) {
 				t.Errorf("%s exits with %d and prints:\n%s", line, status, got)
 			}
 		}

@@ -206,7 +206,7 @@ func TestDashboardShowsTheExamples(t *testing.T) {
 		exited <- p.Run(ctx, []string{"dashboard", "--database", u.db, "--addr", "127.0.0.1:0"})
 	}()
 	line, _ := bufio.NewReader(said).ReadString('\n')
-	for page, want := range map[string]string{"": "<dt>Runs</dt><dd>4</dd>", "rollbacks": "known issue"} {
+	for page, want := range map[string]string{"": `href="./runs">4</a>`, "rollbacks": "bug 1800319"} {
 		response, err := http.Get(regexp.MustCompile(`http://\S+`).FindString(line) + page)
 		if err != nil {
 			t.Fatal(err)

@@ -85,6 +85,9 @@ func (p Process) serve(ctx context.Context, f *serveFlags) error {
 	if f.dashboardAddr != "" {
 		sites = append(sites, site{"--dashboard-addr", f.dashboardAddr, server.Dashboard()})
 	}
+	if f.lensAddr != "" {
+		sites = append(sites, site{"--lens-addr", f.lensAddr, server.Lens()})
+	}
 	if f.DryRun {
 		log.Warn("This is a dry run: nothing is written to GitHub without --dry-run=false.")
 	}

@@ -25,7 +25,7 @@ type serveFlags struct {
 
 	host                          string
 	port, healthPort, metricsPort int
-	dashboardAddr                 string
+	dashboardAddr, lensAddr       string
 	logLevel                      string
 
 	hmacPath, tokenPath, keyPath string
@@ -40,6 +40,7 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&f.healthPort, "health-port", 8081, "the `PORT` for /healthz and /healthz/ready")
 	flags.IntVar(&f.metricsPort, "metrics-port", 9090, "the `PORT` for /metrics")
 	flags.StringVar(&f.dashboardAddr, "dashboard-addr", "", "the `HOST:PORT` of the dashboard, which shows private logs with no sign-in (default off)")
+	flags.StringVar(&f.lensAddr, "lens-addr", "", "the `HOST:PORT` of the Spyglass lens, which only Deck should reach (default off)")
 	flags.BoolVar(&f.DryRun, "dry-run", true, "log what would be written to GitHub; --dry-run=false writes it")
 	flags.StringVar(&f.logLevel, "log-level", "info", "the lowest `LEVEL` to log: debug, info, warn or error")
 	flags.StringVar(&f.hmacPath, "hmac-secret-file", "/etc/webhook/hmac", "a `FILE` with the webhook secret, or Prow's map of secrets")

@@ -58,6 +58,14 @@ func TestDatabaseOpensWhole(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, r release, dsn string) { databaseFacts(t, dsn).include(t, r, "database.txt") })
 }
 
+func TestEarlierVerdictsCanBeSearched(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, _ release, dsn string) {
+		if n := must(storetest.Open(t, dsn, store.Options{}).Count(t.Context(), store.Filter{Text: "ingress-operator"}))(t); n != 1 {
+			t.Errorf("found %d runs", n)
+		}
+	})
+}
+
 // baseSince returns when the base branch began to fail as r would today, with its fingerprints.
 func baseSince(t *testing.T, s *store.Store, r store.Run) time.Time {
 	r.Commit = "later"

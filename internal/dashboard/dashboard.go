@@ -15,6 +15,7 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"github.com/citriage/ci-triage/internal/store"
+	"github.com/citriage/ci-triage/internal/tracker"
 )
 
 const (
@@ -31,6 +32,8 @@ var files embed.FS
 type Options struct {
 	Now func() time.Time
 	Log logrus.FieldLogger
+	// Trackers are asked about a page's own bugs, and say where one is filed.
+	Trackers *tracker.Trackers
 }
 
 type dashboard struct {
@@ -39,16 +42,23 @@ type dashboard struct {
 	turns   chan struct{}
 }
 
-// New returns the dashboard of a store. It shows every repository's logs to
-// whoever can reach it.
-func New(history *store.Store, opts Options) http.Handler {
+func newDashboard(history *store.Store, opts Options) *dashboard {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
 	if opts.Log == nil {
 		opts.Log = logrus.StandardLogger()
 	}
-	d := &dashboard{Options: opts, history: history, turns: make(chan struct{}, maxPagesAtOnce)}
+	if opts.Trackers == nil {
+		opts.Trackers, _ = tracker.New(nil, opts.Log, opts.Now) // only a listed one can be wrong
+	}
+	return &dashboard{Options: opts, history: history, turns: make(chan struct{}, maxPagesAtOnce)}
+}
+
+// New returns the dashboard of a store. It shows every repository's logs to
+// whoever can reach it.
+func New(history *store.Store, opts Options) http.Handler {
+	d := newDashboard(history, opts)
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", serve(d, "overview", d.overview))
 	mux.Handle("GET /rules", serve(d, "rules", d.rules))
@@ -57,6 +67,10 @@ func New(history *store.Store, opts Options) http.Handler {
 	mux.Handle("GET /job", serve(d, "job", d.job))
 	mux.Handle("GET /runs", serve(d, "runs", d.runs))
 	mux.Handle("GET /run", serve(d, "run", d.run))
+	mux.Handle("GET /search", serve(d, "search", d.search))
+	mux.Handle("GET /tests", serve(d, "tests", d.tests))
+	mux.Handle("GET /test", serve(d, "test", d.test))
+	mux.Handle("GET /learned", serve(d, "learned", d.learned))
 	mux.Handle("GET /rollbacks", serve(d, "rollbacks", d.rollbacks))
 	mux.Handle("GET /unexplained", serve(d, "unexplained", d.unexplained))
 	mux.Handle("GET /cause", serve(d, "cause", d.cause))

@@ -102,9 +102,9 @@ func TestPagesShowTheirFigures(t *testing.T) {
 		check(t, s.SettleRetest(t.Context(), "a", false))
 		check(t, s.RecordMark(t.Context(), store.Mark{RunID: "a", Rule: "stuck", Was: rules.Product, Class: rules.Code, By: "maintainer"}))
 		for address, phrases := range map[string][]string{
-			"/":                                {"Runs 5 Failed 80% 4 runs Failures explained 50%", "Product 2 Unexplained 2", "2020-01-02 0 1 0 0 0", "Stuck on ingress"},
+			"/":                                {"Runs 5 Failed 4 80% Failures explained 50%", "Product 2 Unexplained 2", "2020-01-02 0 1 0 0 0", "Stuck on ingress"},
 			"/?days=7":                         {"No run has ended in the last 7 days. Show all of history"},
-			"/rules":                           {"Stuck on ingress stuck · known issue Product 2 0 2020-01-02"},
+			"/rules":                           {"Stuck on ingress stuck · bug 1 Product 2 0 2020-01-02"},
 			"/rule?id=stuck":                   {"e2e-rollback 5 80% 2 50% 40% 2020-01-01 2020-01-02", "0 of the last 1 passed", "Product Code maintainer"},
 			"/rule?id=stuck&days=7":            {"It has not matched in the last 7 days"},
 			"/jobs?q=ROLL":                     {"e2e-rollback 5 4 80%"},
@@ -116,8 +116,8 @@ func TestPagesShowTheirFigures(t *testing.T) {
 			"/runs?fingerprint=0123456789ab":   {"2020-01-03"},
 			"/run?id=e":                        {"The run passed"},
 			"/unexplained":                     {"the ledger lost its lock after …", "2 1 2020-01-03 2020-01-04"},
-			"/rollbacks": {"match. 4.9 → 4.10 → 4.9 1 failed run",
-				"4.8 → 4.9 → 4.8 3 failed runs Cause Class install before rollback rollback during rollback All Stuck on ingress stuck · known issue Product 2 2"},
+			"/rollbacks": {"each. 4.9 → 4.10 → 4.9 failed runs: 1",
+				"4.8 → 4.9 → 4.8 failed runs: 3 Cause Class install before rollback rollback during rollback All Stuck on ingress stuck · bug 1 Product 2 2"},
 			"/cause?fingerprint=" + store.Fingerprint(runs[2].Verdict): {"Matching runs 2", "Drafted rule", "regex:"},
 		} {
 			expect(t, pages, address, http.StatusOK, phrases...)

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,10 +21,10 @@ const (
 // A grid is the failed rollback runs of one pair of versions, by cause and stage.
 type grid struct {
 	Older, Newer string
-	Runs         int
+	Runs         count
 	Stages       []stage
 	Rows         []gridRow
-	Others       int // runs in rows that are not shown
+	Others       int // rows that are not shown
 }
 
 type stage struct {
@@ -32,13 +33,13 @@ type stage struct {
 }
 
 type gridRow struct {
-	outcomeRow
+	Label label
 	Cells []cell // one for each stage
+	All   count
 }
 
 type cell struct {
-	Runs int
-	Link string
+	count
 	Heat int // from 1 to 3, by its share of the grid's runs
 }
 
@@ -57,31 +58,37 @@ func (d *dashboard) rollbacks(ctx context.Context, v visit) (page rollbacksPage,
 	if err != nil {
 		return page, err
 	}
-	byPair := map[[2]string][]store.RollbackOutcome{}
+	causes, err := d.history.RollbackCauses(ctx, v.since)
+	if err != nil {
+		return page, err
+	}
+	runs := map[[2]string]int{}
 	for _, o := range outcomes {
-		pair := [2]string{o.Older, o.Newer}
-		byPair[pair] = append(byPair[pair], o)
-	}
-	for _, outcomes := range byPair {
-		page.Grids = append(page.Grids, newGrid(v, outcomes))
-	}
-	slices.SortFunc(page.Grids, func(a, b grid) int {
-		return cmp.Or(compareVersions(b.Newer, a.Newer), compareVersions(b.Older, a.Older))
-	})
-	page.Pairs, page.Grids = len(page.Grids), page.Grids[:min(len(page.Grids), maxGrids)]
-
-	findings := map[string]verdict.Finding{}
-	for _, g := range page.Grids {
-		for i, row := range g.Rows {
-			if _, known := findings[row.Rule]; !known {
-				if findings[row.Rule], err = d.finding(ctx, row.Rule); err != nil {
-					return page, err
-				}
-			}
-			g.Rows[i].Latest = findings[row.Rule]
+		if runs[[2]string{o.Older, o.Newer}] += o.Runs; o.Class == rules.Unknown {
+			o.Rule = ""
+			causes = append(causes, o)
 		}
 	}
+	pairs := slices.SortedFunc(maps.Keys(runs), func(a, b [2]string) int { return cmp.Or(compareVersions(b[1], a[1]), compareVersions(b[0], a[0])) })
+	page.Pairs = len(pairs)
+	for _, pair := range pairs[:min(len(pairs), maxGrids)] {
+		g := newGrid(v, pair, runs[pair], slices.DeleteFunc(slices.Clone(causes), func(o store.RollbackOutcome) bool { return [2]string{o.Older, o.Newer} != pair }))
+		for i, row := range g.Rows {
+			if g.Rows[i].Label, err = d.label(ctx, row.Label.Key, runsOf(v, pair, row.Label.Key), row.All.N); err != nil {
+				return page, err
+			}
+		}
+		page.Grids = append(page.Grids, g)
+	}
 	return page, nil
+}
+
+// runsOf picks the rollback runs in which a rule explains a failure or, with no rule, those with one that none does.
+func runsOf(v visit, pair [2]string, rule store.RuleKey) store.Filter {
+	if rule == "" {
+		return store.Filter{Since: v.since, Versions: &pair, Class: rules.Unknown}
+	}
+	return store.Filter{Since: v.since, Versions: &pair, Rule: rule, Role: verdict.Cause}
 }
 
 // compareVersions puts 4.10 after 4.9, and an unknown version first.
@@ -91,10 +98,9 @@ func compareVersions(a, b string) int {
 	return cmp.Or(len(majorA)-len(majorB), cmp.Compare(majorA, majorB), len(a)-len(b), cmp.Compare(a, b))
 }
 
-func newGrid(v visit, outcomes []store.RollbackOutcome) grid {
-	g := grid{Older: outcomes[0].Older, Newer: outcomes[0].Newer}
-	for _, o := range outcomes {
-		g.Runs += o.Runs
+func newGrid(v visit, pair [2]string, runs int, causes []store.RollbackOutcome) grid {
+	g := grid{Older: pair[0], Newer: pair[1], Runs: v.count(runs, store.Filter{Versions: &pair})}
+	for _, o := range causes {
 		if at := (stage{o.Phase, o.Leg}); !slices.Contains(g.Stages, at) {
 			g.Stages = append(g.Stages, at)
 		}
@@ -102,26 +108,18 @@ func newGrid(v visit, outcomes []store.RollbackOutcome) grid {
 	slices.SortFunc(g.Stages, func(a, b stage) int {
 		return cmp.Or(slices.Index(phaseOrder, a.Phase)-slices.Index(phaseOrder, b.Phase), slices.Index(legOrder, a.Leg)-slices.Index(legOrder, b.Leg))
 	})
-	for _, o := range outcomes {
-		i := slices.IndexFunc(g.Rows, func(r gridRow) bool { return r.Rule == o.Rule && r.Class == o.Class })
+	for _, o := range causes {
+		i := slices.IndexFunc(g.Rows, func(r gridRow) bool { return r.Label.Key == o.Rule })
 		if i < 0 {
-			i = len(g.Rows)
-			g.Rows = append(g.Rows, gridRow{Cells: make([]cell, len(g.Stages))})
+			i, g.Rows = len(g.Rows), append(g.Rows, gridRow{Label: label{Key: o.Rule}, Cells: make([]cell, len(g.Stages))})
 		}
-		row := &g.Rows[i]
-		row.Class, row.Rule, row.Runs = o.Class, o.Rule, row.Runs+o.Runs
-		row.Cells[slices.Index(g.Stages, stage{o.Phase, o.Leg})] = cell{
-			Runs: o.Runs,
-			Heat: min(3, 1+10*o.Runs/g.Runs),
-			Link: v.link("runs", "older", o.Older, "newer", o.Newer, "phase", string(o.Phase), "leg", string(o.Leg),
-				"class", string(o.Class), "rule", o.Rule),
-		}
+		row, f := &g.Rows[i], runsOf(v, pair, o.Rule)
+		row.All = v.count(row.All.N+o.Runs, f)
+		f.Phase, f.Leg = &o.Phase, o.Leg
+		at := &row.Cells[slices.Index(g.Stages, stage{o.Phase, o.Leg})]
+		*at = cell{v.count(at.N+o.Runs, f), min(3, 1+10*(at.N+o.Runs)/runs)}
 	}
-	slices.SortStableFunc(g.Rows, func(a, b gridRow) int { return b.Runs - a.Runs })
-	shown := min(len(g.Rows), maxGridRows)
-	for _, row := range g.Rows[shown:] {
-		g.Others += row.Runs
-	}
-	g.Rows = g.Rows[:shown]
+	slices.SortStableFunc(g.Rows, func(a, b gridRow) int { return b.All.N - a.All.N })
+	g.Others, g.Rows = max(0, len(g.Rows)-maxGridRows), g.Rows[:min(len(g.Rows), maxGridRows)]
 	return g
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -69,9 +70,11 @@ func (v visit) job() *store.Job {
 // functions are the template functions that depend on the visit.
 func (v visit) functions() template.FuncMap {
 	return template.FuncMap{
-		"visit":   func() visit { return v },
-		"link":    v.link,
-		"jobLink": v.jobLink,
+		"visit":    func() visit { return v },
+		"link":     v.link,
+		"jobLink":  v.jobLink,
+		"ruleLink": v.ruleLink,
+		"testLink": v.testLink,
 	}
 }
 
@@ -81,6 +84,10 @@ func (v visit) link(page string, pairs ...string) string {
 	for i := 0; i+1 < len(pairs); i += 2 {
 		query.Set(pairs[i], pairs[i+1])
 	}
+	return v.address(page, query)
+}
+
+func (v visit) address(page string, query url.Values) string {
 	if v.Days > 0 {
 		query.Set("days", strconv.Itoa(v.Days))
 	}
@@ -101,6 +108,11 @@ func (v visit) With(name string, n int) string {
 	return relative(v.Path, query)
 }
 
+// Periods returns the numbers of days to choose among, this visit's included.
+func (v visit) Periods() []int {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values([]int{7, 30, 90, v.Days}))), func(days int) bool { return days == 0 })
+}
+
 // Root returns the relative address of the first page, which is not "./" only
 // for a path that does not exist.
 func (v visit) Root() string { return cmp.Or(strings.Repeat("../", strings.Count(v.Path, "/")), "./") }
@@ -109,17 +121,26 @@ func relative(page string, query url.Values) string {
 	return (&url.URL{Path: "./" + page, RawQuery: query.Encode()}).String()
 }
 
-// A pager links a long list's pages.
-type pager struct{ Previous, Next string }
+// A pager says which part of a list a page has, and links to the others.
+type pager struct {
+	First, Last, Total int // counting from 1; Last is below First past the end
+	Noun               string
+	Previous, Next     string
+}
 
-// paged cuts a list that begins at the visit's offset to one page.
-func paged[T any](v visit, rest []T) ([]T, pager) {
-	var p pager
+func (v visit) pager(total int, noun string) pager {
+	p := pager{First: v.offset() + 1, Last: min(total, v.offset()+pageSize), Total: total, Noun: noun}
 	if v.Page > 1 {
 		p.Previous = v.With("page", v.Page-1)
 	}
-	if len(rest) > pageSize && v.Page < maxPage {
+	if p.Last < total && v.Page < maxPage {
 		p.Next = v.With("page", v.Page+1)
 	}
-	return rest[:min(len(rest), pageSize)], p
+	return p
+}
+
+// paged cuts a whole list to the visit's page.
+func paged[T any](v visit, all []T, noun string) ([]T, pager) {
+	p := v.pager(len(all), noun)
+	return all[min(v.offset(), p.Last):p.Last], p
 }

@@ -33,26 +33,40 @@ var legNames = map[verdict.Leg]string{
 
 var functions = func() template.FuncMap {
 	all := template.FuncMap{
-		"className": func(c rules.Class) string { return cmp.Or(classNames[c], string(c)) },
-		"classes":   func() []rules.Class { return classes },
-		"legName":   func(l verdict.Leg) string { return cmp.Or(legNames[l], string(l)) },
-		"periods":   func() []int { return []int{7, 30, 90} },
-		"date":      func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
-		"when":      func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") },
-		"status":    http.StatusText,
-		"text":      report.Printable,
-		"count":     func(n int) string { return humanize.Comma(int64(n)) },
-		"plural":    func(n int, noun string) string { return english.Plural(n, noun, "") },
-		"percent":   report.Percent,
-		"web":       web,
-		"jobOf":     jobOf,
-		"jobName":   jobName,
-		"why":       why,
-		"excerpt":   excerpt,
+		"className":   className,
+		"classes":     func() []rules.Class { return classes },
+		"legName":     legName,
+		"versions":    versions,
+		"clock":       report.Clock,
+		"verdictName": report.VerdictName,
+		"issueName":   report.IssueName,
+		"keyOf":       store.KeyOf,
+		"testID":      func(suite, name string) verdict.TestID { return verdict.TestID{Suite: suite, Name: name} },
+		"date":        func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
+		"when":        func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") },
+		"status":      http.StatusText,
+		"text":        report.Printable,
+		"count":       func(n int) string { return humanize.Comma(int64(n)) },
+		"plural": func(n int, noun string) string {
+			return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+		},
+		"percent": report.Percent,
+		"web":     web,
+		"jobOf":   jobOf,
+		"jobName": jobName,
+		"why":     why,
+		"excerpt": excerpt,
 	}
 	maps.Copy(all, visit{}.functions())
 	return all
 }()
+
+func className(c rules.Class) string { return cmp.Or(classNames[c], string(c)) }
+func legName(l verdict.Leg) string   { return cmp.Or(legNames[l], string(l)) }
+
+func versions(older, newer string) string {
+	return cmp.Or((&verdict.Rollback{Older: older, Newer: newer}).Versions(), "versions unknown")
+}
 
 // web returns an address if it is a web page's, and else "".
 func web(address string) string {

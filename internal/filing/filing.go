@@ -40,6 +40,8 @@ type Desk struct {
 	History *store.Store
 	Scope   store.Scope
 	Files   owner.Files // may be nil
+	// OnlyUnexplained drafts no rule for a group whose runs all have one, unless it belongs to rollbacks.
+	OnlyUnexplained bool
 
 	recent []*verdict.Verdict
 }
@@ -54,6 +56,9 @@ func (d *Desk) Group(ctx context.Context, fingerprint string, since time.Time) (
 		return g, err
 	}
 	g.Owners = owner.Suggest(g.Example.Verdict.Blamed(), d.Files)
+	if d.OnlyUnexplained && g.Example.Class() != rules.Unknown && g.Specific() == nil {
+		return g, nil
+	}
 	g.Draft, err = d.Draft(ctx, g.Example.Verdict, draft.Options{Owners: g.Owners, Rollback: g.Specific() != nil})
 	return g, err
 }

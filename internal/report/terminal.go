@@ -93,10 +93,15 @@ func listOnScreen[T any](s *screen, items []T, show func(T)) {
 	}
 }
 
+// VerdictName names a failed run's verdict as a comment would, in plain text.
+func VerdictName(v *verdict.Verdict) string {
+	return Row{Job: &pull.Job{Standing: pull.Failing, Verdict: v}}.verdict()
+}
+
 func (s *screen) verdict(v *verdict.Verdict) {
 	headline := "The run did not fail"
 	if v.Class != rules.None {
-		headline = Row{Job: &pull.Job{Standing: pull.Failing, Verdict: v}}.verdict()
+		headline = VerdictName(v)
 	}
 	s.line(classInks[v.Class], "%s", headline)
 	s.field("  ", "Job", v.Job)

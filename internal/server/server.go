@@ -19,6 +19,7 @@ import (
 // Config holds a server's settings, checked and with their defaults.
 // plugin.ServerOptions describes them.
 type Config struct {
+	Buckets          []string // as the operator wrote them
 	Retention        time.Duration
 	Workers          int
 	MaxWritesPerHour int

@@ -68,7 +68,7 @@ func benchmarkHistory(b *testing.B, dsn string) {
 
 	b.Run("authors-struck", func(b *testing.B) {
 		for b.Loop() {
-			must(s.AuthorsStruck(ctx, store.In(job.Repository), rule, clock.Now().Add(-30*time.Minute), clock.Now()))
+			must(s.AuthorsStruck(ctx, store.In(job.Repository), rule.ID(), clock.Now().Add(-30*time.Minute), clock.Now()))
 		}
 	})
 	b.Run("record-again", func(b *testing.B) {
@@ -81,11 +81,13 @@ func benchmarkHistory(b *testing.B, dsn string) {
 	pages, rollback := dashboard.New(s, dashboard.Options{Now: clock.Now}), must(s.Rollbacks(ctx, always))[0]
 	ofJob := url.Values{"repo": {job.Repository}, "job": {job.Name}}.Encode()
 	for _, page := range [][2]string{
-		{"overview", "/"}, {"rules", "/rules"}, {"rule", "/rule?id=" + rule}, {"jobs", "/jobs"}, {"job", "/job?" + ofJob},
+		{"overview", "/"}, {"rules", "/rules"}, {"rule", "/rule?id=" + rule.ID()}, {"jobs", "/jobs"}, {"job", "/job?" + ofJob},
 		{"run", "/run?id=" + common.ID}, {"rollbacks", "/rollbacks"}, {"unexplained", "/unexplained"},
 		{"cause", "/cause?fingerprint=" + common.Fingerprint},
 		{"cause-by-verdict", "/cause?fingerprint=" + common.Verdict.Fingerprint},
-		{"cause-with-draft", "/cause?fingerprint=" + must(s.Unexplained(ctx, always, 1))[0].Fingerprint},
+		{"cause-with-draft", "/cause?fingerprint=" + must(s.Unexplained(ctx, always, 0, 1))[0].Fingerprint},
+		{"search-common", "/search?q=error"}, {"search-phrase", "/search?q=" + url.QueryEscape(common.Verdict.Cause.Text[:30])}, {"search-rare", "/search?q=never+seen"},
+		{"tests", "/tests"}, {"learned", "/learned"},
 		{"runs", "/runs?page=2000"}, {"runs-of-job", "/runs?" + ofJob}, {"runs-of-class", "/runs?class=unknown"},
 		{"runs-of-rollback", fmt.Sprintf("/runs?older=%s&newer=%s&phase=%s&leg=%s&class=%s&rule=%s",
 			rollback.Older, rollback.Newer, rollback.Phase, rollback.Leg, rollback.Class, rollback.Rule)},

@@ -21,7 +21,11 @@ func (s *Store) CompareRollbacks(ctx context.Context, scope Scope, r Run, failur
 	if !own.IsRollback() {
 		return verdict.RollbackFacts{}, nil
 	}
-	c := testCounter{db: s.read(ctx), scope: scope, before: cmp.Or(millis(before), math.MaxInt64), schema: len(migrations), book: insight.NewTestBook()}
+	c := testCounter{db: s.read(ctx), scope: scope, before: cmp.Or(millis(before), math.MaxInt64), book: insight.NewTestBook()}
+	var err error
+	if c.schema, err = s.schemaVersion(c.db); err != nil || c.schema < schemaWithTests {
+		return verdict.RollbackFacts{}, err
+	}
 	facts, err := c.compare(own, failures)
 	return facts, wrap("comparing rollback and upgrade jobs", err)
 }

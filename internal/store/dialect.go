@@ -35,22 +35,53 @@ type dialect struct {
 	hasTable    string            // counts the tables named $1
 	lockKey     string            // locks the name $1 until the transaction ends
 	riverDriver func(*sql.DB) riverdriver.Driver[*sql.Tx]
+	words       textIndex
+}
+
+// A textIndex is how the table of words is written and read. Words are letters and digits alone.
+type textIndex struct {
+	insert   string // of the run $1 and the document $2
+	key      string // the column that has the run
+	find     string // the latest runs with a phrase, given its parameter and their number
+	document func(words []string) string
+	phrase   func(words []string) string // of which the last is a prefix
 }
 
 var sqliteDialect = dialect{
-	types:       strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY", "{bytes}", "BLOB", "{clustered}", "WITHOUT ROWID"),
+	types: strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY", "{bytes}", "BLOB", "{clustered}", "WITHOUT ROWID",
+		"{words}", `CREATE VIRTUAL TABLE words USING fts5(body, content='', contentless_delete=1, tokenize='ascii');`),
 	clock:       `CAST(unixepoch('subsec') * 1000 AS BIGINT)`,
 	hasTable:    `SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = $1`,
 	lockKey:     ``, // a write transaction locks everything
 	riverDriver: func(db *sql.DB) riverdriver.Driver[*sql.Tx] { return riversqlite.New(db) },
+	words: textIndex{
+		insert: `INSERT OR REPLACE INTO words (rowid, body) VALUES ($1, $2)`, key: "rowid",
+		find:     `SELECT rowid FROM words WHERE words MATCH %s ORDER BY rowid DESC LIMIT %d`,
+		document: func(words []string) string { return strings.Join(words, " ") },
+		phrase:   func(words []string) string { return `"` + strings.Join(words, " ") + `"*` },
+	},
 }
 
 var postgresDialect = dialect{
-	types:       strings.NewReplacer("{serial}", "BIGSERIAL PRIMARY KEY", "{bytes}", "BYTEA", "{clustered}", ""),
+	types: strings.NewReplacer("{serial}", "BIGSERIAL PRIMARY KEY", "{bytes}", "BYTEA", "{clustered}", "",
+		"{words}", `CREATE TABLE words (run BIGINT PRIMARY KEY, body TSVECTOR NOT NULL); CREATE INDEX words_by_word ON words USING gin (body);`),
 	clock:       `CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)`,
 	hasTable:    `SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1`,
 	lockKey:     `SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || $1, 0))`,
 	riverDriver: func(db *sql.DB) riverdriver.Driver[*sql.Tx] { return riverdatabasesql.New(db) },
+	// Written out, since to_tsvector would cut the words again, in its own way.
+	words: textIndex{
+		insert: `INSERT INTO words (run, body) VALUES ($1, CAST(CAST($2 AS TEXT) AS TSVECTOR)) ON CONFLICT (run) DO UPDATE SET body = excluded.body`, key: "run",
+		find: `SELECT run FROM words WHERE body @@ CAST(CAST(%s AS TEXT) AS TSQUERY) ORDER BY run + 0 DESC LIMIT %d`,
+		document: func(words []string) string {
+			var b strings.Builder
+			for i, word := range words {
+				fmt.Fprintf(&b, "%s:%d ", word, i+1)
+			}
+			return b.String()
+		},
+		phrase: func(words []string) string { return strings.Join(words, " <-> ") + ":*" },
+	},
 }
 
 func (s *Store) connectPostgres(ctx context.Context, dsn string, readOnly bool) error {

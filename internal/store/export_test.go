@@ -19,14 +19,18 @@ func (s *Store) ExecOnWriter(statement string) error {
 func (s *Store) Fill(ctx context.Context, oneDay iter.Seq[Run], days int64) error {
 	err := transact(ctx, s.writers, func(tx session) (err error) {
 		change, last := newTotals(), int64(0)
+		var indexed []func() error
 		for news := range oneDay {
 			r := storedRun{recorded: news.Finished}
 			r.merge(news)
 			if r.job, err = jobID(tx, r.Run); err != nil {
 				return err
 			}
-			if err := insertRun(tx, &r); err != nil {
+			if err := s.insertRun(tx, &r); err != nil {
 				return err
+			}
+			for day := int64(1); day < days && r.Verdict != nil; day++ { // a contentless index cannot be copied
+				indexed = append(indexed, func() error { return s.indexWords(tx, r.seq+day*last, r.Verdict) })
 			}
 			change.add(r, 1)
 			last = r.seq
@@ -38,10 +42,13 @@ func (s *Store) Fill(ctx context.Context, oneDay iter.Seq[Run], days int64) erro
 				err = errors.Join(err, tx.exec(strings.NewReplacer("{day}", fmt.Sprint(day), "{shift}", shift, "{last}", fmt.Sprint(last)).Replace(statement)))
 			}
 		}
+		for _, index := range indexed {
+			err = errors.Join(err, index())
+		}
 		return err
 	})
 	if err == nil && s.batcher == nil {
-		_, err = s.writers.ExecContext(ctx, `VACUUM ANALYZE runs, verdicts, findings, failures, jobs, job_days, rule_days`) // as autovacuum would
+		_, err = s.writers.ExecContext(ctx, `VACUUM ANALYZE runs, verdicts, findings, failures, jobs, job_days, rule_days, words`) // as autovacuum would
 	}
 	return err
 }

@@ -172,7 +172,7 @@ func TestSearchAndTrends(t *testing.T) {
 		}
 		impact := must(h.Search(h.ctx, store.Query{Rule: "quota"}, epoch))[0]
 		equal(t, "first and last", []time.Time{impact.First, impact.Last}, []time.Time{first.Finished, last.Finished})
-		equal(t, "latest finding", must(h.LatestFinding(h.ctx, "quota")).Title, "Latest")
+		equal(t, "latest finding", must(h.Runs(h.ctx, store.Filter{Rule: "quota"}, 0, 1))[0].Verdict.Findings[0].Title, "Latest")
 
 		equal(t, "job days", must(h.JobDays(h.ctx, impact.Job, epoch)), []store.ClassDay{
 			{Class: rules.Infra, Day: today, Runs: 1}, {Class: rules.None, Day: today, Runs: 1}, {Class: rules.Unknown, Day: today, Runs: 1}})
@@ -181,14 +181,15 @@ func TestSearchAndTrends(t *testing.T) {
 		rollbacks := must(h.Rollbacks(h.ctx, always))
 		equal(t, "rollbacks", rollbacks, []store.RollbackOutcome{{Rollback: *rollback.Rollback, Phase: rules.PhaseRollback,
 			Outcome: store.Outcome{Class: rules.Unknown, Runs: 1, Last: turned.Finished}}})
-		equal(t, "unexplained", must(h.Unexplained(h.ctx, always, 1)), []store.Group{{Fingerprint: store.Fingerprint(seen),
+		equal(t, "unexplained", must(h.Unexplained(h.ctx, always, 0, 1)), []store.Group{{Fingerprint: store.Fingerprint(seen),
 			Runs: 2, Jobs: 2, First: last.Finished, Last: turned.Finished, Latest: must(h.Run(h.ctx, turned.ID))}})
 
 		for want, filter := range map[string]store.Filter{
 			"4 3 2 1": {Job: &impact.Job}, "3 2": {Rule: "quota", Since: epoch}, "2 1": {Class: rules.Infra},
-			"7 6 3 2 1": {Failed: true}, "6 3": {Fingerprint: store.Fingerprint(seen)}, "6": {Rollback: &rollbacks[0]},
+			"7 6 3 2 1": {Failed: true}, "6 3": {Fingerprint: store.Fingerprint(seen)}, "6": {Versions: &[2]string{rollbacks[0].Older, rollbacks[0].Newer}},
 		} {
 			equal(t, fmt.Sprintf("%+v", filter), ids(h.Runs(h.ctx, filter, 0, 10)), want)
+			equal(t, fmt.Sprintf("count of %+v", filter), must(h.Count(h.ctx, filter)), len(strings.Fields(want)))
 		}
 		equal(t, "second page", ids(h.Runs(h.ctx, store.Filter{}, 2, 2)), "5 4")
 		equal(t, "recent", ids(h.RecentRuns(h.ctx, store.Everywhere, "test", 2)), "3 2")

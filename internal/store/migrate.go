@@ -25,6 +25,7 @@ var migrations, _ = fs.Glob(migrationFiles, "migrations/*.sql")
 // every released schema.
 const schemaWithVerdictFingerprints = 2
 
+// schemaVersion is asked each time, since a server may upgrade the database beside a reader.
 func (s *Store) schemaVersion(db session) (version int, err error) {
 	var tables int
 	if err := db.row(s.hasTable, "ci_triage_migrations").Scan(&tables); err != nil || tables == 0 {
@@ -66,7 +67,10 @@ func (s *Store) migrateTables(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if err := tx.exec(s.types.Replace(string(text))); err != nil {
+			if err = tx.exec(s.types.Replace(string(text))); err == nil && version+i+1 == schemaWithWords {
+				err = s.indexEarlier(tx)
+			}
+			if err != nil {
 				return fmt.Errorf("applying %s: %w", name, err)
 			}
 			err = tx.exec(`INSERT INTO ci_triage_migrations (version, applied) VALUES ($1, $2)`, version+i+1, millis(s.now()))

@@ -101,9 +101,12 @@ func (l lookup) flakyTests(found *Precedent) error {
 // or a learned cause, was a cause, in runs first recorded from since to until: by
 // our clock, not the job's.
 func (s *Store) AuthorsStruck(ctx context.Context, scope Scope, rule string, since, until time.Time) (int, error) {
-	p := params{rule, millis(since), millis(until)}
+	keys, p := []RuleKey{RuleKey(rule)}, params{millis(since), millis(until)}
+	for _, repository := range scope.repositories {
+		keys = append(keys, NewRuleKey(rule, repository))
+	}
 	query := `SELECT count(DISTINCT r.author) FROM findings f CROSS JOIN runs r
-		WHERE r.seq = f.run AND f.rule = $1 AND f.recorded BETWEEN $2 AND $3 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
+		WHERE r.seq = f.run AND f.rule IN ` + list(&p, keyTexts(keys)) + ` AND f.recorded BETWEEN $1 AND $2 AND f.cause = 1 AND r.pull <> 0 AND r.author <> ''
 		AND ` + scope.holds(&p, "r.repo")
 	if verdict.IsLearned(rule) {
 		p = params{causeHash(rule), millis(since), millis(until), millis(since.Add(-maxClockSkew))}

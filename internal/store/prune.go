@@ -62,7 +62,7 @@ func (s *Store) pruneRuns(ctx context.Context, before time.Time) (int, error) {
 			change.add(r, -1)
 		}
 		seqs = locked
-		if err := deleteRuns(tx, seqs); err != nil {
+		if err := s.deleteRuns(tx, seqs); err != nil {
 			return err
 		}
 		if err := tx.exec(`DELETE FROM run_tests WHERE run IN `+these, p...); err != nil {

@@ -84,7 +84,7 @@ func (s *Store) record(tx session, news Run, tests packedTests, now time.Time, c
 			return err
 		}
 		change.add(r, -1)
-		if err := deleteRuns(tx, []int64{r.seq}); err != nil {
+		if err := s.deleteRuns(tx, []int64{r.seq}); err != nil {
 			return err
 		}
 	}
@@ -92,7 +92,7 @@ func (s *Store) record(tx session, news Run, tests packedTests, now time.Time, c
 	if r.job, err = jobID(tx, r.Run); err != nil {
 		return err
 	}
-	if err := insertRun(tx, &r); err != nil {
+	if err := s.insertRun(tx, &r); err != nil {
 		return err
 	}
 	if err := insertTests(tx, r, tests, now); err != nil {
@@ -160,7 +160,7 @@ func jobID(tx session, r Run) (id int64, err error) {
 }
 
 // insertRun writes a run with its verdict and findings. A run that has a seq keeps it.
-func insertRun(tx session, r *storedRun) error {
+func (s *Store) insertRun(tx session, r *storedRun) error {
 	v := cmp.Or(r.Verdict, &verdict.Verdict{})
 	lead, _ := v.Lead()
 	var rollback verdict.Rollback
@@ -173,7 +173,7 @@ func insertRun(tx session, r *storedRun) error {
 	values := []any{
 		r.ID, r.job, r.Repository, r.Pull, r.Author, r.Branch, r.Commit, longText(validText(r.URL)),
 		millis(r.Started), millis(r.Finished), millis(r.recorded), millis(r.At), string(r.Class()), string(v.Phase),
-		lead.Rule, r.Fingerprint, v.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer, bit(r.Trusted),
+		string(KeyOf(lead, r.Repository)), r.Fingerprint, v.Fingerprint, string(rollback.Leg), rollback.Older, rollback.Newer, bit(r.Trusted),
 	}
 	if r.seq != 0 {
 		columns, values = columns+", seq", append(values, r.seq)
@@ -191,39 +191,37 @@ func insertRun(tx session, r *storedRun) error {
 	if err := tx.exec(`INSERT INTO verdicts (run, body) VALUES ($1, $2)`, r.seq, longText(body)); err != nil {
 		return err
 	}
-	for rule, cause := range matchedRules(r.Verdict) {
+	for rule, cause := range matchedRules(r.Run) {
 		err := tx.exec(`INSERT INTO findings (run, rule, cause, job, at, recorded) VALUES ($1, $2, $3, $4, $5, $6)`,
 			r.seq, rule, cause, r.job, millis(r.At), millis(r.recorded))
 		if err != nil {
 			return err
 		}
 	}
+	if err := s.indexWords(tx, r.seq, r.Verdict); err != nil {
+		return err
+	}
 	return indexFailures(tx, r)
 }
 
-// matchedRules maps each rule that matched to 1 if it is a cause, else to 0.
-func matchedRules(v *verdict.Verdict) map[string]int {
-	if v == nil {
-		return nil
-	}
+// matchedRules maps the key of each rule that matched to 1 if it is a cause, else to 0.
+func matchedRules(r Run) map[string]int {
 	matched := map[string]int{}
-	for _, f := range v.Findings {
-		if f.Role == verdict.Cause {
-			matched[f.Rule] = 1
-		} else if _, ok := matched[f.Rule]; !ok {
-			matched[f.Rule] = 0
-		}
+	for _, f := range cmp.Or(r.Verdict, new(verdict.Verdict)).Findings {
+		key := string(KeyOf(f, r.Repository))
+		matched[key] = max(matched[key], bit(f.Role == verdict.Cause))
 	}
 	return matched
 }
 
 // deleteRuns removes runs and what hangs on them, but leaves the totals alone, and
 // what their reports listed.
-func deleteRuns(tx session, seqs []int64) error {
+func (s *Store) deleteRuns(tx session, seqs []int64) error {
 	var p params
 	these := list(&p, seqs)
 	for _, from := range []string{
 		"flakes WHERE run", "findings WHERE run", "failures WHERE run", "run_tests WHERE reported = 0 AND run", "verdicts WHERE run", "runs WHERE seq",
+		"words WHERE " + s.words.key,
 	} {
 		if err := tx.exec(`DELETE FROM `+from+` IN `+these, p...); err != nil {
 			return err

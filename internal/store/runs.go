@@ -76,6 +76,9 @@ func In(repositories ...string) Scope {
 	return scope
 }
 
+// Only returns the one repository of a scope that has just one.
+func (sc Scope) Only() string { return strings.Join(sc.repositories, "") }
+
 // Has reports whether a repository is in the scope.
 func (sc Scope) Has(repository string) bool {
 	return sc.all || slices.Contains(sc.repositories, strings.ToLower(repository))

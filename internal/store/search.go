@@ -12,13 +12,13 @@ import (
 
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/verdict"
-	"github.com/citriage/ci-triage/rules"
 )
 
 // A Query says which failed runs match. Exactly one field is set.
 type Query struct {
-	Rule        string // matched, as a cause or not
-	Fingerprint string // of the cause line, or the verdict's own
+	Rule        string  // matched, as a cause or not, from wherever it comes
+	Key         RuleKey // likewise, but just that rule
+	Fingerprint string  // of the cause line, or the verdict's own
 	// Pattern is tried on what a verdict keeps: its cause, excerpt and evidence,
 	// and the names, suites and messages of its failures.
 	Pattern *regexp.Regexp
@@ -88,14 +88,22 @@ func (s *Store) Search(ctx context.Context, q Query, since time.Time) ([]Impact,
 func (s *Store) eachMatch(ctx context.Context, q Query, since int64, visit func(job int64, at time.Time)) error {
 	query, args := `SELECT job, at, body FROM verdicts CROSS JOIN runs WHERE seq = run AND at >= $1`, []any{since}
 	switch {
+	case q.Key != "":
+		query, args = `SELECT job, at, NULL FROM findings WHERE at >= $1 AND rule = $2`, append(args, string(q.Key))
 	case q.Rule != "":
-		query, args = `SELECT job, at, NULL FROM findings WHERE at >= $1 AND rule = $2`, append(args, q.Rule)
-	case q.Fingerprint != "":
-		kinds, err := s.fingerprintConditions(ctx, "$2")
+		keys, err := s.RuleKeys(ctx, q.Rule)
 		if err != nil {
 			return err
 		}
-		query, args = unionAll(kinds, func(kind string) string {
+		p := params{since}
+		query = `SELECT job, at, NULL FROM findings WHERE at >= $1 AND rule IN ` + list(&p, keyTexts(keys))
+		args = p
+	case q.Fingerprint != "":
+		version, err := s.schemaVersion(s.read(ctx))
+		if err != nil {
+			return err
+		}
+		query, args = unionAll(fingerprintConditions(version, "$2"), func(kind string) string {
 			return `SELECT job, at, NULL FROM runs WHERE at >= $1 AND ` + kind
 		}), append(args, q.Fingerprint)
 	}
@@ -119,14 +127,12 @@ func (s *Store) eachMatch(ctx context.Context, q Query, since int64, visit func(
 
 // fingerprintConditions returns a condition for each kind of fingerprint that
 // a parameter may be. No run meets two of them, and each has an index.
-func (s *Store) fingerprintConditions(ctx context.Context, param string) ([]string, error) {
+func fingerprintConditions(version int, param string) []string {
 	kinds := []string{`fingerprint <> '' AND fingerprint = ` + param}
-	// Asked each time, since a server may upgrade the database beside a reader.
-	version, err := s.schemaVersion(s.read(ctx))
 	if version >= schemaWithVerdictFingerprints {
 		kinds = append(kinds, `verdict_fingerprint <> '' AND verdict_fingerprint = `+param+` AND fingerprint <> `+param)
 	}
-	return kinds, err
+	return kinds
 }
 
 // unionAll joins the queries for some conditions.
@@ -136,82 +142,4 @@ func unionAll(conditions []string, query func(condition string) string) string {
 		queries[i] = query(condition)
 	}
 	return strings.Join(queries, " UNION ALL ")
-}
-
-// A Filter picks runs. Zero fields do not limit. Rule goes only with Since.
-type Filter struct {
-	Since       time.Time
-	Rule        string // matched, as a cause or not
-	Job         *Job
-	Fingerprint string // of the cause line, or the verdict's own
-	Class       rules.Class
-	Failed      bool
-	Scope       *Scope
-	Rollback    *RollbackOutcome // the runs that it counts
-}
-
-// Runs returns a page of the runs that pass a filter, newest first.
-func (s *Store) Runs(ctx context.Context, f Filter, offset, limit int) ([]Run, error) {
-	p := params{startOfDay(f.Since), limit, offset}
-	const page = ` ORDER BY at DESC, seq DESC LIMIT $2 OFFSET $3`
-	if f.Rule != "" {
-		return s.runs(ctx, `SELECT run AS seq FROM findings WHERE at >= $1 AND rule = $4`+page, append(p, f.Rule)...)
-	}
-	where := `at >= $1`
-	if f.Class != "" {
-		where += ` AND class = ` + p.add(string(f.Class))
-	}
-	if f.Failed {
-		where += ` AND class <> 'none'`
-	}
-	if f.Scope != nil {
-		where += ` AND ` + f.Scope.holds(&p, "repo")
-	}
-	if o := f.Rollback; o != nil {
-		where += ` AND leg <> '' AND (older, newer, phase, leg, class, rule) = ` +
-			list(&p, []string{o.Older, o.Newer, string(o.Phase), string(o.Leg), string(o.Class), o.Rule})
-	}
-	parts := []string{where}
-	if f.Job != nil {
-		own, workflow := f.Job.ids(&p)
-		parts = []string{`job = ` + own + ` AND ` + where, `job = ` + workflow + ` AND ` + where}
-	}
-	if f.Fingerprint != "" {
-		kinds, err := s.fingerprintConditions(ctx, p.add(f.Fingerprint))
-		if err != nil {
-			return nil, wrap("reading runs", err)
-		}
-		var narrowed []string
-		for _, part := range parts {
-			for _, kind := range kinds {
-				narrowed = append(narrowed, part+` AND `+kind)
-			}
-		}
-		parts = narrowed
-	}
-	if len(parts) == 1 {
-		return s.runs(ctx, `SELECT seq FROM runs WHERE `+parts[0]+page, p...)
-	}
-	// Each part is read through its own index. Asked for together, all of their runs would be sorted.
-	most := p.add(offset + limit)
-	merged := unionAll(parts, func(part string) string {
-		return `SELECT * FROM (SELECT seq, at FROM runs WHERE ` + part + ` ORDER BY at DESC, seq DESC LIMIT ` + most + `) AS latest`
-	})
-	return s.runs(ctx, `SELECT seq FROM (`+merged+`) AS merged`+page, p...)
-}
-
-// EachRun visits the runs that pass a filter, newest first. visit may record them again.
-func (s *Store) EachRun(ctx context.Context, f Filter, visit func(Run) error) error {
-	const batch = 200
-	for offset := 0; ; offset += batch {
-		runs, err := s.Runs(ctx, f, offset, batch)
-		for _, r := range runs {
-			if err == nil {
-				err = visit(r)
-			}
-		}
-		if err != nil || len(runs) < batch {
-			return err
-		}
-	}
 }

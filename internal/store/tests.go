@@ -19,7 +19,13 @@ const schemaWithTests = 3
 // failed most first. It also runs on the schemas of earlier releases.
 func (s *Store) TestRecords(ctx context.Context, scope Scope, since time.Time) ([]insight.TestRecord, error) {
 	c := testCounter{db: s.read(ctx), scope: scope, since: startOfDay(since), book: insight.NewTestBook()}
-	var err error
+	if err := c.count(s); err != nil {
+		return nil, wrap("reading the tests' records", err)
+	}
+	return c.book.Records(), nil
+}
+
+func (c *testCounter) count(s *Store) (err error) {
 	if c.schema, err = s.schemaVersion(c.db); err == nil {
 		c.jobs, err = c.readJobs()
 	}
@@ -28,10 +34,16 @@ func (s *Store) TestRecords(ctx context.Context, scope Scope, since time.Time) (
 			err = count()
 		}
 	}
-	if err != nil {
-		return nil, wrap("reading the tests' records", err)
+	return err
+}
+
+func (c *testCounter) add(job int64, test verdict.TestID, n insight.TestCount) {
+	if c.only != nil && !c.only[test] {
+		return
 	}
-	return c.book.Records(), nil
+	if c.book.Add(c.jobs[job], test, n); c.byJob != nil {
+		c.byJob[job] = c.byJob[job].Plus(n)
+	}
 }
 
 type testCounter struct {
@@ -42,9 +54,10 @@ type testCounter struct {
 	jobs   map[int64]insight.TestJob
 	book   *insight.TestBook
 
-	// These narrow countListed, if they are set.
+	// These may be left out.
+	byJob  map[int64]insight.TestCount // filled in beside the book
+	jobIDs string                      // as from numbers; with before, it narrows countListed
 	before int64
-	jobIDs string // as from numbers
 	only   map[verdict.TestID]bool
 }
 
@@ -71,7 +84,7 @@ func (c *testCounter) countListed() error {
 	if c.schema < schemaWithTests {
 		return nil
 	}
-	counts := map[int64]map[insight.TestJob]insight.TestCount{} // by list
+	counts := map[int64]map[int64]insight.TestCount{} // by list and job
 	var p params
 	query := `SELECT r.job, t.ran, t.failed, t.flaked FROM run_tests t CROSS JOIN runs r WHERE r.seq = t.run AND ` + c.within(&p)
 	if c.jobIDs != "" {
@@ -79,14 +92,13 @@ func (c *testCounter) countListed() error {
 		query = `SELECT r.job, t.ran, t.failed, t.flaked FROM runs r CROSS JOIN run_tests t WHERE r.seq = t.run AND r.at < $1 AND r.job IN ` + c.jobIDs
 	}
 	err := c.db.each(query, p, func(rows *sql.Rows) error {
-		var id int64
+		var job int64
 		var ran, failed, flaked []byte
-		err := rows.Scan(&id, &ran, &failed, &flaked)
-		job := c.jobs[id]
+		err := rows.Scan(&job, &ran, &failed, &flaked)
 		add := func(lists []byte, one insight.TestCount) {
 			for _, list := range listIDs(lists) {
 				if counts[list] == nil {
-					counts[list] = map[insight.TestJob]insight.TestCount{}
+					counts[list] = map[int64]insight.TestCount{}
 				}
 				counts[list][job] = counts[list][job].Plus(one)
 			}
@@ -109,7 +121,7 @@ func (c *testCounter) countListed() error {
 		}
 		for job, count := range byJob {
 			for _, test := range tests {
-				c.book.Add(job, test, count)
+				c.add(job, test, count)
 			}
 		}
 	}
@@ -137,7 +149,7 @@ func (c *testCounter) countUnlisted() error {
 		for _, test := range failedTests(&v) {
 			if !counted[test] {
 				counted[test] = true
-				c.book.Add(c.jobs[job], test, insight.TestCount{Runs: 1, Failed: 1})
+				c.add(job, test, insight.TestCount{Runs: 1, Failed: 1})
 			}
 		}
 		return nil
@@ -155,7 +167,7 @@ func (c *testCounter) countReruns() error {
 		var job int64
 		var test verdict.TestID
 		err := rows.Scan(&job, &test.Suite, &test.Name)
-		c.book.Add(c.jobs[job], test, insight.TestCount{PassedOnRerun: 1})
+		c.add(job, test, insight.TestCount{PassedOnRerun: 1})
 		return err
 	})
 }

@@ -38,7 +38,7 @@ func (t totals) add(r storedRun, sign int) {
 	}
 	t.jobs.add(r.job, day, sign, failed)
 	t.classes.add(string(r.Class()), day, sign, 0)
-	for rule, cause := range matchedRules(r.Verdict) {
+	for rule, cause := range matchedRules(r.Run) {
 		t.rules.add(rule, day, sign, sign*cause)
 	}
 }

@@ -36,7 +36,7 @@ func (s *Store) ClassDays(ctx context.Context, since time.Time) ([]ClassDay, err
 
 // A RuleTrend says how often a rule matched.
 type RuleTrend struct {
-	Rule   string
+	Rule   RuleKey
 	Runs   int // that it matched
 	Causes int // those in which it explained a failure
 	Days   []RuleDay
@@ -53,7 +53,7 @@ func (s *Store) RuleTrends(ctx context.Context, since time.Time) ([]RuleTrend, e
 	var trends []RuleTrend
 	err := s.read(ctx).each(`SELECT rule, day * CAST($2 AS BIGINT), runs, causes FROM rule_days WHERE day >= $1 AND runs > 0 ORDER BY rule, day`,
 		[]any{dayOf(since), Day.Milliseconds()}, func(rows *sql.Rows) error {
-			var rule string
+			var rule RuleKey
 			var day RuleDay
 			err := rows.Scan(&rule, instant{&day.Day}, &day.Runs, &day.Causes)
 			if len(trends) == 0 || trends[len(trends)-1].Rule != rule {
@@ -67,20 +67,14 @@ func (s *Store) RuleTrends(ctx context.Context, since time.Time) ([]RuleTrend, e
 	return trends, wrap("counting runs by rule", err)
 }
 
-// LatestFinding returns what a rule said when it last matched, or ErrNotFound.
-func (s *Store) LatestFinding(ctx context.Context, rule string) (verdict.Finding, error) {
-	latest, err := s.Runs(ctx, Filter{Rule: rule}, 0, 1)
-	if err != nil {
-		return verdict.Finding{}, err
-	}
-	for _, r := range latest {
-		for _, f := range cmp.Or(r.Verdict, &verdict.Verdict{}).Findings {
-			if storableName(f.Rule) == storableName(rule) {
-				return f, nil
-			}
+// FindingOf returns what a rule said of a run, if it matched.
+func (r Run) FindingOf(rule RuleKey) (verdict.Finding, bool) {
+	for _, f := range cmp.Or(r.Verdict, &verdict.Verdict{}).Findings {
+		if storableName(string(KeyOf(f, r.Repository))) == storableName(string(rule)) {
+			return f, true
 		}
 	}
-	return verdict.Finding{}, ErrNotFound
+	return verdict.Finding{}, false
 }
 
 // A Job is what runs are counted by.
@@ -146,7 +140,7 @@ func (s *Store) JobDays(ctx context.Context, job Job, since time.Time) ([]ClassD
 // An Outcome counts failed runs that have the same class and deciding rule.
 type Outcome struct {
 	Class rules.Class
-	Rule  string // empty if the runs are unexplained
+	Rule  RuleKey // empty if the runs are unexplained
 	Runs  int
 	Last  time.Time
 }
@@ -177,6 +171,15 @@ func (s *Store) Rollbacks(ctx context.Context, since time.Time) ([]RollbackOutco
 	return outcomes, wrap("counting rollback runs", err)
 }
 
+// RollbackCauses is Rollbacks by each rule that explains some failure, so that a run with several
+// counts for each. The classes are left out.
+func (s *Store) RollbackCauses(ctx context.Context, since time.Time) ([]RollbackOutcome, error) {
+	outcomes, err := collect(s.read(ctx), func(o *RollbackOutcome) []any { return []any{&o.Older, &o.Newer, &o.Phase, &o.Leg, &o.Rule, &o.Runs} },
+		`SELECT r.older, r.newer, r.phase, r.leg, f.rule, count(*) FROM runs r CROSS JOIN findings f
+		WHERE f.run = r.seq AND f.cause + 0 = 1 AND r.leg <> '' AND r.at + 0 >= $1 GROUP BY 1, 2, 3, 4, 5 ORDER BY 6 DESC, 5`, startOfDay(since))
+	return outcomes, wrap("counting the causes of rollback runs", err)
+}
+
 // A Group is the unexplained failures that have one fingerprint, which is empty
 // for those that have no cause line.
 type Group struct {
@@ -186,13 +189,20 @@ type Group struct {
 	Latest      Run
 }
 
-// Unexplained returns the largest groups of unexplained failures.
-func (s *Store) Unexplained(ctx context.Context, since time.Time, limit int) ([]Group, error) {
-	const unexplained = `FROM runs WHERE class = 'unknown' AND at + 0 >= $1`
+const unexplained = `FROM runs WHERE class = 'unknown' AND at + 0 >= $1`
+
+// UnexplainedGroups counts the groups of unexplained failures.
+func (s *Store) UnexplainedGroups(ctx context.Context, since time.Time) (n int, _ error) {
+	err := s.read(ctx).row(`SELECT count(*) FROM (SELECT DISTINCT fingerprint `+unexplained+`) AS kinds`, startOfDay(since)).Scan(&n)
+	return n, wrap("counting groups of unexplained failures", err)
+}
+
+// Unexplained returns a page of the groups of unexplained failures, the largest first.
+func (s *Store) Unexplained(ctx context.Context, since time.Time, offset, limit int) ([]Group, error) {
 	db := s.read(ctx)
 	groups, err := collect(db, func(g *Group) []any { return []any{&g.Fingerprint, &g.Runs, instant{&g.First}, instant{&g.Last}} },
-		`SELECT fingerprint, count(*), min(at), max(at) `+unexplained+` GROUP BY fingerprint ORDER BY 2 DESC, 4 DESC, 1 LIMIT $2`,
-		startOfDay(since), limit)
+		`SELECT fingerprint, count(*), min(at), max(at) `+unexplained+` GROUP BY fingerprint ORDER BY 2 DESC, 4 DESC, 1 LIMIT $2 OFFSET $3`,
+		startOfDay(since), limit, offset)
 	if err != nil {
 		return nil, wrap("grouping unexplained failures", err)
 	}

@@ -47,6 +47,9 @@ func (c conclusion) finding(m match.Match, role verdict.Role) verdict.Finding {
 		Regression: c.Regressed(m), Fixed: m.Fixed != (rules.Fix{}),
 		RollbackSpecific: m.RollbackSpecific(),
 	}
+	if f.Title != m.Title {
+		f.Generic = placeholder.ReplaceAllString(m.Title, "…")
+	}
 	if !c.inRollback(m) {
 		f.Tags = slices.DeleteFunc(f.Tags, func(tag string) bool { return tag == verdict.TagRollback })
 	}

@@ -169,8 +169,10 @@ const (
 
 // A Finding is a rule that matched.
 type Finding struct {
-	Rule     string      `json:"rule"`
-	Title    string      `json:"title"` // with captures filled in
+	Rule  string `json:"rule"`
+	Title string `json:"title"` // with captures filled in
+	// Generic is the title with … for each capture, if it has any.
+	Generic  string      `json:"generic_title,omitempty"`
 	Class    rules.Class `json:"class"`
 	Role     Role        `json:"role"`
 	Issue    string      `json:"issue"`
