@@ -17,6 +17,7 @@ import (
 	"github.com/citriage/ci-triage/internal/metrics"
 	"github.com/citriage/ci-triage/internal/prow"
 	"github.com/citriage/ci-triage/internal/reconcile"
+	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/rulebook"
 	"github.com/citriage/ci-triage/internal/secret"
 	"github.com/citriage/ci-triage/internal/source"
@@ -50,6 +51,9 @@ func newBot(opts Options, client github.Options) (*reconcile.Bot, source.Prow, e
 	client.Endpoints, client.Token, client.AppID, client.AppKey, client.Login, client.Stall = g.Endpoints, g.Token, g.AppID, g.AppKey, g.Login, g.Timeout
 	client.AppClientID = g.AppClientID
 	client.DryRun, client.AfterCall, client.Log, client.Now = opts.DryRun, b.Metrics.CountCall, b.Log, b.Now
+	if opts.DryRunOutput != nil {
+		client.ShowText = func(path, markdown string) { fmt.Fprint(opts.DryRunOutput, report.Unsent(path, markdown)) }
+	}
 	var clientErr, bucketErr, rulesErr error
 	b.GitHub, clientErr = github.New(client)
 	p.Buckets, bucketErr = prow.NewBuckets(opts.Buckets, opts.Getenv)

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"io"
 	"os"
 	"time"
 
@@ -24,6 +25,8 @@ type Options struct {
 	GitHub GitHub
 	// DryRun logs what would be written to GitHub, and writes nothing.
 	DryRun bool
+	// DryRunOutput, if set, gets the comments and issues of a dry run as plain text, each in one write.
+	DryRunOutput io.Writer
 	// RulesFile is the operator's rule file, if any. It is read again when it changes.
 	RulesFile string
 

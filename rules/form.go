@@ -19,6 +19,7 @@ type file struct {
 	Disable    []reference   `yaml:"disable" doc:"Ids of rules to leave out."`
 	Comment    *CommentMode  `yaml:"comment" doc:"Which failures earn a comment: always, known (only those that a rule explains) or never."`
 	Labels     *bool         `yaml:"labels" doc:"Whether to keep the ci-triage/ labels on pull requests."`
+	CheckRun   *bool         `yaml:"check_run" hint:"annotations" doc:"Whether to publish a neutral check run, with annotations on the lines that fail. Left out: false."`
 	IgnoreJobs []Pattern     `yaml:"ignore_jobs" hint:"ignore" doc:"Regular expressions for the names of jobs to leave alone."`
 	Gates      []Pattern     `yaml:"gates" doc:"Regular expressions for the names of jobs that only sum up others. Common names are recognised anyway."`
 	Retest     budgets       `yaml:"retest" hint:"retry" doc:"Bounds on automatic retests. A repository can lower the operator's, not raise them."`

@@ -21,6 +21,8 @@ type Policy struct {
 	RetestBranches []string
 	// HealthIssue asks for one issue on the state of branches and flaky tests.
 	HealthIssue bool
+	// CheckRun asks for a neutral check run, with annotations on the lines that fail.
+	CheckRun bool
 }
 
 // CommentMode says which failures earn a comment.
@@ -85,6 +87,7 @@ func defaultPolicy() Policy {
 func (p *Policy) apply(f *file) {
 	override(&p.Comment, f.Comment)
 	override(&p.Labels, f.Labels)
+	override(&p.CheckRun, f.CheckRun)
 	p.IgnoreJobs = append(p.IgnoreJobs, f.IgnoreJobs...)
 	p.Gates = append(p.Gates, f.Gates...)
 	override(&p.HealthIssue, f.Health)

@@ -48,7 +48,7 @@ database, and writes to GitHub unless given --dry-run.`,
 	flags.BoolVar(&f.find, "find", false, "only set the outputs pulls and branches, which say what work the event brings")
 	flags.IntVar(&f.pull, "pull", 0, "the `NUMBER` of the one pull request to reconcile")
 	flags.BoolVar(&f.branches, "branches", false, "only retest runs on branches, and keep the health issue")
-	flags.BoolVar(&f.DryRun, "dry-run", false, "log what would be written to GitHub, and write nothing")
+	flags.BoolVar(&f.DryRun, "dry-run", false, "show what would be written to GitHub, and write nothing")
 	flags.StringVar(&f.GitHub.Login, "login", "", "the `NAME` that the token writes as, such as my-app[bot] for an App's token")
 	flags.StringVar(&f.logLevel, "log-level", "info", "the lowest `LEVEL` to log: debug, info, warn or error")
 	registerBotFlags(flags, &f.Options)
@@ -65,6 +65,7 @@ func (p Process) action(ctx context.Context, f *actionFlags) error {
 		return badInput("GITHUB_TOKEN is not set: pass the workflow's token to this step")
 	}
 	f.Getenv, f.Now, f.GitHub.Token = p.Getenv, p.Now, func() string { return token }
+	f.DryRunOutput = p.Stdout
 	if api := p.Getenv("GITHUB_API_URL"); api != "" {
 		f.GitHub.Endpoints = []string{api}
 	}

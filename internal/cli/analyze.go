@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/insight"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/triage"
@@ -36,13 +37,16 @@ input, a Prow run's URL (Deck, gcsweb, gs:// or s3://), the URL of a GitHub
 Actions run or job, or the zip of an Actions run's logs. A run with no metadata
 is taken to have failed.
 
+Given the URL of a pull request, it prints the comment that this would get.
+
 The exit status is 0 whatever the verdict, 2 for bad usage or input, and 3 if the
 run could not be fetched.`,
 		Example: `  ci-triage analyze examples/rollback-run
   ci-triage analyze failed.log --passing passed.log
   make test 2>&1 | ci-triage analyze -
   ci-triage analyze gs://BUCKET/logs/JOB/BUILD --format json
-  ci-triage analyze https://github.com/ORG/REPO/actions/runs/ID`,
+  ci-triage analyze https://github.com/ORG/REPO/actions/runs/ID
+  ci-triage analyze https://github.com/ORG/REPO/pull/NUMBER`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return fmt.Errorf("analyze takes one TARGET (a directory, a file, - or a URL), not %d", len(args))
@@ -65,6 +69,9 @@ run could not be fetched.`,
 func (p Process) analyze(ctx context.Context, address string, o analyzeOptions) error {
 	if !slices.Contains(analyzeFormats, o.format) {
 		return badInput("--format %q is not one of %s", o.format, strings.Join(analyzeFormats, ", "))
+	}
+	if at, ok := github.ParsePull(address); ok {
+		return p.analyzePull(ctx, at, o)
 	}
 	if o.passing != "" && o.passing == address {
 		return badInput("--passing %s is the run that is being judged; give another run of its job", address)
@@ -117,7 +124,7 @@ type judgedTarget struct {
 func (p Process) judgeTargets(ctx context.Context, judge *triage.Judge, address string, o analyzeOptions) ([]judgedTarget, error) {
 	var downloaded progress
 	if urlScheme.MatchString(address) {
-		defer downloaded.show(p.Stderr, p.isTerminal(p.Stderr))()
+		defer showProgress(p.Stderr, p.isTerminal(p.Stderr), downloaded.String)()
 	}
 	targets, err := p.openTargets(ctx, address, o.job, true)
 	if err != nil {

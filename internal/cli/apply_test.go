@@ -99,7 +99,7 @@ func TestDraftFromAChosenLineOrTest(t *testing.T) {
 	command("rules draft odd.log --line 1 --database ci-triage.db", exitDone, `gizmo \d+ went quiet`, "catches no other failure")
 	command("rules draft odd.log --line 2", exitBadInput, "line 2 is empty, or past the end")
 	command("rules draft odd.log --line two", exitBadInput, "a line's number")
-	command("rules draft rollback --line artifacts/e2e-aws-upgrade-rollback/gather-extra/artifacts/nodes.json:31", exitDone, "Kubelet stopped", "files: 'artifacts/")
+	command("rules draft rollback --line artifacts/e2e-aws-upgrade-rollback/gather-extra/artifacts/nodes.json:31", exitDone, "NodeStatusUnknown", "files: 'artifacts/")
 
 	command("rules draft odd.log --database ci-triage.db", exitBadInput, "would take over 1 of the last 3 failed runs", "!rules:")
 	command("rules report", exitDone, "No rule is offered", "!drafted rule", "bug report:")

@@ -63,7 +63,7 @@ func (p Process) Run(ctx context.Context, args []string) int {
 	}
 	root.AddCommand(
 		p.analyzeCommand(), p.rulesCommand(), p.searchCommand(), p.dashboardCommand(), p.testsCommand(), p.replayCommand(),
-		p.serveCommand(), p.actionCommand(), p.versionCommand(),
+		p.surveyCommand(), p.initCommand(), p.serveCommand(), p.actionCommand(), p.versionCommand(),
 	)
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetArgs(args)

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/sirupsen/logrus"
 	"github.com/spf13/cobra"
 
 	"github.com/citriage/ci-triage/internal/history"
@@ -33,10 +32,7 @@ func (p Process) openStore(ctx context.Context, dsn string, opts store.Options) 
 
 // openTrackers returns the listed trackers, which say on standard error when one is away.
 func (p Process) openTrackers(listed []string) (*tracker.Trackers, error) {
-	log := logrus.New()
-	log.SetOutput(p.Stderr)
-	log.SetFormatter(&logrus.TextFormatter{DisableTimestamp: true})
-	trackers, err := tracker.New(listed, log, p.Now)
+	trackers, err := tracker.New(listed, p.warnings(), p.Now)
 	if err != nil {
 		return nil, inputError{err}
 	}

@@ -23,6 +23,15 @@ func (p Process) logger(level string, masker *secret.Masker) (*logrus.Logger, er
 	return log, nil
 }
 
+// warnings returns a log on standard error for a person at a terminal.
+func (p Process) warnings() *logrus.Logger {
+	log := logrus.New()
+	log.SetOutput(p.Stderr)
+	log.SetLevel(logrus.WarnLevel)
+	log.SetFormatter(&logrus.TextFormatter{DisableTimestamp: true, DisableColors: true})
+	return log
+}
+
 // safeFormatter keeps secrets out of the log, and keeps what is quoted in it
 // from acting as a command to a terminal or an Actions runner.
 type safeFormatter struct{ masker *secret.Masker }

@@ -36,8 +36,8 @@ func (p Process) isTerminal(w io.Writer) bool {
 // A progress counts what has been downloaded.
 type progress struct{ files, bytes atomic.Int64 }
 
-// show keeps the user informed on w, from progressDelay on, until stop is called.
-func (g *progress) show(w io.Writer, redraw bool) (stop func()) {
+// showProgress keeps the user informed on w, from progressDelay on, until stop is called.
+func showProgress(w io.Writer, redraw bool, status func() string) (stop func()) {
 	quit, done := make(chan struct{}), make(chan struct{})
 	format, interval, erase := "ci-triage: %s\n", progressRepeat, ""
 	if redraw {
@@ -48,7 +48,7 @@ func (g *progress) show(w io.Writer, redraw bool) (stop func()) {
 		for wait, last := progressDelay, ""; ; wait, last = interval, erase {
 			select {
 			case <-time.After(wait):
-				fmt.Fprintf(w, format, g)
+				fmt.Fprintf(w, format, status())
 			case <-quit:
 				fmt.Fprint(w, last)
 				return

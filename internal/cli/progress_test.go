@@ -32,7 +32,7 @@ func TestProgress(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var g progress
 			writes := make(screenWrites, 10)
-			stop := g.show(writes, c.redraw)
+			stop := showProgress(writes, c.redraw, g.String)
 			file, err := countedFiles{run.FS(fstest.MapFS{"log": {Data: make([]byte, 3<<19)}}), &g}.Open(t.Context(), "log")
 			if err == nil {
 				_, err = io.Copy(io.Discard, file)

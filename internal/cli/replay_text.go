@@ -30,7 +30,7 @@ type replaySummary struct {
 
 	byRule, learned, left      rerunCount
 	blames                     map[verdict.Blame]int
-	retested, missed           map[string]*failureCount // by fingerprint
+	asked, retested, missed    map[string]*failureCount // by fingerprint
 	ignored, unread, offBranch int
 }
 
@@ -44,12 +44,16 @@ type failureCount struct {
 func newReplaySummary(runs []listedRun, policy rules.Policy) *replaySummary {
 	s := &replaySummary{
 		runs: runs, reruns: make([]run.Result, len(runs)), policy: policy,
-		blames: map[verdict.Blame]int{}, retested: map[string]*failureCount{}, missed: map[string]*failureCount{},
+		blames: map[verdict.Blame]int{}, asked: map[string]*failureCount{}, retested: map[string]*failureCount{}, missed: map[string]*failureCount{},
 	}
 	later := map[[3]string]run.Result{}
 	for i, r := range slices.Backward(runs) {
 		key := [3]string{strings.ToLower(r.Repository), r.Job, r.Commit}
-		if s.reruns[i] = later[key]; r.Commit != "" && later[key] != run.Passed {
+		whole := [3]string{key[0], "\x00" + r.Workflow, r.Commit} // a workflow that passed, whose jobs were not listed
+		if r.Job == "" {
+			key = whole
+		}
+		if s.reruns[i] = cmp.Or(later[whole], later[key]); r.Commit != "" && later[key] != run.Passed {
 			later[key] = r.Result
 		}
 	}
@@ -73,6 +77,7 @@ func (s *replaySummary) add(i int, v *verdict.Verdict) {
 		countFailure(s.retested, v)
 	case v.Retest:
 		count = &s.byRule
+		countFailure(s.asked, v)
 	case rerun == run.Passed && v.Complete:
 		countFailure(s.missed, v)
 	}
@@ -88,14 +93,20 @@ func (s *replaySummary) add(i int, v *verdict.Verdict) {
 	}
 }
 
-func countFailure(counts map[string]*failureCount, v *verdict.Verdict) {
-	what := v.Job
-	if i := slices.IndexFunc(v.Failures, func(f verdict.Failure) bool { return f.Fingerprint == v.Fingerprint }); i >= 0 {
-		what = strings.TrimSuffix(v.Failures[i].Name+": "+v.Failures[i].Message, ": ")
+func describeFailure(v *verdict.Verdict) string {
+	if i := slices.IndexFunc(v.Failures, func(f verdict.Failure) bool { return f.Fingerprint == v.Fingerprint && f.Kind != verdict.FailedStep }); i >= 0 {
+		return strings.TrimSuffix(v.Failures[i].Name+": "+v.Failures[i].Message, ": ")
 	} else if v.Cause != nil {
-		what += ": " + strings.TrimSpace(v.Cause.Text)
+		return v.Job + ": " + strings.TrimSpace(v.Cause.Text)
 	}
-	key := cmp.Or(v.Fingerprint, what)
+	return v.Job
+}
+
+func countFailure(counts map[string]*failureCount, v *verdict.Verdict) {
+	countAs(counts, cmp.Or(v.Fingerprint, describeFailure(v)), describeFailure(v))
+}
+
+func countAs(counts map[string]*failureCount, key, what string) {
 	if counts[key] == nil {
 		counts[key] = &failureCount{what: clip.Ellipsis(what, replayItemBytes)}
 	}
@@ -104,9 +115,10 @@ func countFailure(counts map[string]*failureCount, v *verdict.Verdict) {
 
 func (s *replaySummary) page() *page {
 	out := new(page)
+	day := func(r listedRun) string { return cmp.Or(r.Started, r.At).UTC().Format(time.DateOnly) }
 	failed := s.byRule.all + s.learned.all + s.left.all
 	out.line("%s from %s to %s, of which %d failed.", english.Plural(len(s.runs), "run", ""),
-		s.runs[0].Started.UTC().Format(time.DateOnly), s.runs[len(s.runs)-1].Started.UTC().Format(time.DateOnly), failed+s.ignored)
+		day(s.runs[0]), day(s.runs[len(s.runs)-1]), failed+s.ignored)
 	if failed+s.ignored == 0 {
 		return out
 	}
@@ -125,6 +137,7 @@ func (s *replaySummary) page() *page {
 	for _, note := range s.notes() {
 		out.line("%s", note)
 	}
+	listFailures(out, "Retested most, by a rule", s.asked)
 	listFailures(out, "Retested most, by earlier runs", s.retested)
 	listFailures(out, "Not retested, yet passed on a rerun", s.missed)
 	return out

@@ -36,7 +36,7 @@ func (p Process) searchProw(ctx context.Context, q store.Query, set *rules.Set, 
 		return searchResult{}, inputError{err}
 	}
 	search := &bucketSearch{query: q, judge: judge}
-	defer search.downloaded.show(p.Stderr, p.isTerminal(p.Stderr))()
+	defer showProgress(p.Stderr, p.isTerminal(p.Stderr), search.downloaded.String)()
 
 	var impacts []store.Impact
 	var notices []string

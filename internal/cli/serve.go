@@ -48,7 +48,7 @@ func (p Process) serve(ctx context.Context, f *serveFlags) error {
 	if err != nil {
 		return inputError{err}
 	}
-	f.Getenv, f.Now = p.Getenv, p.Now
+	f.Getenv, f.Now, f.DryRunOutput = p.Getenv, p.Now, p.Stdout
 	log, err := p.logger(f.logLevel, secret.NewMasker(f.AllSecrets))
 	if err != nil {
 		return err

@@ -12,14 +12,18 @@ import (
 // version is set by the linker in a release.
 var version string
 
-// versionLine names the release, or else the version that the go command
+// builtVersion is the release, or else the version that the go command
 // recorded: the module's with go install, and the commit's in a checkout.
-func versionLine() string {
+func builtVersion() string {
 	recorded := ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		recorded = info.Main.Version
 	}
-	return fmt.Sprintf("ci-triage %s (%s, %s/%s)", cmp.Or(version, recorded, "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return cmp.Or(version, recorded, "(devel)")
+}
+
+func versionLine() string {
+	return fmt.Sprintf("ci-triage %s (%s, %s/%s)", builtVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 func (p Process) versionCommand() *cobra.Command {

@@ -47,7 +47,7 @@ type Draft struct {
 	Trial *Trial // nil until it has been tried
 
 	rule        rule
-	cause, lead string // the fingerprint of the line that it was made from, and the rule that explains that now
+	cause, lead string // the fingerprint of the cause line of the run that it was made from, and the rule that explains that now
 }
 
 // From drafts a rule for a verdict's failure.
@@ -88,7 +88,7 @@ func From(ctx context.Context, v *verdict.Verdict, o Options) (Draft, error) {
 	}
 	lead, _ := v.Lead()
 	d, err := firstSound(ctx, choices...)
-	d.cause, d.lead = signature.Fingerprint(line.Text), lead.Rule
+	d.cause, d.lead = signature.Fingerprint(cmp.Or(v.Cause, line).Text), lead.Rule
 	return d, err
 }
 

@@ -39,7 +39,7 @@ func (d Draft) Tried(verdicts []*verdict.Verdict) Draft {
 	matcher, byCause := newMatcher(d.rule), map[string]*Catch{}
 	for _, v := range verdicts {
 		matches, onCause := matcher.try(v)
-		if !matches || onCause && d.isAlike(v) {
+		if !matches || d.isAlike(v) {
 			continue
 		}
 		lead, explained := v.Lead()

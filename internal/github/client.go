@@ -45,6 +45,8 @@ type Options struct {
 
 	// DryRun logs each write with its content, and does not send it.
 	DryRun bool
+	// ShowText is given the Markdown of each comment or issue that a dry run does not send.
+	ShowText func(path, markdown string)
 	// BeforeWrite may refuse a write to repo ("owner/name"). Its error is
 	// returned wrapped. It is not called in a dry run.
 	BeforeWrite func(ctx context.Context, repo string) error

@@ -31,7 +31,7 @@ func (r *Repo) IssuesBy(ctx context.Context, author string) ([]Issue, error) {
 // CreateIssue opens an issue. In a dry run the result is empty.
 func (r *Repo) CreateIssue(ctx context.Context, title, body string) (Issue, error) {
 	var issue gogithub.Issue
-	if err := r.write(ctx, post("/issues"), gogithub.IssueRequest{Title: &title, Body: &body}, &issue); err != nil {
+	if err := r.write(ctx, post("/issues"), &gogithub.IssueRequest{Title: &title, Body: &body}, &issue); err != nil {
 		return Issue{}, err
 	}
 	return newIssue(&issue), nil
@@ -39,5 +39,5 @@ func (r *Repo) CreateIssue(ctx context.Context, title, body string) (Issue, erro
 
 // EditIssue replaces the title and body of an issue.
 func (r *Repo) EditIssue(ctx context.Context, number int, title, body string) error {
-	return r.write(ctx, patch("/issues/{number}", number), gogithub.IssueRequest{Title: &title, Body: &body}, nil)
+	return r.write(ctx, patch("/issues/{number}", number), &gogithub.IssueRequest{Title: &title, Body: &body}, nil)
 }

@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	gogithub "github.com/google/go-github/v50/github"
+
+	"github.com/citriage/ci-triage/internal/matrix"
 )
 
 // maxCancelledAsked is how many cancelled jobs of an attempt are each asked
@@ -47,13 +48,7 @@ func newJob(j *gogithub.WorkflowJob) Job {
 
 func (j Job) took() time.Duration { return j.Finished.Sub(j.Started) }
 
-// Matrix returns the name that the legs of a matrix share, unless the workflow names them itself.
-func Matrix(job string) string {
-	name, _, _ := strings.Cut(job, " (")
-	return name
-}
-
-func (j Job) matrix() string { return Matrix(j.Name) }
+func (j Job) matrix() string { return matrix.Name(j.Name) }
 
 // endedByAStep reports whether the job failed in the ordinary way: a step did,
 // and the runner lived to finish the others.

@@ -283,6 +283,9 @@ func (r *Repo) write(ctx context.Context, q request, body, out any) error {
 			fields["content"] = strings.TrimSpace(content.String())
 		}
 		opts.Log.WithFields(fields).Info("Dry run: this write was not sent")
+		if text, ok := body.(interface{ GetBody() string }); ok && opts.ShowText != nil {
+			opts.ShowText(q.in(r.name).path, text.GetBody())
+		}
 		return nil
 	}
 	if opts.BeforeWrite != nil {

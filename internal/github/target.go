@@ -14,40 +14,78 @@ import (
 	gogithub "github.com/google/go-github/v50/github"
 )
 
-// A Target is an Actions run or job, as named by the address of its page.
+// A Target is an Actions run or job, a pull request or a repository, as named by the address of its page.
 type Target struct {
 	Server  string // such as https://github.com
 	Repo    string
 	RunID   int64
 	Attempt int   // 0 means the latest
 	JobID   int64 // 0 for a whole run
+	Pull    int
 }
 
 // In the older form /jobs/N, the number is not the job's id.
 var targetPath = regexp.MustCompile(`^/([^/]+/[^/]+)/actions/runs/([1-9]\d{0,17})` +
 	`(?:/attempts/([1-9]\d{0,3}))?(?:/job/([1-9]\d{0,17})|/jobs/\d+|/workflow|/usage)?/?$`)
 
+var (
+	pullPath       = regexp.MustCompile(`^/([^/]+/[^/]+)/pull/([1-9]\d{0,8})(?:/(?:files|changes|checks|commits)\b.*)?/?$`)
+	repositoryPath = regexp.MustCompile(`^/([^/]+/[^/]+?)(?:\.git|/actions|/pulls)?/?$`)
+)
+
 // ParseTarget reads the address of an Actions run or job, on any host, and
 // reports whether it is one.
 func ParseTarget(address string) (Target, bool) {
-	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || !isWeb(u) || u.User != nil {
-		return Target{}, false
+	t, match := parsePage(address, targetPath)
+	if match == nil {
+		return t, false
 	}
-	match := targetPath.FindStringSubmatch(u.Path)
-	if match == nil || !repoName.MatchString(match[1]) {
-		return Target{}, false
-	}
-	server := url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}
-	if server.Host == "github.com" || server.Host == "www.github.com" {
-		server = url.URL{Scheme: "https", Host: "github.com"}
-	}
-	t := Target{Server: server.String(), Repo: match[1]}
 	// The pattern has checked the digits, and a part that is absent reads as 0.
 	t.RunID, _ = strconv.ParseInt(match[2], 10, 64)
 	t.Attempt, _ = strconv.Atoi(match[3])
 	t.JobID, _ = strconv.ParseInt(match[4], 10, 64)
 	return t, true
+}
+
+// ParsePull is ParseTarget for the address of a pull request, or of one of its tabs.
+func ParsePull(address string) (Target, bool) {
+	t, match := parsePage(address, pullPath)
+	if match != nil {
+		t.Pull, _ = strconv.Atoi(match[2]) // nine digits fit
+	}
+	return t, match != nil
+}
+
+// ParseRepository is ParseTarget for the address of a repository, or for its
+// name. That is taken to be on GH_HOST, or else on github.com.
+func ParseRepository(address string, getenv func(string) string) (Target, bool) {
+	switch address = strings.Trim(address, " /"); {
+	case strings.Contains(address, "://"):
+	case strings.Count(address, "/") > 1:
+		address = "https://" + address
+	default:
+		address = "https://" + cmp.Or(getenv("GH_HOST"), "github.com") + "/" + address
+	}
+	t, match := parsePage(address, repositoryPath)
+	return t, match != nil
+}
+
+// parsePage returns the server and the repository of an address, and the groups of its path.
+// They are nil unless the path matches, with the repository as its first group.
+func parsePage(address string, path *regexp.Regexp) (Target, []string) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || !isWeb(u) || u.User != nil {
+		return Target{}, nil
+	}
+	match := path.FindStringSubmatch(u.Path)
+	if match == nil || !repoName.MatchString(match[1]) {
+		return Target{}, nil
+	}
+	server := url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}
+	if server.Host == "github.com" || server.Host == "www.github.com" {
+		server = url.URL{Scheme: "https", Host: "github.com"}
+	}
+	return Target{Server: server.String(), Repo: match[1]}, match
 }
 
 // Options returns the endpoint and token with which to read the target, from
@@ -81,13 +119,19 @@ var ErrWhichJob = errors.New("name one with --job, or give the address of its pa
 // fail, any of its jobs stands for it. It fails with [ErrWhichJob] otherwise.
 func (c *Client) OpenTarget(ctx context.Context, t Target, name string) (*JobRun, error) {
 	opened, err := c.Repo(t.Repo).openTarget(ctx, t, name)
-	if Denied(err) && c.token() == "" {
-		err = fmt.Errorf("%w; %s", err, t.tokenAdvice())
-	}
-	return opened, err
+	return opened, c.AdviseToken(t, err)
 }
 
-func (t Target) tokenAdvice() string {
+// AdviseToken adds the remedy to a refusal that a token might have spared.
+func (c *Client) AdviseToken(t Target, err error) error {
+	if Denied(err) && c.token() == "" {
+		return fmt.Errorf("%w; %s", err, t.TokenAdvice())
+	}
+	return err
+}
+
+// TokenAdvice says which variables give the target's host a token.
+func (t Target) TokenAdvice() string {
 	if _, host, _ := strings.Cut(t.Server, "://"); host != "github.com" {
 		return "set GH_HOST=" + host + " and GH_TOKEN"
 	}

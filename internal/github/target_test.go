@@ -32,9 +32,23 @@ func TestParseTarget(t *testing.T) {
 	for address, want := range targets {
 		got := ""
 		if target, ok := github.ParseTarget(address); ok {
-			got = fmt.Sprint(target)
+			got = fmt.Sprintf("{%s %s %d %d %d}", target.Server, target.Repo, target.RunID, target.Attempt, target.JobID)
 		}
 		equal(t, address, got, want)
+	}
+}
+
+func TestParsePullAndRepository(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://github.com/o/r/pull/12": "https://github.com o/r 12", "https://ghe.example/o/r/pull/12/files/ab..cd?w=1#diff": "https://ghe.example o/r 12",
+		" o/r.js/ ": "https://github.com o/r.js 0", "github.com/o/r": "https://github.com o/r 0", "https://www.github.com/o/r.git": "https://github.com o/r 0",
+		"https://github.com/o/r/pull/0": "  0", "https://github.com/o/r/issues/12": "  0", "r": "  0", "o/..": "  0",
+	} {
+		target, isPull := github.ParsePull(address)
+		if !isPull {
+			target, _ = github.ParseRepository(address, func(string) string { return "" })
+		}
+		equal(t, address, fmt.Sprint(target.Server, " ", target.Repo, " ", target.Pull), want)
 	}
 }
 

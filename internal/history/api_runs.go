@@ -9,6 +9,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/github"
 	"github.com/citriage/ci-triage/internal/insight"
+	"github.com/citriage/ci-triage/internal/matrix"
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
@@ -88,7 +89,7 @@ func (l *apiLookup) execution(ctx context.Context, w github.WorkflowRun, q Query
 // read returns the failures of an execution. Once one leg of a matrix is found
 // to have failed just as ours did, it stands for the others that failed.
 func (l *apiLookup) read(ctx context.Context, e execution, ours *verdict.Verdict) ([]verdict.Sighting, error) {
-	legs := legsRead{e.attempt, github.Matrix(e.Name), ours.Fingerprint}
+	legs := legsRead{e.attempt, matrix.Name(e.Name), ours.Fingerprint}
 	if failures, known := l.alike[legs]; known {
 		return failures, nil
 	}

@@ -34,6 +34,8 @@ type Walk struct {
 	RerunsOnly bool
 	// Skip holds the ids of runs that an earlier walk has added.
 	Skip []int64
+	// Progress, if set, is told how many of the listed runs are done.
+	Progress func(done, listed int)
 }
 
 // Walk adds runs to history with their earlier attempts, the most telling first,
@@ -57,7 +59,9 @@ func (r Recorder) Walk(ctx context.Context, walk Walk) (done []int64, err error)
 		if err := w.recordAttempts(ctx, latest); err != nil && !errors.Is(err, github.ErrNotFound) { // it may have been deleted
 			return done, err
 		}
-		done = append(done, latest.ID)
+		if done = append(done, latest.ID); walk.Progress != nil {
+			walk.Progress(len(done), len(runs))
+		}
 	}
 	return done, nil
 }

@@ -58,10 +58,11 @@ func (s State) Pack() (string, error) {
 	for _, job := range s.Jobs {
 		job.Verdict, job.Weighed = relinked(job.Verdict, job.URL, ownPage), relinked(job.Weighed, job.URL, ownPage)
 	}
+	shareVerdicts(s.Jobs)
 	text, err := s.pack()
 	if len(text) > maxPacked { // the runs are read again
 		for _, job := range s.Jobs {
-			job.Verdict, job.Weighed = nil, nil
+			job.Verdict, job.Weighed, job.Alike = nil, nil, nil
 		}
 		text, err = s.pack()
 	}
@@ -72,8 +73,7 @@ func (s State) Pack() (string, error) {
 	return text, err
 }
 
-// ownPage stands for a job's address in its packed verdict, so that the verdicts
-// of a matrix's legs are alike and take the room of one.
+// ownPage stands for a job's address in its packed verdict, so that it serves for others too.
 const ownPage = "."
 
 // relinked returns a copy of v in which one address is replaced by another.
@@ -140,6 +140,7 @@ func Unpack(text string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.unshareVerdicts()
 	s.forgetWhatTheAPIKnows()
 	for _, job := range s.Jobs {
 		job.Verdict, job.Weighed = relinked(job.Verdict, ownPage, job.URL), relinked(job.Weighed, ownPage, job.URL)

@@ -42,6 +42,8 @@ type Job struct {
 	// Stamp says which history that was, where asking again is dear.
 	Weighed *verdict.Verdict `json:"weighed,omitempty"`
 	Stamp   string           `json:"stamp,omitempty"`
+	// Alike is set, instead of Verdict and Weighed, only while the state is packed.
+	Alike *Alike `json:"alike,omitempty"`
 	// Headline is the verdict in a few words. It outlives Verdict in a comment's state.
 	Headline string `json:"headline,omitempty"`
 	// Waiting is when the run's artifacts were first found missing or out of
@@ -87,6 +89,8 @@ type ActionsRun struct {
 	HeadOnly bool `json:"head_only,omitempty"`
 	// Unfinished says that other jobs of the run were still going, so it cannot be rerun yet.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Only lists what sets a leg of a matrix apart from all that passed, such as "Windows".
+	Only []string `json:"only,omitempty"`
 }
 
 // A Request is a person's wish to retest a job now. The zero value is none.

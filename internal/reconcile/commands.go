@@ -125,7 +125,7 @@ func (asked commands) judgeAgain() bool {
 }
 
 func (asked commands) reopen() bool {
-	return slices.ContainsFunc(asked.granted, func(c command.Command) bool { return commandHandlers[c.Verb].reopens })
+	return asked.newRules || slices.ContainsFunc(asked.granted, func(c command.Command) bool { return commandHandlers[c.Verb].reopens })
 }
 
 // apply changes the state as the commands say. Only one pass may do so, since

@@ -49,6 +49,9 @@ func (p pass) judgeFailures(ctx context.Context, v view, runs *reader, again boo
 		case r.verdict == nil:
 			v.state.Drop(func(j *pull.Job) bool { return j == job })
 		default:
+			if p.Preview {
+				r.patience = source.Patience{}
+			}
 			v.wake = postpone.Sooner(v.wake, adopt(job, r, p.Now(), p.Stateless))
 		}
 	}

@@ -98,13 +98,14 @@ func (p pass) newView(ctx context.Context, state *pull.State, asked commands) (v
 // observe reads the pull request and the present results of its jobs.
 func (p pass) observe(ctx context.Context, v view, asked commands) (_ view, err error) {
 	v.pull, err = p.Thread.Repo.Pull(ctx, p.Thread.Number)
+	v.pull.Open = v.pull.Open || p.Preview
 	if v.state.Closed = !v.pull.Open; err != nil || v.state.Closed {
 		return v, err
 	}
 	v.state.MoveTo(v.pull.HeadSHA)
 	v.reruns = retest.Reruns{ByJob: map[string]int{}}
 	head := source.Head{Pull: v.pull}
-	if p.mustListComments(v, asked) {
+	if p.mustListComments(v, asked) && !p.Preview {
 		head.OurComments = p.Thread.Ours
 	}
 	for _, s := range v.sources {

@@ -89,6 +89,8 @@ type Request struct {
 	// Stateless says that there is no database: the comment keeps the state,
 	// and the CI systems' own counts bound the retests.
 	Stateless bool
+	// Preview asks only for the table, also of a closed pull request, and waits for nothing.
+	Preview bool
 }
 
 // Memory keeps one pull request's state between passes.

@@ -70,7 +70,7 @@ func (p pass) consultHistory(ctx context.Context, v view) (retest.Plan, error) {
 	for {
 		plan, held := p.decide(v, holds), len(holds)
 		for _, call := range plan.Calls {
-			if first := call.Jobs[0]; !plan.Automatic(call) || v.state.RetestOf(first) != nil || asked[first.Key] {
+			if first := call.Jobs[0]; p.Preview || !plan.Automatic(call) || v.state.RetestOf(first) != nil || asked[first.Key] {
 				continue
 			}
 			hold, err := p.History.Hold(ctx, p.Thread.Repo.Name(), call.Jobs)

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,18 +12,23 @@ import (
 	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/report"
 	"github.com/citriage/ci-triage/internal/retest"
+	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
 
 // publish writes the table and the labels, and returns the table.
 func (p pass) publish(ctx context.Context, v view, asked commands) (string, error) {
 	// With no database, the verdict that is awaited may be one that the table already shows.
-	if p.Stateless && v.state.AwaitsVerdict() {
+	if p.Stateless && v.state.AwaitsVerdict() && !p.Preview {
 		return "", nil
 	}
 	c, err := p.compose(ctx, v)
 	if err != nil {
 		return "", err
+	}
+	if p.Preview {
+		c.Packed = ""
+		return c.Render(), nil
 	}
 	table := publish.Table{
 		Body: c.Render(), Known: v.state.Comment, CheckAuthor: p.Stateless, DryRun: p.DryRun, Now: p.Now,
@@ -36,15 +42,23 @@ func (p pass) publish(ctx context.Context, v view, asked commands) (string, erro
 	}
 	mayExist := table.Wanted || p.Stateless || !table.Known.Creating.IsZero() || !v.state.Doubted.IsZero()
 	table.Unsure = mayExist && p.mustListComments(v, asked)
-	if v.state.Comment, err = p.Thread.WriteTable(ctx, table); err != nil || !v.rules.Policy.Labels {
-		return table.Body, err
+	v.state.Comment, err = p.Thread.WriteTable(ctx, table)
+	if err == nil && v.rules.Policy.Labels {
+		err = p.unlessDenied(publish.WriteLabels(ctx, p.Thread.Repo, v.pull, v.state), "Could not set labels.")
 	}
-	err = publish.WriteLabels(ctx, p.Thread.Repo, v.pull, v.state)
-	if github.Denied(err) { // such a token still comments and retests
-		p.log.WithError(err).Warn("Could not set labels.")
-		err = nil
+	if err == nil && v.rules.Policy.CheckRun && len(c.Rows) > 0 {
+		err = p.unlessDenied(publish.WriteCheck(ctx, p.Thread.Repo, v.state.Head, c.Check()), "Could not write the check run, which takes an App's token with checks: write.")
 	}
 	return table.Body, err
+}
+
+// unlessDenied turns a refusal into a warning, since such a token still comments and retests.
+func (p pass) unlessDenied(err error, warning string) error {
+	if github.Denied(err) {
+		p.log.WithError(err).Warn(warning)
+		return nil
+	}
+	return err
 }
 
 // wantsComment reports whether there is reason to have a comment at all.
@@ -60,6 +74,7 @@ func wantsComment(c report.Comment, v view) bool {
 func (p pass) compose(ctx context.Context, v view) (c report.Comment, err error) {
 	c = p.wording(v)
 	c.Head, c.PausedBy, c.Proposal = v.state.Head, v.state.PausedBy, v.state.Proposal
+	c.Source = report.Source{Repository: v.pull.RepositoryPage(), Commit: v.state.Head, Changed: *cmp.Or(v.state.Changed, &verdict.ChangedFiles{})}
 	for _, problem := range v.rules.Problems {
 		c.Problems = append(c.Problems, p.Masker.Mask(problem))
 	}

@@ -22,6 +22,7 @@ const MaxComment = 65_000
 // A Comment is all that the pull request's one comment says.
 type Comment struct {
 	Head     string
+	Source   Source
 	Rows     []Row
 	Prefix   string // the spelling of the slash command to advertise
 	Policy   rules.RetestPolicy
@@ -89,7 +90,7 @@ func (c Comment) render(groups []group, shown int, depth depth) string {
 	}
 	c.writeNotes(&b)
 	for _, g := range groups[:shown] {
-		writeEvidence(&b, g, depth)
+		writeEvidence(&b, g, c.Source, depth)
 	}
 	fmt.Fprintf(&b, "<sub>Comment `%s explain` to see how this was decided, or `%s help` for all commands.</sub>\n", c.Prefix, c.Prefix)
 	if c.Packed != "" {
@@ -175,13 +176,13 @@ func Markdown(v *verdict.Verdict) string {
 		return fmt.Sprintf("**CI triage: %s did not fail**\n", plain(clip.Ellipsis(job.Name, maxName)))
 	}
 	row := Row{Job: job}
-	g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why()}
+	g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why(Source{})}
 	next := row.remedy("retest it")
 	if v.Retest {
 		next = "Retest it"
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "**CI triage**\n\n| Job | Verdict | Why | Next |\n|---|---|---|---|\n| %s | %s | %s | %s |\n\n", g.names(), g.verdict, g.why, next)
-	writeEvidence(&b, g, wholeExcerpt)
+	writeEvidence(&b, g, Source{}, wholeExcerpt)
 	return b.String()
 }

@@ -76,7 +76,7 @@ func TestCommentWithEveryKindOfRow(t *testing.T) {
 	mixed.Verdict.Failures = []verdict.Failure{{Name: "pods restart", Class: rules.Product, Rule: "bug"}, {Name: "volumes mount", Class: rules.Unknown}, {Name: "gather", Consequence: true}}
 	mixed.Verdict.Rollback = &verdict.Rollback{Leg: verdict.LegUnknown}
 	base := failedRow("unit", verdict.Finding{Rule: "go-test-failed", Title: "A Go test failed", Class: rules.Code}, noCause, "sum_test.go:12: got 3, want 4")
-	base.Verdict.Failures = []verdict.Failure{{Name: "TestSum", Kind: verdict.FailedTest, Rule: "go-test-failed"}}
+	base.Verdict.Failures = []verdict.Failure{{Name: "TestSum", Kind: verdict.FailedTest, Class: rules.Code, Rule: "go-test-failed"}}
 	onMain := &verdict.OnBase{Branch: "main", Since: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
 	base.Verdict.Blame, base.Verdict.Failures[0].History = verdict.BlameElsewhere, &verdict.History{Base: onMain}
 	odd := failedRow("docs", verdict.Finding{Class: rules.Unknown}, noCause, "a | b")
@@ -142,6 +142,12 @@ func everywhere(text string) []string {
 	onBase, record := &verdict.OnBase{Branch: text, URL: runURL}, verdict.Record{Passed: 1, Examples: []verdict.Example{{URL: runURL, Branch: text}}}
 	c := commentOf(row, odd, weighed(verdict.BlameElsewhere, verdict.History{Base: onBase}),
 		weighed(verdict.BlameUnsure, verdict.History{Base: onBase, Evidence: verdict.SameTest, Record: record}))
+	located := failedRow(text, verdict.Finding{Class: rules.Code}, noCause, "a.go:1: "+text)
+	located.Actions, located.Verdict.Failures = &pull.ActionsRun{Only: []string{text}}, []verdict.Failure{
+		{Name: "1" + text, Kind: verdict.FailedTest, Class: rules.Code, Location: verdict.Location{File: "a.go", Line: 1}},
+		{Name: "2" + text, Kind: verdict.FailedTest, Class: rules.Code, Location: verdict.Location{File: text, Line: 2}, Message: text},
+	}
+	c.Rows, c.Source = append(c.Rows, located), Source{Repository: "https://github.example/a/b"}
 	c.Problems, c.Proposal = []string{text}, &pull.Proposal{File: "rules.yaml", Errors: []string{text}}
 	trace := verdict.RuleTrace{Rule: text, Why: text, Match: verdict.Trace{Condition: text, Note: text, Nearest: odd.Verdict.Cause}}
 	return []string{
@@ -167,7 +173,7 @@ func shape(t *rapid.T, markdown string) (elements, text string) {
 		t.Fatal(err)
 	}
 	outside := codeParts.ReplaceAllString(out.String(), "")
-	elements = regexp.MustCompile(`tracking \w+`).ReplaceAllString(strings.Join(tags.FindAllString(outside, -1), ""), "")
+	elements = regexp.MustCompile(`tracking \w+|/blob/[^"]+`).ReplaceAllString(strings.Join(tags.FindAllString(outside, -1), ""), "")
 	return elements, strings.NewReplacer("&#39;", "", "&#34;", "").Replace(tags.ReplaceAllString(outside, " "))
 }
 
@@ -200,4 +206,34 @@ func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
 			t.Errorf("link to %q: %q, want %q", address, got, want)
 		}
 	}
+}
+
+func TestCommentOnAMatrix(t *testing.T) {
+	compile := verdict.Finding{Rule: "go-compile", Title: "The Go code does not compile", Class: rules.Code, Tags: []string{verdict.TagCompile}}
+	assertion := verdict.Finding{Rule: "go-test-failed", Title: "A Go test failed", Class: rules.Code}
+	var rows []Row
+	for _, system := range []string{"ubuntu-latest", "macos-latest", "windows-latest"} {
+		for version := 17; version < 27; version++ {
+			leg, line := fmt.Sprintf("(%s, 1.%d)", system, version), "store/open.go:41:9: undefined: openFile"
+			if system == "windows-latest" {
+				line = strings.ReplaceAll(line, "/", `\`)
+				test := failedRow("paths "+leg, assertion, noCause, `path_test.go:12: got "a\b", want "a/b"`)
+				test.Actions = &pull.ActionsRun{Only: []string{"Windows", system}}
+				for i, name := range []string{"TestJoin", "TestSplit", "TestClean", "TestBase", "TestDir"} {
+					test.Verdict.Failures = append(test.Verdict.Failures, verdict.Failure{
+						Name: name, Kind: verdict.FailedTest, Class: rules.Code, Rule: assertion.Rule, Location: verdict.Location{File: "path_test.go", Line: 12 + 10*i},
+						Message: fmt.Sprintf(`path_test.go:%d: got "a\b", want "a/b"`, 12+10*i),
+					})
+				}
+				rows = append(rows, test)
+			}
+			row := failedRow("test "+leg, compile, noCause, "# example.test/store", line)
+			row.Verdict.Failures = []verdict.Failure{{Kind: verdict.FailedStep, Class: rules.Code, Rule: compile.Rule, Message: line, Location: verdict.Location{File: "store/open.go", Line: 41}}}
+			rows = append(rows, row)
+		}
+	}
+	c := commentOf(rows...)
+	c.Source = Source{Repository: "https://github.example/acme/widgets", Commit: c.Head, Changed: verdict.ChangedFiles{Paths: []string{"paths/path_test.go"}}}
+	golden(t, "testdata/comment-matrix.md", c.Render())
+	golden(t, "testdata/comment-matrix.txt", Readable(c.Render()))
 }

@@ -1,13 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/clip"
-	"github.com/citriage/ci-triage/internal/pull"
 	"github.com/citriage/ci-triage/internal/run"
+	"github.com/citriage/ci-triage/internal/signature"
 	"github.com/citriage/ci-triage/internal/verdict"
 )
 
@@ -23,36 +24,65 @@ const (
 
 // Bounds on one job's evidence.
 const (
-	maxQuoted   = 400 // bytes of a line
-	maxFindings = 5
-	maxFailures = 8
+	maxQuoted      = 400 // bytes of a line
+	maxFindings    = 5
+	maxFailures    = 8
+	maxOtherCauses = 3
 )
 
-// writeEvidence writes a folded section for each job of a group. Those after
-// the first repeat its story, so they get only their cause.
-func writeEvidence(b *strings.Builder, g group, d depth) {
+// largeGroup is the number of jobs from which a row quotes less, since their state takes room in the comment too.
+const largeGroup = 10
+
+// writeEvidence writes a group's one folded section, from its first job.
+func writeEvidence(b *strings.Builder, g group, source Source, d depth) {
+	if d == noEvidence {
+		return
+	}
+	if len(g.rows) >= largeGroup {
+		d = min(d, shortExcerpt)
+	}
+	var section strings.Builder
+	row := g.rows[0]
+	if row.Verdict != nil && !row.Over() {
+		writeVerdict(&section, row.Verdict, source, d)
+	}
+	if d > causeOnly {
+		writeOtherCauses(&section, g)
+		writeOffers(&section, row.History)
+	}
+	if section.Len() > 0 {
+		fmt.Fprintf(b, "<details><summary>Evidence: %s</summary>\n\n%s</details>\n\n", inHTML(clip.Ellipsis(row.Name, maxName)), &section)
+	}
+}
+
+// writeOtherCauses quotes the group's other jobs, where their cause lines differ from those before.
+func writeOtherCauses(b *strings.Builder, g group) {
+	var seen, lines []string
 	for i, row := range g.rows {
-		if i > 0 {
-			d = min(d, causeOnly)
+		if row.Verdict == nil || row.Verdict.Cause == nil || row.Over() || len(lines) == maxOtherCauses {
+			continue
 		}
-		if d == noEvidence {
-			return
+		cause := *row.Verdict.Cause
+		fingerprint := signature.Fingerprint(cause.Text)
+		if i > 0 && !slices.Contains(seen, fingerprint) {
+			name := link(plain(clip.Ellipsis(row.Name, maxName)), cmp.Or(cause.URL, row.URL))
+			lines = append(lines, fmt.Sprintf("- %s: %s\n", name, codeSpan(clip.Ellipsis(cause.Text, maxSentence))))
 		}
-		var section strings.Builder
-		if row.Verdict != nil && (row.Standing == pull.Failing || row.Standing == pull.Running) {
-			writeVerdict(&section, row.Verdict, d)
+		seen = append(seen, fingerprint)
+	}
+	if len(lines) > 0 {
+		fmt.Fprintf(b, "Other jobs of this row say:\n\n%s\n", strings.Join(lines, ""))
+	}
+}
+
+func writeOffers(b *strings.Builder, h History) {
+	for _, test := range h.Flaky {
+		if test.Rule != "" {
+			fmt.Fprintf(b, "If %s is a flake that you accept, this rule would retest any test of that name:\n\n%s\n", codeSpan(clip.Ellipsis(test.Name, maxName)), yamlBlock(test.Rule))
 		}
-		for _, test := range row.History.Flaky {
-			if test.Rule != "" && d > causeOnly {
-				fmt.Fprintf(&section, "If %s is a flake that you accept, this rule would retest any test of that name:\n\n%s\n", codeSpan(clip.Ellipsis(test.Name, maxName)), yamlBlock(test.Rule))
-			}
-		}
-		if rule := row.History.RollbackRule; rule != "" && d > causeOnly {
-			fmt.Fprintf(&section, "This rule would tag the failure as one of rollbacks:\n\n%s\n", yamlBlock(rule))
-		}
-		if section.Len() > 0 {
-			fmt.Fprintf(b, "<details><summary>Evidence: %s</summary>\n\n%s</details>\n\n", inHTML(clip.Ellipsis(row.Name, maxName)), &section)
-		}
+	}
+	if h.RollbackRule != "" {
+		fmt.Fprintf(b, "This rule would tag the failure as one of rollbacks:\n\n%s\n", yamlBlock(h.RollbackRule))
 	}
 }
 
@@ -74,13 +104,13 @@ func quoted(v *verdict.Verdict, d depth) []run.Line {
 	return quoted
 }
 
-func writeVerdict(b *strings.Builder, v *verdict.Verdict, d depth) {
+func writeVerdict(b *strings.Builder, v *verdict.Verdict, source Source, d depth) {
 	if d > causeOnly {
 		causes := v.Causes()
 		for _, f := range causes[:min(maxFindings, len(causes))] {
 			writeFinding(b, f, v.Cause)
 		}
-		writeFailures(b, v.Failures)
+		writeFailures(b, v, source)
 		writeTimeline(b, v.Rollback)
 		writeCluster(b, v.Cluster)
 	}
@@ -121,21 +151,24 @@ func sameLine(l run.Line, other *run.Line) bool {
 	return other != nil && l.File == other.File && l.Number == other.Number
 }
 
-// writeFailures lists the failures, unexplained ones first, where one line of a table cannot name them.
-func writeFailures(b *strings.Builder, all []verdict.Failure) {
+// writeFailures lists the failures with their messages, unexplained ones first, if the table may not have named them all.
+func writeFailures(b *strings.Builder, v *verdict.Verdict, source Source) {
 	var unexplained, explained []string
-	for _, f := range all {
+	for _, f := range v.Failures {
 		name := codeSpan(clip.Ellipsis(f.Name, maxSentence)) + inSuite(f.TestID(), codeSpan)
+		said := strings.TrimSuffix(": "+source.message(f.Message, f.Location, codeSpan), ": ")
 		switch {
 		case f.Consequence:
 		case f.Rule == "":
-			unexplained = append(unexplained, name+": unexplained")
+			unexplained = append(unexplained, name+" (unexplained)"+said)
 		default:
-			explained = append(explained, fmt.Sprintf("%s: %s, by %s", name, plain(string(f.Class)), codeSpan(clip.Ellipsis(f.Rule, maxName))))
+			explained = append(explained, fmt.Sprintf("%s (%s, by %s)%s", name, plain(string(f.Class)), codeSpan(clip.Ellipsis(f.Rule, maxName)), said))
 		}
 	}
 	failures := append(unexplained, explained...)
-	if len(failures) < 2 {
+	// Where a rule's title is in the table, not even a lone test is.
+	lead, byRule := v.Lead()
+	if titled := byRule && showsTitle(lead) && v.Blamed().Kind == verdict.FailedTest; len(failures) < 2 && !titled {
 		return
 	}
 	fmt.Fprintf(b, "Failed:\n\n- %s\n", strings.Join(failures[:min(maxFailures, len(failures))], "\n- "))

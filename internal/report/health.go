@@ -89,7 +89,7 @@ func (h Health) writeRed(b *strings.Builder, shown int) {
 		why, since := "Not read", "this run"
 		if r.Verdict != nil {
 			row := Row{Job: &pull.Job{Standing: pull.Failing, Verdict: r.Verdict}}
-			why = strings.Join(append([]string{row.cause()}, row.otherFaults()...), "; ")
+			why = strings.Join(append([]string{row.cause(Source{})}, row.otherFaults()...), "; ")
 		}
 		if r.FirstCommit != "" {
 			since = cellCode(r.FirstCommit[:min(shortCommit, len(r.FirstCommit))])

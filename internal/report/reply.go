@@ -85,7 +85,7 @@ func (c Comment) NotRetested(job *pull.Job, d retest.Decision) string {
 func (c Comment) Explained(row Row, e *verdict.Explanation) string {
 	const mostRules = 8
 	var b strings.Builder
-	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", codeSpan(clip.Ellipsis(row.Name, maxName)), row.verdict(), row.why())
+	fmt.Fprintf(&b, "Job %s: %s. %s\n\n", codeSpan(clip.Ellipsis(row.Name, maxName)), row.verdict(), row.why(c.Source))
 	because := c.because(row.Decision)
 	if row.Decision.Reason == retest.NoCause && row.Mark == nil {
 		because = plain(clip.Ellipsis(row.Verdict.Reason, maxQuoted))

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,55 +19,8 @@ const (
 	maxSentence = 240
 )
 
-// A group is the jobs that share a row, because all that it says is true of each.
-type group struct {
-	rows         []Row
-	verdict, why string
-}
-
-// groups returns the table's rows, those that need the author first.
-func (c Comment) groups() []group {
-	rows := slices.Clone(c.Rows)
-	slices.SortStableFunc(rows, func(a, b Row) int {
-		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), cmp.Compare(a.Name, b.Name))
-	})
-	type cells struct{ verdict, why, next string }
-	var groups []group
-	index := map[cells]int{}
-	for _, row := range rows {
-		key := cells{row.verdict(), row.why(), c.next(row, true)}
-		i, seen := index[key]
-		if !seen {
-			i, index[key] = len(groups), len(groups)
-			groups = append(groups, group{verdict: key.verdict, why: key.why})
-		}
-		groups[i].rows = append(groups[i].rows, row)
-	}
-	return groups
-}
-
-func (r Row) urgency() int {
-	return slices.Index([]bool{r.needsAuthor() && r.isChanges(), r.needsAuthor(), r.Standing != pull.Passed, true}, true)
-}
-
-func (g group) names() string {
-	const most = 12
-	var names []string
-	for _, row := range g.rows[:min(most, len(g.rows))] {
-		name := link(plain(clip.Ellipsis(row.Name, maxName)), row.URL)
-		if row.InMergeQueue() {
-			name += " (merge queue)"
-		}
-		if row.Optional {
-			name += " (optional)"
-		}
-		names = append(names, name)
-	}
-	if len(g.rows) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(g.rows)-most))
-	}
-	return strings.Join(names, "<br>")
-}
+// maxTests is how many failed tests a cell names.
+const maxTests = 3
 
 // lead returns the finding that decides the row's class, if a rule does.
 func (r Row) lead() (verdict.Finding, bool) {
@@ -160,12 +112,12 @@ func (r Row) failedTests() []verdict.Failure {
 	})
 }
 
-func (r Row) why() string {
+func (r Row) why(source Source) string {
 	if r.Verdict == nil || r.Standing != pull.Failing && r.Standing != pull.Running {
 		return r.whyEarlier()
 	}
 	h, lead, notes := r.History, r.historyLead(), r.historyNotes()
-	parts := slices.Concat([]string{lead + r.cause()}, r.otherFaults(), r.rollbackNote(), clusterNote(r.Verdict.Cluster), notes)
+	parts := slices.Concat([]string{lead + r.cause(source)}, r.otherFaults(), r.rollbackNote(), clusterNote(r.Verdict.Cluster), notes)
 	if _, learned := r.first(func(h verdict.History) bool { return h.Evidence != "" }); learned {
 		h = History{} // it has all been said
 	}
@@ -197,20 +149,17 @@ func (r Row) whyEarlier() string {
 }
 
 // cause says what failed the job: for the code's own fault the line itself, else the rule's title.
-func (r Row) cause() string {
+func (r Row) cause(source Source) string {
 	v := r.Verdict
 	lead, explained := r.lead()
 	var cause string
 	switch {
-	case explained && (lead.Class != rules.Code || lead.Issue != "" || v.Cause == nil):
+	case explained && (showsTitle(lead) || v.Cause == nil):
 		cause = prose(clip.Ellipsis(lead.Title, maxSentence))
 	case !explained && v.Stopped != nil:
 		cause = stoppedAt(*v.Stopped)
 	case v.Cause != nil:
-		cause = cellCode(clip.Ellipsis(v.Cause.Text, maxSentence))
-		if tests := r.failedTests(); len(tests) > 0 && !strings.Contains(v.Cause.Text, tests[0].Name) {
-			cause = cellCode(clip.Ellipsis(tests[0].Name, maxName)) + andMore(len(tests)-1) + ": " + cause
-		}
+		cause = r.messages(source)
 	case len(v.Notices) > 0:
 		cause = plain(clip.Ellipsis(v.Notices[0], maxSentence))
 	default:
@@ -223,6 +172,31 @@ func (r Row) cause() string {
 		cause += " (" + bugLink(issue, bug) + ")"
 	}
 	return cause
+}
+
+func showsTitle(lead verdict.Finding) bool { return lead.Class != rules.Code || lead.Issue != "" }
+
+// messages quotes the cause line, and then the other failed tests of the row's class.
+func (r Row) messages(source Source) string {
+	blamed := r.Verdict.Blamed()
+	tests := slices.DeleteFunc(r.failedTests(), func(f verdict.Failure) bool {
+		return f.Class != blamed.Class || f.TestID() == blamed.TestID()
+	})
+	if blamed.Kind != verdict.FailedTest || !strings.Contains(r.Verdict.Cause.Text, blamed.Name) || blamed.Message == "" {
+		blamed.Message = r.Verdict.Cause.Text
+	}
+	var lines []string
+	for _, f := range slices.Concat([]verdict.Failure{blamed}, tests[:min(maxTests-1, len(tests))]) {
+		line := source.message(f.Message, f.Location, cellCode)
+		if f.Kind == verdict.FailedTest && !strings.Contains(f.Message, f.Name) {
+			line = strings.TrimSuffix(cellCode(clip.Ellipsis(f.Name, maxName))+": "+line, ": ")
+		}
+		lines = append(lines, line)
+	}
+	if left := len(tests) + 1 - len(lines); left > 0 {
+		lines = append(lines, "and "+english.Plural(left, "more test", ""))
+	}
+	return strings.Join(lines, "<br>")
 }
 
 // otherFaults names what the lead does not cover, so that no known issue hides an unexplained failure.

@@ -63,10 +63,10 @@ func (t Tracking) render() string {
 			explained.add(f.Rule, label, r)
 		}
 		if r.Verdict.Class == rules.Unknown {
-			unexplained.add(r.Fingerprint, row.cause(), r)
+			unexplained.add(r.Fingerprint, row.cause(Source{}), r)
 		}
 		slices.Sort(tags)
-		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s | %s |\n", r.link(), when, row.verdict(), plain(string(r.Verdict.Phase)), row.why(),
+		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s | %s |\n", r.link(), when, row.verdict(), plain(string(r.Verdict.Phase)), row.why(Source{}),
 			plain(clip.Ellipsis(strings.Join(slices.Compact(tags), ", "), maxName)))
 	}
 	var b strings.Builder

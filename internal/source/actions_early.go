@@ -11,6 +11,7 @@ import (
 
 	"github.com/citriage/ci-triage/handlers"
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/matrix"
 	"github.com/citriage/ci-triage/internal/pull"
 )
 
@@ -65,7 +66,7 @@ func jobMatters(e *handlers.WorkflowJob, state *pull.State) (matters bool, after
 		case job.Actions == nil || job.Actions.Attempt != attempt:
 		case job.Actions.JobID == e.ID:
 			return false, 0
-		case github.Matrix(job.Name) == github.Matrix(e.Name):
+		case matrix.Name(job.Name) == matrix.Name(e.Name):
 			after = legDelay
 		}
 	}

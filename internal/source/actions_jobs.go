@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/citriage/ci-triage/internal/github"
+	"github.com/citriage/ci-triage/internal/matrix"
 	"github.com/citriage/ci-triage/internal/pull"
 )
 
@@ -85,6 +86,7 @@ func (a workflows) markOptional(ctx context.Context, o *Observation, before *pul
 func (a workflows) failures(w github.WorkflowRun, attempt listedAttempt) []Failure {
 	var failures []Failure
 	namesakes := map[string]int{}
+	passed, notPassed := names(attempt.Passed), names(slices.Concat(attempt.Failed, attempt.Cancelled, attempt.Running))
 	for _, job := range attempt.Failed {
 		key := workflowKey(w) + "/" + job.Name
 		if namesakes[job.Name]++; namesakes[job.Name] > 1 {
@@ -100,7 +102,7 @@ func (a workflows) failures(w github.WorkflowRun, attempt listedAttempt) []Failu
 				Actions: &pull.ActionsRun{
 					Workflow: workflowKey(w), WorkflowID: w.WorkflowID, Title: w.Name, Attempt: attemptOf(w), JobID: job.ID,
 					Started: job.Started, Ended: job.Finished, MergeQueue: w.QueuedPull() != 0, Unfinished: !w.Completed,
-					HeadOnly: w.Event == "push" || w.Event == "workflow_dispatch",
+					HeadOnly: w.Event == "push" || w.Event == "workflow_dispatch", Only: matrix.Only(job.Name, passed, notPassed),
 				},
 			},
 			Open: func(ctx context.Context) (Opened, error) {
@@ -113,4 +115,11 @@ func (a workflows) failures(w github.WorkflowRun, attempt listedAttempt) []Failu
 		})
 	}
 	return failures
+}
+
+func names(jobs []github.Job) (names []string) {
+	for _, job := range jobs {
+		names = append(names, job.Name)
+	}
+	return names
 }

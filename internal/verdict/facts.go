@@ -58,6 +58,15 @@ func (c ChangedFiles) Has(file string) bool {
 	return file != "" && slices.ContainsFunc(c.Paths, func(path string) bool { return path == file || strings.HasSuffix(path, "/"+file) })
 }
 
+// Resolve returns the whole path of a file, if just one changed file ends in it. Else it returns file.
+func (c ChangedFiles) Resolve(file string) string {
+	whole := slices.DeleteFunc(slices.Clone(c.Paths), func(path string) bool { return path != file && !strings.HasSuffix(path, "/"+file) })
+	if len(whole) != 1 {
+		return file
+	}
+	return whole[0]
+}
+
 // A PastRun is a failed run, and what came of it.
 type PastRun struct {
 	URL        string

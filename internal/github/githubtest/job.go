@@ -135,16 +135,3 @@ func (x *exchange) getLog() reply {
 		return x.redirect(j.Log)
 	})
 }
-
-func (x *exchange) listAnnotations() reply {
-	return x.withJob(func(j *job) reply {
-		return ok(page(x, slices.Concat(j.Warnings, j.Annotations), func(message string) object {
-			level := "failure"
-			if slices.Contains(j.Warnings, message) {
-				level = "warning"
-			}
-			return object{"path": ".github", "blob_href": j.web(), "annotation_level": level, "message": message}.
-				fill(1, "start_line end_line").fill(nil, "start_column end_column").fill("", "title raw_details")
-		}))
-	})
-}

@@ -66,6 +66,11 @@ func useEveryRoute(t *testing.T, gh *Server, endpoint string) {
 	must(repo.Pull(ctx, pull.Number))
 	must(app.Login(ctx))
 	must(app.InstalledRepos(ctx))
+	for line := 1; line <= 2; line++ {
+		check := must(repo.Check(ctx, pull.Head()))
+		check.Title, check.Summary, check.Annotations = "title", "summary", []github.Annotation{{Path: "a.go", Line: line, Level: "failure", Message: "broken"}}
+		must(0, repo.WriteCheck(ctx, pull.Head(), check))
+	}
 	must(repo.RecentPulls(ctx, time.Time{}, 10))
 	must(repo.PullsOfCommit(ctx, pull.Head()))
 	must(repo.PullsOfRun(ctx, github.WorkflowRun{Event: "pull_request", HeadRepo: "someone/widgets", HeadBranch: "fix"}))

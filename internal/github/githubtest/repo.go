@@ -29,6 +29,8 @@ type Repo struct {
 	required Required
 	statuses map[string][]Status // by commit, the oldest first
 
+	checks []*Check
+
 	lastNumber int
 	pulls      map[int]*Pull
 	pullsBySHA map[string][]*Pull

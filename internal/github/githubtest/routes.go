@@ -64,16 +64,19 @@ var routes = []route{
 	{http.MethodGet, repoPath + "/actions/jobs/{job_id}", "actions:read", (*exchange).getJob},
 	{http.MethodGet, repoPath + "/actions/jobs/{job_id}/logs", "actions:read", (*exchange).getLog},
 	{http.MethodGet, repoPath + "/check-runs/{check_run_id}/annotations", "checks:read", (*exchange).listAnnotations},
+	{http.MethodGet, repoPath + "/commits/{ref}/check-runs", "checks:read", (*exchange).listChecks},
+	{http.MethodPost, repoPath + "/check-runs", "checks:write", (*exchange).createCheck},
+	{http.MethodPatch, repoPath + "/check-runs/{check_run_id}", "checks:write", (*exchange).updateCheck},
 	{http.MethodPost, repoPath + "/actions/runs/{run_id}/rerun-failed-jobs", "actions:write", (*exchange).rerunFailed},
 	{http.MethodPost, repoPath + "/actions/jobs/{job_id}/rerun", "actions:write", (*exchange).rerunJob},
 }
 
 // Permissions returns what an App needs in order to use every route, as in
-// {"actions": "write"}.
+// {"actions": "write"}, but for those of the check run, which few ask for.
 func Permissions() map[string]string {
 	all := map[string]string{}
 	for _, route := range routes {
-		if name, level, ok := strings.Cut(route.needs, ":"); ok && all[name] != "write" {
+		if name, level, ok := strings.Cut(route.needs, ":"); ok && all[name] != "write" && route.needs != "checks:write" {
 			all[name] = level
 		}
 	}
