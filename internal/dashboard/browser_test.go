@@ -1,7 +1,9 @@
 package dashboard_test
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"flag"
 	"net/http"
 	"net/http/httptest"
@@ -18,6 +20,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/citriage/ci-triage/internal/dashboard"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/store"
 	"github.com/citriage/ci-triage/internal/store/storetest"
@@ -37,8 +40,9 @@ func hostileRuns() []store.Run {
 	line := run.Line{File: markup, Number: 3, Text: "error: " + markup + strings.Repeat("x", 400), URL: script}
 	explained := verdict.Verdict{
 		Class: rules.Flake, Phase: markup, Reason: markup, Cause: &line, Excerpt: []run.Line{line}, Notices: []string{markup},
-		Rollback: &verdict.Rollback{Leg: verdict.LegDuring, Older: markup, Newer: markup},
-		Failures: []verdict.Failure{{Name: markup, Class: rules.Flake, Rule: markup}},
+		Rollback: &verdict.Rollback{Leg: verdict.LegDuring, Older: markup, Newer: markup, Timeline: []verdict.Moment{{Event: verdict.FirstTrouble, Line: &line}}},
+		Cluster:  &verdict.Cluster{Objects: []verdict.ObjectState{{Kind: "Pod", Namespace: markup, Name: markup, States: []string{markup}, Message: markup}}},
+		Failures: []verdict.Failure{{Kind: verdict.FailedTest, Suite: markup, Name: markup, Message: markup, Class: rules.Flake, Rule: markup}},
 		Findings: []verdict.Finding{{Rule: markup, Title: markup, Class: rules.Flake, Role: verdict.Cause, Issue: script,
 			SeeAlso: []string{" " + script, "data:text/html,x"}, Owner: markup, Advice: markup, Tags: []string{markup}, Evidence: []run.Line{line}}},
 	}
@@ -107,11 +111,13 @@ func (b browser) look(width int64, scheme string) {
 // faults lists what is wrong with the page in the browser.
 const faults = `Object.entries({
 	"a script ran": window.ran,
-	"text became markup": document.querySelector("script, .planted, [onerror]"),
+	"text became markup": document.querySelector("body script, .planted, [onerror]"),
 	"a link is not to a web page": [...document.links].some(a => !/^https?:$/.test(a.protocol)),
 	"something came from elsewhere": performance.getEntriesByType("resource").some(r => !r.name.startsWith(location.origin)),
-	"it has no style": getComputedStyle(document.querySelector("header")).display !== "flex",
+	"it has no style": getComputedStyle(document.body).margin !== "0px",
 	"it is wider than the window": document.documentElement.scrollWidth > innerWidth,
+	"a cell is off screen": [...document.querySelectorAll("td")].some(c => c.checkVisibility() && c.getBoundingClientRect().right > innerWidth),
+	"a cell spills over": [...document.querySelectorAll("tbody :is(td, th)")].some(c => c.scrollWidth > c.clientWidth + 1),
 	"it has not one heading": document.querySelectorAll("h1").length !== 1,
 	"a link has no name": [...document.links].some(a => !a.textContent.trim()),
 	"a picture has no name": document.querySelector("svg:not([aria-label], [aria-hidden]), img:not([alt])"),
@@ -129,14 +135,29 @@ func (b browser) inspect(name string) {
 	}
 }
 
+// inspectBothWays inspects a page on a phone in the dark scheme, and on a desktop in the light one.
+func (b browser) inspectBothWays(name string) {
+	b.t.Helper()
+	b.look(390, "dark")
+	b.inspect(name + "-phone")
+	b.look(1240, "light")
+	b.inspect(name)
+}
+
 func click(selector string) chromedp.Action[chromedp.Void] {
 	return chromedp.Click(chromedp.CSS(selector))
 }
 
 // site serves runs below a path, as a proxy might.
 func site(t *testing.T, runs []store.Run) string {
-	_, pages := open(t, storetest.SQLite(t), runs...)
-	server := httptest.NewServer(http.StripPrefix("/triage", pages))
+	history, pages := open(t, storetest.SQLite(t), runs...)
+	mux, lens := http.NewServeMux(), dashboard.Lens(history, history.Run, dashboard.Options{})
+	mux.Handle("/triage/", http.StripPrefix("/triage", pages))
+	mux.HandleFunc("/triage/lens", func(w http.ResponseWriter, r *http.Request) { // as Deck asks on a browser's behalf
+		asked, _ := json.Marshal(struct{ Action, ArtifactSource string }{"initial", r.FormValue("id")})
+		lens.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/", bytes.NewReader(asked)))
+	})
+	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	return server.URL + "/triage/"
 }
@@ -149,12 +170,11 @@ func TestInChromium(t *testing.T) {
 	}
 	b.look(1240, "light")
 	b.follow(chromedp.Navigate(site(t, slices.Collect(load.Generate()))))
-	b.inspect("overview")
+	b.inspectBothWays("overview")
 	light := evaluate[string](b, `getComputedStyle(document.body).backgroundColor`)
 	if b.look(1240, "dark"); evaluate[string](b, `getComputedStyle(document.body).backgroundColor`) == light {
 		t.Error("the dark scheme is light")
 	}
-	b.inspect("overview-dark")
 	b.look(1240, "light")
 
 	b.follow(click(`.period a[href$="days=30"]`))
@@ -163,13 +183,16 @@ func TestInChromium(t *testing.T) {
 		{"jobs", `nav a[href^="./jobs"]`}, {"job", `main a[href^="./job?"]`},
 		{"rollbacks", `nav a[href^="./rollbacks"]`}, {"runs", `.cell a`}, {"run", `main a[href^="./run?"]`},
 		{"unexplained", `nav a[href^="./unexplained"]`}, {"cause", `main a[href^="./cause?"]`},
+		{"tests", `nav a[href^="./tests"]`}, {"test", `main a[href^="./test?"]`}, {"learned", `nav a[href^="./learned"]`},
 	} {
 		b.follow(click(step.link))
 		if at := evaluate[string](b, `location.pathname + location.search`); !strings.HasPrefix(at, "/triage/"+step.name+"?") || !strings.Contains(at, "days=30") {
 			t.Fatalf("the link to %s, in the same period, led to %s", step.name, at)
 		}
-		b.inspect(step.name)
+		b.inspectBothWays(step.name)
 	}
+	b.follow(chromedp.SendKeys(chromedp.CSS("header input[type=search]"), "error\r"))
+	b.inspectBothWays("search")
 	b.follow(click(`nav a[href^="./jobs"]`))
 	b.follow(chromedp.SendKeys(chromedp.CSS("#q"), "pull-platform-unit\r"))
 	if rows := evaluate[int](b, `document.querySelectorAll("tbody tr").length`); rows != 1 {
@@ -184,6 +207,7 @@ func TestInChromium(t *testing.T) {
 	for _, address := range []string{
 		"", "rules", "rule?id=" + odd, "jobs?q=" + odd, "job?job=" + odd + "&workflow=" + odd + "&repo=" + strings.ToLower(odd),
 		"runs?rule=" + odd, "run?id=" + odd, "rollbacks", "unexplained", "cause?fingerprint=" + store.Fingerprint(hostileRuns()[0].Verdict),
+		"search?q=" + odd, "tests", "test?name=" + odd + "&suite=" + odd + "&repo=" + strings.ToLower(odd), "lens?id=" + odd,
 	} {
 		name, _, _ := strings.Cut("hostile-"+address, "?")
 		b.follow(chromedp.Navigate(root + address))
