@@ -38,6 +38,9 @@ linters:
             - "**/internal/report/*.go"
             - "**/internal/baseline/*.go"
             - "**/internal/gate/*.go"
+            - "**/internal/cluster/*.go"
+            - "**/internal/logtime/*.go"
+            - "**/internal/matrix/*.go"
             - "**/internal/pull/*.go"
             - "**/internal/command/*.go"
             - "**/rules/*.go"
@@ -64,7 +67,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: '^(internal/(scan|junit|outline|cause|failure|phase|match|location|verdict|triage|insight|retest|report|baseline|gate|pull|command)|rules)/[^/]+$'
+        path-except: '^(internal/(scan|junit|outline|cause|failure|phase|match|location|verdict|triage|insight|retest|report|baseline|gate|cluster|logtime|matrix|pull|command)|rules)/[^/]+$'
       - linters: [forbidigo]
         path: '_test\.go$'
 issues:

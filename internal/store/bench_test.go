@@ -86,7 +86,7 @@ func benchmarkHistory(b *testing.B, dsn string) {
 		{"cause", "/cause?fingerprint=" + common.Fingerprint},
 		{"cause-by-verdict", "/cause?fingerprint=" + common.Verdict.Fingerprint},
 		{"cause-with-draft", "/cause?fingerprint=" + must(s.Unexplained(ctx, always, 0, 1))[0].Fingerprint},
-		{"search-common", "/search?q=error"}, {"search-phrase", "/search?q=" + url.QueryEscape(common.Verdict.Cause.Text[:30])}, {"search-rare", "/search?q=never+seen"},
+		{"search-common", "/search?q=error"}, {"search-phrase", "/search?q=" + url.QueryEscape(common.Verdict.Cause.Text)}, {"search-rare", "/search?q=never+seen"},
 		{"tests", "/tests"}, {"learned", "/learned"},
 		{"runs", "/runs?page=2000"}, {"runs-of-job", "/runs?" + ofJob}, {"runs-of-class", "/runs?class=unknown"},
 		{"runs-of-rollback", fmt.Sprintf("/runs?older=%s&newer=%s&phase=%s&leg=%s&class=%s&rule=%s",

@@ -8,8 +8,10 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/match"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/verdict"
+	"github.com/citriage/ci-triage/rules"
 )
 
 // addCause gives a verdict the line to read first and the excerpt, for the
@@ -55,10 +57,24 @@ func (c conclusion) addCause(ctx context.Context, v *verdict.Verdict, lead *fail
 // or a rule that hits a summary or a heading, knows only that something failed.
 func (c conclusion) knownCause(f *failure.Failure) *quote.Place {
 	at, ok := c.ruleCause(f)
-	if !ok || c.Causes(f)[0].Fallback || !c.Causes(f)[0].Excuses() && vague(f, at) {
+	if !ok || !c.Causes(f)[0].Excuses() && vague(f, at) || c.Causes(f)[0].Fallback && !c.leadsWithAnExcuse(f) {
 		return nil
 	}
 	return &at
+}
+
+// leadsWithAnExcuse reports whether a step that is put down to the code would be
+// quoted by the line of an outage, which did not explain it.
+func (c conclusion) leadsWithAnExcuse(f *failure.Failure) bool {
+	out := mainOutput(f, nil)
+	excuses := slices.DeleteFunc(c.Held(), func(m match.Match) bool { return !m.Excuses() })
+	if f.IsTest() || c.Class(f) != rules.Code || out == nil || len(excuses) == 0 {
+		return false
+	}
+	first := cause.Locate(c.ownLines(f, out))
+	return first >= 0 && slices.ContainsFunc(excuses, func(m match.Match) bool {
+		return slices.ContainsFunc(m.Evidence(), func(hit quote.Place) bool { return out.Position(hit) == first })
+	})
 }
 
 // vague reports whether a line of a failure only says that there are errors, or where.
