@@ -89,3 +89,15 @@ func TestNoCheckRunUnlessAskedForAndAllowed(t *testing.T) {
 		equal(t, "check runs", len(b.repo.Checks()), 0)
 	})
 }
+
+func TestCommandTakesAMatrixByItsName(t *testing.T) {
+	eachBotOn(t, githubtest.Options{}, func(t *testing.T, b bot) {
+		p := b.open(githubtest.PullSpec{})
+		ci := p.Run("CI", githubtest.Failed("unit (1)", testLog), githubtest.Failed("unit (2)", testLog), githubtest.Failed("unit (3)", testLog))
+		b.send(ci.Event())
+		p.shows("`/triage retest unit`")
+		b.send(p.Say(maintainer, "/triage mark unit flake"), p.Say(maintainer, "/triage retest unit"))
+		p.shows("[unit, 3 legs]", "marked by", "Retested")
+		equal(t, "reruns", ci.Reruns(), [][]string{{"unit (1)", "unit (2)", "unit (3)"}})
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/citriage/ci-triage/internal/clip"
+	"github.com/citriage/ci-triage/internal/matrix"
 	"github.com/citriage/ci-triage/internal/verdict"
 	"github.com/citriage/ci-triage/rules"
 )
@@ -219,12 +220,14 @@ func (j *Job) names() []string {
 }
 
 // Failed returns the failing jobs that have a row and go by a name, in any
-// letter case. The empty name stands for them all.
+// letter case, or else the legs of that matrix. The empty name stands for them all.
 func (s *State) Failed(name string) []*Job {
 	is := func(candidate string) bool {
 		return strings.EqualFold(strings.Join(strings.Fields(candidate), " "), name)
 	}
-	return slices.DeleteFunc(s.Shown(), func(j *Job) bool {
-		return j.Standing != Failing || name != "" && !slices.ContainsFunc(j.names(), is)
-	})
+	named := func(j *Job) bool { return name == "" || slices.ContainsFunc(j.names(), is) }
+	if !slices.ContainsFunc(s.Shown(), named) {
+		named = func(j *Job) bool { return is(matrix.Name(j.Name)) }
+	}
+	return slices.DeleteFunc(s.Shown(), func(j *Job) bool { return j.Standing != Failing || !named(j) })
 }

@@ -77,7 +77,7 @@ func (c Comment) render(groups []group, shown int, depth depth) string {
 	if len(groups) > 0 {
 		b.WriteString("| Job | Verdict | Why | Next |\n|---|---|---|---|\n")
 		for _, g := range groups[:shown] {
-			fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", g.names(), g.verdict, g.why, c.next(g.rows[0], len(g.rows) > 1))
+			fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", g.names(), g.verdict, g.why, c.next(g.rows[0], g.commandName()))
 		}
 		b.WriteString("\n")
 	}

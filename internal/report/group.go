@@ -35,7 +35,7 @@ func (c Comment) groups() []group {
 	index := map[key]int{}
 	for _, row := range rows {
 		g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why(c.Source)}
-		words := key{g.verdict, c.next(row, true), g.why}
+		words := key{g.verdict, c.next(row, anyJob), g.why}
 		failures := key{words.verdict, words.next, cmp.Or(row.identity(), g.why)}
 		i, seen := index[failures]
 		if !seen {
@@ -118,6 +118,17 @@ func (e entry) name() string {
 		return clip.Ellipsis(e[0].Name, maxName)
 	}
 	return fmt.Sprintf("%s, %d legs", clip.Ellipsis(matrix.Name(e[0].Name), maxName), len(e))
+}
+
+// commandName returns what a command calls the group's jobs.
+func (g group) commandName() string {
+	switch {
+	case len(g.rows) == 1:
+		return g.rows[0].Name
+	case len(g.entries()) == 1:
+		return matrix.Name(g.rows[0].Name)
+	}
+	return anyJob
 }
 
 // names returns the cell of the group's jobs.

@@ -25,13 +25,12 @@ func (r Row) needsAuthor() bool {
 	return r.Standing == pull.Failing && !r.Optional && !slices.Contains(inHand, r.Decision.Reason)
 }
 
-// next says what happens to a job now, and what its author can do. A shared
-// row's command names no job.
-func (c Comment) next(r Row, shared bool) string {
-	ask := cellCode(c.Prefix + " retest " + clip.Ellipsis(r.Name, maxName))
-	if shared {
-		ask = cellCode(c.Prefix + " retest JOB")
-	}
+// anyJob stands in a command for the name of one of several jobs.
+const anyJob = "JOB"
+
+// next says what happens to a job now, and what its author can do. A command calls it by name.
+func (c Comment) next(r Row, name string) string {
+	ask := cellCode(c.Prefix + " retest " + clip.Ellipsis(name, maxName))
 	switch d := r.Decision; {
 	case r.Standing == pull.Passed || r.Standing == pull.Overridden:
 		return "Nothing"

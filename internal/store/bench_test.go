@@ -79,6 +79,7 @@ func benchmarkHistory(b *testing.B, dsn string) {
 	})
 
 	pages, rollback := dashboard.New(s, dashboard.Options{Now: clock.Now}), must(s.Rollbacks(ctx, always))[0]
+	test := must(s.TestRecords(ctx, store.Everywhere, always))[0]
 	ofJob := url.Values{"repo": {job.Repository}, "job": {job.Name}}.Encode()
 	for _, page := range [][2]string{
 		{"overview", "/"}, {"rules", "/rules"}, {"rule", "/rule?id=" + rule.ID()}, {"jobs", "/jobs"}, {"job", "/job?" + ofJob},
@@ -87,7 +88,7 @@ func benchmarkHistory(b *testing.B, dsn string) {
 		{"cause-by-verdict", "/cause?fingerprint=" + common.Verdict.Fingerprint},
 		{"cause-with-draft", "/cause?fingerprint=" + must(s.Unexplained(ctx, always, 0, 1))[0].Fingerprint},
 		{"search-common", "/search?q=error"}, {"search-phrase", "/search?q=" + url.QueryEscape(common.Verdict.Cause.Text)}, {"search-rare", "/search?q=never+seen"},
-		{"tests", "/tests"}, {"learned", "/learned"},
+		{"tests", "/tests"}, {"test", "/test?" + url.Values{"repo": {test.Repository}, "suite": {test.Suite}, "name": {test.Name}}.Encode()}, {"learned", "/learned"},
 		{"runs", "/runs?page=2000"}, {"runs-of-job", "/runs?" + ofJob}, {"runs-of-class", "/runs?class=unknown"},
 		{"runs-of-rollback", fmt.Sprintf("/runs?older=%s&newer=%s&phase=%s&leg=%s&class=%s&rule=%s",
 			rollback.Older, rollback.Newer, rollback.Phase, rollback.Leg, rollback.Class, rollback.Rule)},

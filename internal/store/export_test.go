@@ -29,6 +29,9 @@ func (s *Store) Fill(ctx context.Context, oneDay iter.Seq[Run], days int64) erro
 			if err := s.insertRun(tx, &r); err != nil {
 				return err
 			}
+			if err := insertTests(tx, r, packedTests{}, s.now()); err != nil {
+				return err
+			}
 			for day := int64(1); day < days && r.Verdict != nil; day++ { // a contentless index cannot be copied
 				indexed = append(indexed, func() error { return s.indexWords(tx, r.seq+day*last, r.Verdict) })
 			}
@@ -48,7 +51,7 @@ func (s *Store) Fill(ctx context.Context, oneDay iter.Seq[Run], days int64) erro
 		return err
 	})
 	if err == nil && s.batcher == nil {
-		_, err = s.writers.ExecContext(ctx, `VACUUM ANALYZE runs, verdicts, findings, failures, jobs, job_days, rule_days, words`) // as autovacuum would
+		_, err = s.writers.ExecContext(ctx, `VACUUM ANALYZE runs, verdicts, findings, failures, jobs, job_days, rule_days, words, run_tests`) // as autovacuum would
 	}
 	return err
 }
@@ -57,6 +60,7 @@ var copyDay = []string{
 	`INSERT INTO runs SELECT seq + {day} * {last}, '{day}-' || id, job, repo, CASE pull WHEN 0 THEN 0 ELSE pull + {day} * 1000 END,
 		author, branch, sha || '{day}', url, started - {shift}, finished - {shift}, recorded - {shift}, at - {shift},
 		class, phase, rule, fingerprint, leg, older, newer, verdict_fingerprint, trusted FROM runs WHERE seq <= {last}`,
+	`INSERT INTO run_tests SELECT run + {day} * {last}, reported, ran, failed, flaked FROM run_tests WHERE run <= {last}`,
 	`INSERT INTO verdicts SELECT run + {day} * {last}, body FROM verdicts WHERE run <= {last}`,
 	`INSERT INTO failures SELECT run + {day} * {last}, hash, repo, at - {shift}, CASE pull WHEN 0 THEN 0 ELSE pull + {day} * 1000 END
 		FROM failures WHERE run <= {last}`,

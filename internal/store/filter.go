@@ -59,7 +59,8 @@ func (s *Store) selections(ctx context.Context, f Filter, p *params) ([]string, 
 	and(f.Scope != nil, func() string { return f.Scope.holds(p, "repo") })
 	and(f.Class != "", func() string { return `class = ` + quoted(f.Class) })
 	and(f.Failed || f.Lead != nil, func() string { return `class <> 'none'` })
-	and(f.Rule != "", func() string { return `EXISTS (SELECT 1 ` + found + ` AND run = runs.seq)` })
+	byFinding := f.Rule != "" && f.Job == nil && f.Fingerprint == "" && f.Text == "" && f.Test == nil // which come in order of time
+	and(f.Rule != "" && !byFinding, func() string { return `EXISTS (SELECT 1 ` + found + ` AND run = runs.seq)` })
 	and(f.Lead != nil, func() string { return `rule = ` + p.add(string(*f.Lead)) })
 	and(f.NoCause, func() string { return `fingerprint = ''` })
 	and(f.Versions != nil, func() string { return `leg <> '' AND (older, newer) = ` + list(p, f.Versions[:]) })
@@ -81,6 +82,9 @@ func (s *Store) selections(ctx context.Context, f Filter, p *params) ([]string, 
 		return nil, ErrNoIndex
 	case f.Text != "" && len(words) == 0, f.Test != nil && version < schemaWithTests:
 		return nil, nil
+	}
+	if byFinding {
+		return []string{`SELECT run AS seq, at ` + found + ` AND EXISTS (SELECT 1 FROM runs WHERE seq = findings.run AND ` + where + `)`}, nil
 	}
 	parts := []string{where}
 	if f.Job != nil {

@@ -80,7 +80,7 @@ func (s *Store) indexWords(tx session, seq int64, v *verdict.Verdict) error {
 	return tx.exec(s.words.insert, seq, longText(s.words.document(strings.Fields(all.String()))))
 }
 
-// indexEarlier indexes the verdicts that were stored before there was an index.
+// indexEarlier indexes the words and the failed tests of the verdicts that were stored before there was an index.
 func (s *Store) indexEarlier(tx session) error {
 	for last := int64(0); ; {
 		batch := map[int64]*verdict.Verdict{}
@@ -99,6 +99,9 @@ func (s *Store) indexEarlier(tx session) error {
 		}
 		for seq, v := range batch {
 			if err := s.indexWords(tx, seq, v); err != nil {
+				return err
+			}
+			if err := insertTests(tx, storedRun{Run: Run{Verdict: v}, seq: seq}, packedTests{}, s.now()); err != nil {
 				return err
 			}
 		}
