@@ -83,8 +83,8 @@ func (s *Store) selections(ctx context.Context, f Filter, p *params) ([]string, 
 	case f.Text != "" && len(words) == 0, f.Test != nil && version < schemaWithTests:
 		return nil, nil
 	}
-	if byFinding {
-		return []string{`SELECT run AS seq, at ` + found + ` AND EXISTS (SELECT 1 FROM runs WHERE seq = findings.run AND ` + where + `)`}, nil
+	if byFinding { // written so that PostgreSQL can only look each run up by its key
+		return []string{`SELECT run AS seq, at ` + found + ` AND (SELECT ` + where + ` FROM runs WHERE seq = findings.run)`}, nil
 	}
 	parts := []string{where}
 	if f.Job != nil {

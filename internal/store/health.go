@@ -28,9 +28,12 @@ func (s *Store) RedJobs(ctx context.Context, repository string, since time.Time)
 		at       time.Time
 	}
 	var streaks []streak
-	err := s.read(ctx).each(`SELECT r.job, r.seq, r.branch, r.at, r.sha, r.url `+withWorkflow+` AND r.pull = 0 AND r.branch <> ''
-		AND NOT EXISTS (SELECT 1 FROM runs n WHERE n.pull = 0 AND n.job IN (r.job, w.id) AND n.branch = r.branch AND n.class = 'none'
-			AND n.at >= r.at AND (n.at > r.at OR n.seq > r.seq))
+	// Given NOT EXISTS, PostgreSQL would set each failure against every pass of its branch.
+	noLaterPass := func(job string) string {
+		return ` AND (SELECT 1 FROM runs n WHERE n.pull = 0 AND n.job = ` + job + ` AND n.branch = r.branch AND n.class = 'none'
+			AND n.at >= r.at AND (n.at > r.at OR n.seq > r.seq) ORDER BY n.at LIMIT 1) IS NULL`
+	}
+	err := s.read(ctx).each(`SELECT r.job, r.seq, r.branch, r.at, r.sha, r.url `+withWorkflow+` AND r.pull = 0 AND r.branch <> ''`+noLaterPass("r.job")+noLaterPass("w.id")+`
 		ORDER BY r.branch, j.workflow, j.name, r.at, r.seq`, []any{strings.ToLower(repository)}, func(rows *sql.Rows) error {
 		var r streak
 		err := rows.Scan(&r.job, &r.seq, &r.branch, instant{&r.at}, &r.FirstCommit, &r.FirstURL)

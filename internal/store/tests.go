@@ -86,7 +86,7 @@ func (c *testCounter) countListed() error {
 	}
 	counts := map[int64]map[int64]insight.TestCount{} // by list and job
 	var p params
-	query := `SELECT r.job, t.ran, t.failed, t.flaked FROM run_tests t CROSS JOIN runs r WHERE r.seq = t.run AND ` + c.within(&p)
+	query := `SELECT r.job, t.ran, t.failed, t.flaked FROM run_tests t CROSS JOIN runs r WHERE length(t.ran) > 0 AND r.seq = t.run AND ` + c.within(&p)
 	if c.jobIDs != "" {
 		p = params{c.before}
 		query = `SELECT r.job, t.ran, t.failed, t.flaked FROM runs r CROSS JOIN run_tests t WHERE r.seq = t.run AND r.at < $1 AND r.job IN ` + c.jobIDs
@@ -128,13 +128,13 @@ func (c *testCounter) countListed() error {
 	return nil
 }
 
-// countUnlisted counts the failed tests of runs that an earlier release stored.
+// countUnlisted counts the failed tests in the database of an earlier release, which has no lists until it is upgraded.
 func (c *testCounter) countUnlisted() error {
+	if c.schema >= schemaWithTests {
+		return nil
+	}
 	var p params
 	query := `SELECT r.job, (SELECT body FROM verdicts WHERE run = r.seq) FROM runs r WHERE r.class <> 'none' AND ` + c.within(&p)
-	if c.schema >= schemaWithTests {
-		query += ` AND NOT EXISTS (SELECT 1 FROM run_tests WHERE run = r.seq)`
-	}
 	return c.db.each(query, p, func(rows *sql.Rows) error {
 		var job int64
 		var body []byte
