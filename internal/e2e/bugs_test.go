@@ -45,7 +45,7 @@ func TestOwnIssueHasAStateWithNoSetUp(t *testing.T) {
 }
 
 func TestOwnIssueThatWasNotFixed(t *testing.T) {
-	weekly(t, func(t *testing.T, b bot) {
+	weekly(t, func(_ *testing.T, b bot) {
 		original, twin, dropped, leak := b.repo.OpenIssue(), b.repo.OpenIssue(), b.repo.OpenIssue(), b.repo.OpenIssue()
 		other := b.github.Repo("acme/secrets")
 		other.SetPrivate()

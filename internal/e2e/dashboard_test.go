@@ -79,7 +79,7 @@ func TestLens(t *testing.T) {
 		return body
 	}
 	rollback, passed := s.periodicRun(1, ""), s.periodicRun(3, "ok\n")
-	rollback.Files, passed.Passed = exampleFiles(t, "rollback-run"), true
+	rollback.Files, passed.Passed = rollbackRunFiles(t), true
 	s.gcs.Upload(rollback)
 	s.gcs.Upload(s.periodicRun(2, "error: "+markup+"</style></script>\n"))
 	s.gcs.Upload(passed)

@@ -101,7 +101,7 @@ func TestPeriodicRunsReachTheTrackingIssueByPollingAndPubSub(t *testing.T) {
 	g := newGoogle(w)
 	rollback := func(build int) prowtest.Run {
 		r := w.periodicRun(build, "")
-		r.Files = exampleFiles(t, "rollback-run")
+		r.Files = rollbackRunFiles(t)
 		return r
 	}
 	passed := w.periodicRun(100, "ok\n")

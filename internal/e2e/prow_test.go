@@ -18,7 +18,7 @@ func TestRollbackIsNamedAndLabelled(t *testing.T) {
 	s := start(t)
 	p := s.open(githubtest.PullSpec{})
 	r := p.prowRun("e2e-aws-upgrade-rollback", "")
-	r.Files = exampleFiles(t, "rollback-run")
+	r.Files = rollbackRunFiles(t)
 	s.send(p.report(r))
 	p.shows("Known issue, during rollback", "4.3 → 4.2", "ingress-operator", "[bug 1800319]", "`/ci-triage help`")
 	equal(t, "labels", p.Labels(), []string{"ci-triage/known-issue", "ci-triage/rollback"})

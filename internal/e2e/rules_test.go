@@ -64,7 +64,7 @@ func TestPolicyOfARepository(t *testing.T) {
 
 	p = under("comment: never\nlabels: false\n")
 	r := p.prowRun("e2e-aws-upgrade-rollback", "")
-	r.Files = exampleFiles(t, "rollback-run")
+	r.Files = rollbackRunFiles(t)
 	s.send(p.report(r), p.fail("e2e", quotaLog))
 	equal(t, "comments", len(p.Comments()), 1)
 	equal(t, "labels", p.Labels(), nil)

@@ -197,9 +197,9 @@ func eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-// exampleFiles returns the logs and artifacts of a run under examples/.
-func exampleFiles(t testing.TB, name string) map[string]string {
-	root, files := filepath.Join("..", "..", "examples", name), map[string]string{}
+// rollbackRunFiles returns the logs and artifacts of examples/rollback-run.
+func rollbackRunFiles(t testing.TB) map[string]string {
+	root, files := filepath.Join("..", "..", "examples", "rollback-run"), map[string]string{}
 	err := filepath.WalkDir(root, func(path string, d os.DirEntry, err error) error {
 		if err != nil || d.IsDir() || d.Name() == "prowjob.json" {
 			return err
