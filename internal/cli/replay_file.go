@@ -106,6 +106,9 @@ func parseListedRun(text []byte, dir string) (listedRun, error) {
 		}
 		return listedRun{}, fmt.Errorf("%w; write one JSON object a line", err)
 	}
+	for _, field := range []*string{&fields.Repo, &fields.Job, &fields.Started, &fields.Result, &fields.Commit, &fields.Branch, &fields.Author} {
+		*field = strings.Join(strings.Fields(*field), " ") // or a stray space would make one job two
+	}
 	for _, required := range [][2]string{{"id", string(fields.ID)}, {"repo", fields.Repo}, {"job", fields.Job}, {"started", fields.Started}, {"result", fields.Result}} {
 		if strings.TrimSpace(required[1]) == "" {
 			return listedRun{}, fmt.Errorf("%q is missing", required[0])
@@ -119,7 +122,7 @@ func parseListedRun(text []byte, dir string) (listedRun, error) {
 		return listedRun{}, fmt.Errorf("\"result\" is %q; write passed or failed, and leave other runs out", fields.Result)
 	}
 	var err error
-	if r.Started, err = time.Parse(time.RFC3339, fields.Started); err != nil || r.Started.Unix() <= 0 {
+	if r.Started, err = time.Parse(time.RFC3339, strings.Replace(fields.Started, " ", "T", 1)); err != nil || r.Started.Unix() <= 0 {
 		return listedRun{}, fmt.Errorf("\"started\" is %q; write a time with its zone, as in 2026-03-02T08:01:00Z", fields.Started)
 	}
 	if fields.Path == "" {

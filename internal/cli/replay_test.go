@@ -46,6 +46,7 @@ func TestReplay(t *testing.T) {
 		l.add(pull, fmt.Sprint("c", pull), flakyLog)
 		l.add(pull, fmt.Sprint("c", pull), "")
 	}
+	l.lines[1] = strings.NewReplacer(`"unit"`, `" unit\u00a0"`, "02T", "02 ").Replace(l.lines[1]) // as an export may have it
 	l.add(4, "c4", strings.Replace(flakyLog, "got 3, want 4", "the cart is empty", 1))
 	l.add(0, "main1", compileLog)
 	l.add(5, "c5", compileLog)
