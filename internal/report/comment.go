@@ -176,7 +176,7 @@ func Markdown(v *verdict.Verdict) string {
 		return fmt.Sprintf("**CI triage: %s did not fail**\n", plain(clip.Ellipsis(job.Name, maxName)))
 	}
 	row := Row{Job: job}
-	g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why(Source{})}
+	g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why(Source{}) + row.testsBelow(Source{})}
 	next := row.remedy("retest it")
 	if v.Retest {
 		next = "Retest it"

@@ -85,7 +85,9 @@ func TestCommentWithEveryKindOfRow(t *testing.T) {
 	marked.Mark = &pull.Mark{Class: rules.Flake, By: "maintainer", Issue: "https://github.example/acme/widgets/issues/5"}
 	passed := failedRow("race", verdict.Finding{Class: rules.Unknown}, retest.Decision{}, "deadline exceeded")
 	passed.Standing, passed.History.Flaky = pull.Passed, []FlakyTest{{TestID: verdict.TestID{Suite: "example.test/watch", Name: "TestWatch"}, Rule: "rules:\n  - id: flaky-watch\n"}}
-	c := commentOf(passed, failedRow("e2e (1)", quota, retested, "over quota"), failedRow("e2e (2)", quota, retested, "over quota"), mixed, base, odd, marked)
+	cluster := failedRow("serial", verdict.Finding{Rule: "e2e", Title: "A test of the cluster failed", Class: rules.Product}, noCause, "##[error]no route to the registry")
+	cluster.Verdict.Failures = []verdict.Failure{{Name: "images are pulled", Kind: verdict.FailedTest, Class: rules.Product, Rule: "e2e", Message: "no route to the registry"}}
+	c := commentOf(passed, cluster, failedRow("e2e (1)", quota, retested, "over quota"), failedRow("e2e (2)", quota, retested, "over quota"), mixed, base, odd, marked)
 	c.PausedBy, c.Problems, c.Packed = "contributor", []string{".github/ci-triage.yaml:3:3: unknown key"}, "AAAA"
 	c.Proposal = &pull.Proposal{File: ".github/ci-triage.yaml", Rules: 2, Examples: 1}
 	golden(t, "testdata/comment-kinds.md", c.Render())

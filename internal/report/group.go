@@ -34,7 +34,7 @@ func (c Comment) groups() []group {
 	var groups []group
 	index := map[key]int{}
 	for _, row := range rows {
-		g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why(c.Source)}
+		g := group{rows: []Row{row}, verdict: row.verdict(), why: row.why(c.Source) + row.testsBelow(c.Source)}
 		words := key{g.verdict, c.next(row, anyJob), g.why}
 		failures := key{words.verdict, words.next, cmp.Or(row.identity(), g.why)}
 		i, seen := index[failures]

@@ -174,6 +174,15 @@ func (r Row) cause(source Source) string {
 	return cause
 }
 
+// testsBelow names the failed tests of a product failure that is no known issue, whose rule's title says little.
+func (r Row) testsBelow(source Source) string {
+	lead, _ := r.lead()
+	if issue, _, _ := r.bug(); lead.Class != rules.Product || issue != "" || r.Over() || r.Verdict.Cause == nil || r.Verdict.Blamed().Kind != verdict.FailedTest {
+		return ""
+	}
+	return "<br>" + r.messages(source)
+}
+
 func showsTitle(lead verdict.Finding) bool { return lead.Class != rules.Code || lead.Issue != "" }
 
 // messages quotes the cause line, and then the other failed tests of the row's class.

@@ -30,7 +30,7 @@ func (s Source) address(at verdict.Location) string {
 
 // message quotes what a failure said, with a link to its place. quote makes the code spans.
 func (s Source) message(text string, at verdict.Location, quote func(string) string) string {
-	text = clip.Ellipsis(text, maxSentence)
+	text = clip.Ellipsis(strings.TrimPrefix(text, "##[error]"), maxSentence)
 	address := s.address(at)
 	switch {
 	case address == "":
