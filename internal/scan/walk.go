@@ -53,6 +53,9 @@ func (s *search) follow(d *dfa, walks []walk) {
 	if s.page.cuts == (cuts{}) {
 		s.kept = slices.Grow(s.kept[:0], len(walks))
 		walks = known.notRuledOut(s.page.text, walks, s.kept)
+		// A state is written, then counted, then linked to. Go's memory model knows nothing
+		// of the loads in assembly, so this one orders our reads after those writes.
+		known.bytes.Load()
 	}
 	for _, w := range walks {
 		if w.row < 0 {
