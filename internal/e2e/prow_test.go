@@ -49,7 +49,7 @@ func TestCompileErrorIsNeverRetestedAndStopsOtherRetests(t *testing.T) {
 	s.send(p.fail("unit", compileLog), p.fail("e2e", quotaLog))
 	s.after(time.Hour)
 	p.retested()
-	p.shows("1 job needs you, 1 does not", "| Your change | `store/open.go:41:9: undefined: openFile`", "`ci/prow/unit` needs a push first")
+	p.shows("1 job needs you, 1 does not", "| Your change | [`store/open.go:41:9: undefined: openFile`", "`ci/prow/unit` needs a push first")
 
 	optional := s.open(githubtest.PullSpec{})
 	r := optional.prowRun("unit", compileLog)

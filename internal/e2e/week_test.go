@@ -141,7 +141,7 @@ func TestWeekInWhichMainBreaksAndIsMended(t *testing.T) {
 		b.onMain(githubtest.Failed("unit", compileLog))
 		same.shows("| Base branch broken |", "Rebase once the base branch is mended", "!Your change", "!Fix and push")
 		more, _ := b.failsOn(forkOf("author-2"), compileLog+second)
-		more.shows("| Your change | `store/save.go:7:2: declared and not used: limit`", "has the other errors")
+		more.shows("| Your change | [`store/save.go:7:2: declared and not used: limit`", "has the other errors")
 
 		b.onMain(githubtest.Passed("unit"))
 		same.shows("has since been mended", "Rebase, or push")

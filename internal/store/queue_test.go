@@ -269,8 +269,9 @@ func TestDrain(t *testing.T) {
 		s := storetest.Open(t, dsn, store.Options{})
 		check(t, s.Enqueue(t.Context(), store.Task{Group: "short"}))
 		check(t, s.Enqueue(t.Context(), store.Task{Group: "endless"}))
-		stopping := make(chan struct{})
-		stop := work(t, s, store.WorkOptions{Drain: time.Second}, func(ctx context.Context, task store.Task) error {
+		started, stopping := make(chan struct{}, 2), make(chan struct{})
+		stop := work(t, s, store.WorkOptions{Drain: 5 * time.Second}, func(ctx context.Context, task store.Task) error {
+			started <- struct{}{}
 			if <-stopping; task.Group == "short" {
 				time.Sleep(50 * time.Millisecond)
 			} else {
@@ -278,7 +279,8 @@ func TestDrain(t *testing.T) {
 			}
 			return ctx.Err()
 		})
-		awaitStats(t, s, store.QueueStats{Running: 2})
+		receive(t, started) // a task counts as running before its handler has it
+		receive(t, started)
 		close(stopping)
 		stop()
 		if got := stats(t, s); got.Running != 0 || got.Due+got.Delayed != 1 {
