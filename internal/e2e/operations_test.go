@@ -58,7 +58,7 @@ func TestDryRunLogsItsWritesAndSpendsNothing(t *testing.T) {
 	failed := p.fail("e2e", quotaLog)
 	s.send(failed, failed)
 	equal(t, "writes", slices.ContainsFunc(s.github.Calls(), githubtest.Call.Writes), false)
-	equal(t, "logged retests", strings.Count(s.log.String(), `/test e2e\n`), 1)
+	equal(t, "logged retests", strings.Count(s.log.String(), `"/test e2e`), 1)
 	contains(t, s.log.String(), "\n    /test e2e\n", "\n    Verdict: Infrastructure\n")
 	equal(t, "logged comments", strings.Count(s.log.String(), "| Infrastructure |"), 1)
 
