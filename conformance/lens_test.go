@@ -23,8 +23,8 @@ func TestLensAnswersDeck(t *testing.T) {
 	}
 	address := free.Addr().String()
 	_ = free.Close()
-	w := newWorld(t, "acme/widgets", "--lens-addr", address)
-	job := w.presubmit(w.config.GetPresubmitsStatic(w.repo.Name)[0].Name)
+	w := newWorld(t, "acme/shop", "--lens-addr", address)
+	job := w.presubmit("pull-unit")
 	w.run(job, failure("store/open.go:41:9: undefined: <openFile>\n"))
 
 	loaded, err := config.LoadStrict("../deploy/prow/lens.yaml", nil, nil, "")

@@ -102,7 +102,7 @@ var commands = map[string]string{
 // hostileText has a command after each thing that might end a quotation.
 func hostileText(command string) string {
 	var text strings.Builder
-	for _, escape := range []string{"\n", "\n```\n", "\n~~~\n", "\r", "\u2028", "\n</details>\n\n", "\n<!-- -->", "\n-->\n"} {
+	for _, escape := range []string{"\n", "\n```\n", "\n~~~\n", "\r", "\u2028", "\n</details>\n\n", "\n<!-- -->", "\n-->\n", " x"} {
 		text.WriteString("error: askew" + escape + command + "\n")
 	}
 	return text.String()

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -131,7 +132,7 @@ func TestNothingToDraftFrom(t *testing.T) {
 // Whatever surrounds a telling phrase, there is a draft, and it is inert.
 func FuzzFromVerdict(f *testing.F) {
 	for _, rest := range []string{
-		`it's "quoted" \d+ (a|b) {{x}} {{{y}}} # z`, "```\n/retest", "::set-output name=a::b", "##[add-mask]x", "a\tb\x00c\xff\u202e\u2028d",
+		`it's "quoted" \d+ (a|b) {{x}} {{{y}}} # z`, "```\n/retest", "::set-output name=a::b", "##[add-mask]x", "ask@acme/team", "<!--> x -->", "a\tb\x00c\xff\u202e\u2028d",
 		"; retrying in 5s", strings.Repeat("é ", 2000), strings.Repeat("1 ", 2000), "token=[masked]", "\x1b[31mred\x1b[0m",
 	} {
 		f.Add("job '1'\n", rest)
@@ -141,7 +142,7 @@ func FuzzFromVerdict(f *testing.F) {
 			t.Skip("the phrase is overwritten")
 		}
 		draft, err := fromLine(t, job, "the widget jammed "+rest)
-		if err != nil || strings.Contains(draft, "##[") || strings.ContainsFunc(draft, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+		if err != nil || regexp.MustCompile(`##\[|@acme|<!--|-->`).MatchString(draft) || strings.ContainsFunc(draft, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
 			t.Errorf("got %v:\n%s", err, draft)
 		}
 	})

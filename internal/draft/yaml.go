@@ -97,14 +97,19 @@ func (r rule) yaml() string {
 	return b.String()
 }
 
-// quote writes text as a YAML scalar on one line. Where a terminal or an
-// Actions runner could act on the text, it is escaped.
+// acted matches what an Actions runner or Prow acts on even in a code block: a
+// workflow command, the mention of a team, and the two ends of a marker.
+var acted = regexp.MustCompile(`##\[|@[\w-]+/|<!--|-->`)
+
+// quote writes text as a YAML scalar on one line. Where a terminal or a
+// program could act on the text, it is escaped.
 func quote(text string) string {
-	if !strings.Contains(text, "##[") && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
+	if !acted.MatchString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
 	// Go's escapes are YAML's too. Mapping turns each invalid byte into U+FFFD.
-	return strings.ReplaceAll(strconv.Quote(strings.Map(func(r rune) rune { return r }, text)), "##[", `#\x23[`)
+	escapes := strings.NewReplacer("##[", `#\x23[`, "@", `\x40`, "<!--", `<\x21--`, ">", `\x3e`)
+	return escapes.Replace(strconv.Quote(strings.Map(func(r rune) rune { return r }, text)))
 }
 
 func isPlain(r rune) bool { return unicode.IsPrint(r) && r != utf8.RuneError }

@@ -163,7 +163,7 @@ func everywhere(text string) []string {
 var (
 	tags      = regexp.MustCompile(`<[^>]*>`)
 	codeParts = regexp.MustCompile(`(?s)<code[^>]*>.*?</code>`)
-	acts      = regexp.MustCompile(`(?m)^\s*/|\r|(^|[^\w])@\w`)
+	acts      = regexp.MustCompile(`(?m)^\s*/|\r|(^|[^\w])@\w|@acme/`)
 	links     = regexp.MustCompile(`#\d|://|www\.`)
 )
 

@@ -215,8 +215,8 @@ func place(l run.Line) string {
 	return link(codeSpan(name), l.URL)
 }
 
-// yamlBlock quotes a drafted rule so that it can be pasted. Its at-signs stay
-// whole, since patterns need them and a code block mentions nobody.
+// yamlBlock quotes a drafted rule so that it can be pasted. Its at-signs stay whole, since
+// patterns need them, a code block mentions nobody, and a draft escapes those of teams.
 func yamlBlock(yaml string) string {
 	const longest = 6000
 	var lines []string

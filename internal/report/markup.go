@@ -16,8 +16,8 @@ import (
 const gap = "\u200b"
 
 var (
-	// mention leaves an @ inside a word alone, as in module@v1.2.3.
-	mention = regexp.MustCompile(`(^|[^A-Za-z0-9])@+`)
+	// mention leaves an @ inside a word alone, as in module@v1.2.3, unless Prow would see a team's name there.
+	mention = regexp.MustCompile(`(^|[^A-Za-z0-9])@+|@[\w-]+/`)
 	// reference is what GitHub turns into a link, an emoji or a cross-reference.
 	reference   = regexp.MustCompile(`(?i)#\d|gh-\d|://|www\.|@\w|:[a-z_+-]+:`)
 	htmlComment = strings.NewReplacer("<!--", "<"+gap+"!--", "-->", "--"+gap+">")
