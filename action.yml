@@ -79,7 +79,7 @@ runs:
       # hashFiles sees only the workspace, and git is on every kind of runner.
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find go.mod go.sum main.go handlers internal plugin rules -type f | LC_ALL=C sort |
+        hash=$(find go.mod go.sum main.go deploy/actions handlers internal plugin rules -type f | LC_ALL=C sort |
           xargs git hash-object -- | git hash-object --stdin)
         {
           echo "key=ci-triage-$RUNNER_OS-$RUNNER_ARCH-$hash"

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,6 +104,23 @@ func TestScheduleIsApartFromTheWorkflowThatItCalls(t *testing.T) {
 		// GitHub refuses to start a called workflow that asks for more than its caller has.
 		if want := called.Jobs["triage"].Permissions; !maps.Equal(caller.Permissions, want) {
 			t.Errorf("%s: the schedule grants %v, want %v", dir, caller.Permissions, want)
+		}
+	}
+}
+
+func TestImageAndCacheKeyCoverEveryPackage(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}", "..")
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	copied := strings.Fields(strings.ReplaceAll(read(t, "../.dockerignore"), "!", ""))
+	hashed := strings.Fields(regexp.MustCompile(`find (.*) -type f`).FindStringSubmatch(read(t, "../action.yml"))[1])
+	for _, pkg := range strings.Fields(string(out)) {
+		_, dir, below := strings.Cut(pkg+"/", "/ci-triage/")
+		holds := func(listed string) bool { return strings.HasPrefix(dir, listed+"/") }
+		if !below || dir != "" && (!slices.ContainsFunc(copied, holds) || !slices.ContainsFunc(hashed, holds)) {
+			t.Errorf("%s is missing from .dockerignore, or from the key of the action's cache", pkg)
 		}
 	}
 }
