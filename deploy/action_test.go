@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 // writeSource writes a stand-in for the product's source, which takes minutes to
 // build. The program says where it came from, and hands over to this test binary.
 func writeSource(t *testing.T, dir, origin string) {
-	for _, name := range strings.Fields("go.sum LICENSE README.md handlers/a internal/a plugin/a rules/packs/a.yaml") {
+	for _, name := range strings.Fields("go.sum LICENSE README.md deploy/actions/a handlers/a internal/a plugin/a rules/packs/a.yaml") {
 		write(t, filepath.Join(dir, name), "")
 	}
 	write(t, filepath.Join(dir, "go.mod"), "module example.test/ci-triage\n\ngo 1.24.1\n")
