@@ -186,10 +186,18 @@ func TestOneWorkerTakesGroupsInTurn(t *testing.T) {
 			}
 			return nil
 		})
-		awaitStats(t, s, store.QueueStats{Due: 255, Running: 2}) // the small one waits for the worker
-		proceed <- struct{}{}
-		proceed <- struct{}{}
-		receive(t, small)
+		// The totals cannot tell this, since a task also counts as running while it is turned away.
+		eventually(t, "the small one has the worker or waits for it", func() bool {
+			return must(s.CountRows(t.Context(), `river_job WHERE state = 'running' AND id = (SELECT max(id) FROM river_job)`)) == 1
+		})
+		for ahead := 0; ahead < 10; ahead++ {
+			select {
+			case proceed <- struct{}{}:
+			case <-small:
+				return
+			}
+		}
+		t.Error("the small group waits behind the backlog")
 	})
 }
 
