@@ -101,3 +101,15 @@ func TestCommandTakesAMatrixByItsName(t *testing.T) {
 		equal(t, "reruns", ci.Reruns(), [][]string{{"unit (1)", "unit (2)", "unit (3)"}})
 	})
 }
+
+func TestLegThatFailsOtherwiseIsNeitherHiddenNorMarked(t *testing.T) {
+	eachBotOn(t, githubtest.Options{}, func(_ *testing.T, b bot) {
+		p := b.open(githubtest.PullSpec{})
+		jobs := append(legs("1.26"), githubtest.Failed("test (plan9, 1.26)", compileLog+"store/close.go:7:2: undefined: flush\n"))
+		b.send(p.Run("CI", jobs...).Event())
+		p.shows("[test, 3 legs]", "[test (plan9, 1.26)]", "and errors at 1 more line")
+		b.send(p.Say(maintainer, "/triage mark test flake"))
+		p.shows("!marked by")
+		p.replied(1, "test (plan9, 1.26)")
+	})
+}

@@ -219,15 +219,33 @@ func (j *Job) names() []string {
 	return names
 }
 
+func sameName(name, typed string) bool {
+	return strings.EqualFold(strings.Join(strings.Fields(name), " "), typed)
+}
+
+func (j *Job) goesBy(typed string) bool {
+	return slices.ContainsFunc(j.names(), func(name string) bool { return sameName(name, typed) })
+}
+
 // Failed returns the failing jobs that have a row and go by a name, in any
 // letter case, or else the legs of that matrix. The empty name stands for them all.
 func (s *State) Failed(name string) []*Job {
-	is := func(candidate string) bool {
-		return strings.EqualFold(strings.Join(strings.Fields(candidate), " "), name)
-	}
-	named := func(j *Job) bool { return name == "" || slices.ContainsFunc(j.names(), is) }
+	named := func(j *Job) bool { return name == "" || j.goesBy(name) }
 	if !slices.ContainsFunc(s.Shown(), named) {
-		named = func(j *Job) bool { return is(matrix.Name(j.Name)) }
+		named = func(j *Job) bool { return sameName(matrix.Name(j.Name), name) }
 	}
 	return slices.DeleteFunc(s.Shown(), func(j *Job) bool { return j.Standing != Failing || !named(j) })
+}
+
+// Markable is Failed, but takes a matrix's name only if its legs fail alike. A mark
+// is remembered, and one that was meant for a flake must not excuse another leg's fault.
+func (s *State) Markable(name string) []*Job {
+	jobs := s.Failed(name)
+	differs := func(j *Job) bool {
+		return !j.goesBy(name) && (gist(j.Verdict) == "" || gist(j.Verdict) != gist(jobs[0].Verdict))
+	}
+	if slices.ContainsFunc(jobs, differs) {
+		return nil
+	}
+	return jobs
 }

@@ -90,7 +90,7 @@ func (p pass) answers(ctx context.Context, v view, asked commands, ours []github
 }
 
 func (p pass) answersTo(ctx context.Context, v view, c command.Command, asked commands) ([]string, error) {
-	jobs, answerOn := v.state.Failed(c.Job), commandHandlers[c.Verb].answer
+	jobs, answerOn := jobsOf(v.state, c), commandHandlers[c.Verb].answer
 	switch {
 	case !v.pull.Open:
 		return []string{report.Closed}, nil

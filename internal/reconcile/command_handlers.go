@@ -37,6 +37,14 @@ var commandHandlers = map[command.Verb]commandHandler{
 	command.Mark:    {apply: mark, answer: pass.recordMark},
 }
 
+// jobsOf returns the jobs that a command is about.
+func jobsOf(s *pull.State, c command.Command) []*pull.Job {
+	if c.Verb == command.Mark {
+		return s.Markable(c.Job)
+	}
+	return s.Failed(c.Job)
+}
+
 func pause(s *pull.State, _ command.Command, asked commands) {
 	s.SetPause(asked.comment.Author, asked.comment.ID)
 }
@@ -44,7 +52,7 @@ func pause(s *pull.State, _ command.Command, asked commands) {
 func resume(s *pull.State, _ command.Command, asked commands) { s.SetPause("", asked.comment.ID) }
 
 func mark(s *pull.State, c command.Command, asked commands) {
-	for _, job := range s.Failed(c.Job) {
+	for _, job := range jobsOf(s, c) {
 		s.SetMark(job, pull.Mark{Class: c.Class, Issue: c.Issue, By: asked.comment.Author})
 	}
 }
@@ -57,7 +65,7 @@ func (p pass) recordMark(ctx context.Context, q question) (string, error) {
 }
 
 func requestRetest(s *pull.State, c command.Command, asked commands) {
-	for _, job := range s.Failed(c.Job) {
+	for _, job := range jobsOf(s, c) {
 		job.Request = pull.Request{By: asked.comment.Author, Maintainer: asked.role == command.Maintainer}
 	}
 }

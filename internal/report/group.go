@@ -67,7 +67,7 @@ func (r Row) identity() string {
 		case f.Location.Line > 0 && f.Kind == verdict.FailedTest:
 			failures = append(failures, f.Location.String()+" "+f.Name)
 		case f.Location.Line > 0:
-			failures = append(failures, f.Location.String())
+			failures = append(failures, places(f)...)
 		case f.Fingerprint != "":
 			failures = append(failures, f.Fingerprint)
 		default:
@@ -76,6 +76,16 @@ func (r Row) identity() string {
 	}
 	slices.Sort(failures)
 	return strings.Join(failures, "\n")
+}
+
+// places returns the lines of the source at which a failure has errors, each once.
+func places(f verdict.Failure) (all []string) {
+	for _, e := range append([]verdict.Diagnostic{{Location: f.Location}}, f.Errors...) {
+		if e.Location.Line > 0 && !slices.Contains(all, e.Location.String()) {
+			all = append(all, e.Location.String())
+		}
+	}
+	return all
 }
 
 // An entry is one job, or the legs of one matrix.

@@ -200,6 +200,9 @@ func (r Row) messages(source Source) string {
 		if f.Kind == verdict.FailedTest && !strings.Contains(f.Message, f.Name) {
 			line = strings.TrimSuffix(cellCode(clip.Ellipsis(f.Name, maxName))+": "+line, ": ")
 		}
+		if others := len(places(f)) - 1; others > 0 && f.Kind != verdict.FailedTest {
+			line += ", and errors at " + english.Plural(others, "more line", "")
+		}
 		lines = append(lines, line)
 	}
 	if left := len(tests) + 1 - len(lines); left > 0 {
