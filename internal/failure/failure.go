@@ -65,7 +65,7 @@ func (f *Failure) Start() quote.Place {
 
 // NamedBy reports whether a line only names a test, perhaps with its result or how long it took.
 func (f *Failure) NamedBy(line string) bool {
-	return strings.HasSuffix(afterName.ReplaceAllString(line, ""), f.Name)
+	return strings.Contains(line, f.Name) && strings.HasSuffix(afterName.ReplaceAllString(line, ""), f.Name)
 }
 
 var afterName = regexp.MustCompile(` (?:\([\d.]+m?s\)|(?:\.\.\. )?FAILED(?: +\[ *\d+%\])?) *$`)

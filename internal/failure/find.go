@@ -7,7 +7,6 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/outline"
-	"github.com/citriage/ci-triage/internal/parallel"
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/run"
 	"github.com/citriage/ci-triage/internal/scan"
@@ -86,18 +85,16 @@ func (fi *Finder) Find(ctx context.Context, in Input) (Result, error) {
 		found.Notices = append(found.Notices, run.Notice{Text: "too many tests or steps failed for each to be judged", Matters: true})
 	}
 
-	var tasks []func() error
+	var outputs []*Output
 	for _, f := range found.Failures {
 		if !fi.splitEvents(f) {
 			found.Notices = append(found.Notices, run.Notice{Text: fmt.Sprintf("%s lists too many events for each to be judged", f.Name), Matters: true})
 		}
 		for _, part := range append([]*Failure{f}, f.Events...) {
-			for _, o := range part.allOutputs() {
-				tasks = append(tasks, func() error { return fi.examine(ctx, o) })
-			}
+			outputs = append(outputs, part.allOutputs()...)
 		}
 	}
-	if err := parallel.Run(tasks...); err != nil {
+	if err := fi.examineAll(ctx, outputs); err != nil {
 		return Result{}, err
 	}
 	for _, f := range found.Failures {

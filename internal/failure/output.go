@@ -7,6 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/outline"
+	"github.com/citriage/ci-triage/internal/parallel"
 	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/scan"
@@ -96,16 +97,33 @@ func (o *Output) Position(at quote.Place) int {
 	return slices.IndexFunc(o.Lines, func(l scan.Line) bool { return l.Index == at.Index })
 }
 
+// examineAll gives each goroutine several outputs, as most take less time than starting one.
+func (fi *Finder) examineAll(ctx context.Context, outputs []*Output) error {
+	const maxTasks = 16
+	var tasks []func() error
+	for some := range slices.Chunk(outputs, len(outputs)/maxTasks+1) {
+		tasks = append(tasks, func() error {
+			for _, o := range some {
+				if err := fi.examine(ctx, o); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return parallel.Run(tasks...)
+}
+
 // examine finds the hits in an output, and the kinds of its lines.
 func (fi *Finder) examine(ctx context.Context, o *Output) (err error) {
 	scanned := make([]Hit, 0, len(o.Lines)) // what each line of text is
+	o.Streams = make([]string, len(o.Lines))
 	size := 0
 	for i, l := range o.Lines {
 		for _, hidden := range l.Hidden {
-			scanned = append(scanned, Hit{i, hidden})
+			scanned, size = append(scanned, Hit{i, hidden}), size+len(hidden)+1
 		}
-		stream, _ := scan.SplitPrefix(l.Text)
-		o.Streams = append(o.Streams, stream)
+		o.Streams[i], _ = scan.SplitPrefix(l.Text)
 		scanned, size = append(scanned, Hit{i, l.Text}), size+len(l.Text)+1
 	}
 	var text strings.Builder

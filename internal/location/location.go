@@ -48,14 +48,15 @@ func (f *Finder) Find(lines []string, message int, suite string) verdict.Locatio
 	own := func(at int, patterns pattern.ScreenedList) verdict.Location {
 		return f.Own(read(lines[at], patterns), suite)
 	}
-	if found := own(message, f.places); found.File != "" {
+	line := read(lines[message], f.places)
+	if found := f.Own(line, suite); found.File != "" {
 		return found
 	}
-	line := read(lines[message], f.places)
 	headed := line.File == "" && line.Line > 0
-	for at := message - 1; at >= max(0, message-maxAbove); at-- {
-		headed = headed || message-at <= headingGap && read(lines[at], f.above).File != ""
-		if found := own(at, f.above); headed && found.File != "" {
+	for at := message - 1; at >= max(0, message-maxAbove) && (headed || message-at <= headingGap); at-- {
+		heading := read(lines[at], f.above)
+		headed = headed || heading.File != ""
+		if found := f.Own(heading, suite); found.File != "" {
 			return verdict.Location{File: found.File, Line: cmp.Or(found.Line, line.Line)}
 		}
 	}

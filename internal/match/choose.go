@@ -11,9 +11,9 @@ import (
 
 // A chooser settles which rules explain each failure.
 type chooser struct {
-	applicable []*rule
-	held       map[*rule]*runMatch
-	lost       map[*rule]string // why a rule does not explain a failure that it hit
+	holding []*rule // those of held, in layer order
+	held    map[*rule]*runMatch
+	lost    map[*rule]string // why a rule does not explain a failure that it hit
 }
 
 // choose returns the rules that explain a failure, of those that hold for it.
@@ -58,7 +58,7 @@ func (m Match) hits(f *failure.Failure) bool {
 
 // drop removes the matches against which there is a reason, and remembers it.
 func (c chooser) drop(running []Match, defeated func(Match) string) []Match {
-	var left []Match
+	left := make([]Match, 0, len(running))
 	for _, m := range running {
 		if why := defeated(m); why != "" {
 			c.lost[m.rule] = why

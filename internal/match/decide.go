@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -71,16 +70,17 @@ func (s *Set) Decide(in Input) *Result {
 	c := chooser{held: map[*rule]*runMatch{}, lost: map[*rule]string{}}
 	matches, subjects := map[*failure.Failure][]Match{}, e.subjects()
 	for _, r := range s.rules {
-		if e.whyNotApplicable(r) != "" {
+		if e.whyNotApplicable(r) != "" || e.lacksHits(r.match) {
 			continue
 		}
-		c.applicable = append(c.applicable, r)
 		for _, f := range subjects {
 			o := e.evaluate(r.match, f)
 			if o.truth != yes {
 				continue
 			}
-			c.held[r] = cmp.Or(c.held[r], new(runMatch))
+			if c.held[r] == nil {
+				c.holding, c.held[r] = append(c.holding, r), new(runMatch)
+			}
 			c.held[r].add(o, f)
 			if !r.Observe && !f.Unread {
 				matches[f] = append(matches[f], Match{r, o})
@@ -99,7 +99,7 @@ func (s *Set) Decide(in Input) *Result {
 			causes := c.causesOf(part, matches[part], matches[f.Step])
 			if len(causes) > 0 && !causes[0].General {
 				others := slices.DeleteFunc(slices.Clone(matches[part]), func(m Match) bool { return !m.General && includes(causes, m.rule) })
-				result.wider[part] = chooser{c.applicable, c.held, map[*rule]string{}}.causesOf(part, others, matches[f.Step])
+				result.wider[part] = chooser{c.holding, c.held, map[*rule]string{}}.causesOf(part, others, matches[f.Step])
 			}
 			result.causes[part] = causes
 		}

@@ -98,6 +98,20 @@ func (e *evaluation) evaluateAny(children []*node, f *failure.Failure) outcome {
 	return some
 }
 
+// lacksHits reports whether a condition holds for no failure, as the run has too few of the
+// lines that it needs. That is so of most rules, which then need not be asked of each.
+func (e *evaluation) lacksHits(n *node) bool {
+	switch n.op {
+	case opLine, opObject:
+		return e.totalOf(n).count < n.minCount()
+	case opAll, opChain:
+		return slices.ContainsFunc(n.children, e.lacksHits)
+	case opAny:
+		return !slices.ContainsFunc(n.children, func(c *node) bool { return !e.lacksHits(c) })
+	}
+	return false
+}
+
 // unsettled reports whether a leaf may have hits that have not been seen.
 func (e *evaluation) unsettled(leaf *node) bool {
 	total := e.totalOf(leaf)

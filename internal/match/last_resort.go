@@ -9,6 +9,7 @@ import (
 )
 
 func splitLastResorts(matches []Match) (usual, lastResorts []Match) {
+	usual = make([]Match, 0, len(matches))
 	for _, m := range matches {
 		if m.LastResort {
 			lastResorts = append(lastResorts, m)

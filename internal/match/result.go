@@ -74,10 +74,8 @@ func (r *Result) Gravest(parts []*failure.Failure) *failure.Failure {
 
 // Held returns every rule that holds, in layer order.
 func (r *Result) Held() (matches []Match) {
-	for _, rule := range r.applicable {
-		if m := r.held[rule]; m != nil {
-			matches = append(matches, Match{rule, m.outcome})
-		}
+	for _, rule := range r.holding {
+		matches = append(matches, Match{rule, r.held[rule].outcome})
 	}
 	return matches
 }

@@ -16,8 +16,8 @@ func (c chooser) addWholeJob(f *failure.Failure, running []Match, x *excuses) []
 		return running
 	}
 	var whole []Match
-	for _, r := range c.applicable {
-		if h := c.held[r]; r.WholeJob && !r.Observe && h != nil && h.grounded {
+	for _, r := range c.holding {
+		if h := c.held[r]; r.WholeJob && !r.Observe && h.grounded {
 			o := h.outcome
 			o.cause = cmp.Or(o.cause, firstOf(o.evidence))
 			whole = append(whole, Match{r, o})

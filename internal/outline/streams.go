@@ -19,7 +19,7 @@ type streams struct {
 
 	from    int // where the step began
 	finders []*testFinder
-	spare   *testFinder // of an earlier step, for its memory
+	spare   []*testFinder // of earlier steps, for their memory
 	stopped bool
 }
 
@@ -45,9 +45,7 @@ func newStreams(m *Markers, w *scan.Window) *streams {
 
 // reset begins a step.
 func (s *streams) reset(from int) {
-	if len(s.finders) > 0 {
-		s.spare = s.finders[0]
-	}
+	s.spare = append(s.spare, s.finders...)
 	s.from, s.finders, s.room.overflow = from, nil, false
 }
 

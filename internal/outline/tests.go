@@ -51,11 +51,12 @@ type foundTest struct {
 }
 
 func newTestFinder(s *streams, stream string) *testFinder {
-	old := s.spare
-	if s.spare = nil; old == nil {
+	if len(s.spare) == 0 {
 		n := len(s.markers.formats)
 		return &testFinder{streams: s, stream: stream, formats: make([]formatState, n), runners: make([]runnerState, n)}
 	}
+	old := s.spare[len(s.spare)-1]
+	s.spare = s.spare[:len(s.spare)-1]
 	clear(old.runners)
 	for i, format := range old.formats {
 		old.formats[i] = formatState{bounds: format.bounds[:0]}
@@ -232,7 +233,11 @@ func (f *testFinder) take(t *Test, from, to int) {
 		return !scan.WithinStream(stream, f.stream)
 	})
 	f.room.bytes += size(lines)
-	t.Output = append(t.Output, lines...)
+	if len(t.Output) == 0 {
+		t.Output = lines
+	} else {
+		t.Output = append(t.Output, lines...)
+	}
 }
 
 // bound ends the output of a runner's open test.

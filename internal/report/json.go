@@ -55,6 +55,7 @@ func writeJSON(w io.Writer, value any, indent string) error {
 // printableJSON escapes what Printable would change.
 func printableJSON(document string) string {
 	var out strings.Builder
+	out.Grow(len(document))
 	for _, r := range strings.ReplaceAll(document, "##[", `##\u005b`) {
 		if r < unicode.MaxASCII || printableRune(r) == r {
 			out.WriteRune(r)

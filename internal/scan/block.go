@@ -39,7 +39,7 @@ type Block struct {
 	First, Last int   // the indexes of its first and last lines
 	Hits        []Hit // ordered by line, then by pattern
 
-	page   *page
+	page   *sharedPage
 	before position // of the page
 }
 

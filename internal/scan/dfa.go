@@ -203,7 +203,8 @@ func (d *dfa) intern(t *table, s knownState) (*table, int32) {
 		size := max(16, 2*n)
 		t = &table{next: make([]atomic.Int32, size*d.columns()), states: make([]knownState, size), rows: old.rows}
 		copy(t.states, old.states)
-		copy(t.next, old.next) // only the holder of mu writes
+		// Only the holder of mu writes. Fresh memory that is read before it is written faults twice.
+		clear(t.next[copy(t.next, old.next):])
 		t.bytes.Store(old.bytes.Load())
 		bytes += (size - len(old.states)) * (4*d.columns() + overhead)
 	}

@@ -21,7 +21,7 @@ type keptHit struct {
 func hitsOf(t testing.TB, m *Matcher, s *splitter) (hits []keptHit) {
 	t.Helper()
 	next := 1
-	_, err := m.scan(t.Context(), s, func(b *Block) error {
+	_, err := m.scan(t.Context(), s, maxHelpers(), func(b *Block) error {
 		if b.First != next || b.Last < b.First {
 			t.Fatalf("block of lines %d to %d, want one from %d", b.First, b.Last, next)
 		}

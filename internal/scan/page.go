@@ -16,10 +16,9 @@ type page struct {
 	text     []byte
 	segments []segment
 	lines    []line
-	newlines int   // line ends in the raw text
-	strange  bool  // it may have strangeLetters
-	cuts     cuts  // of its first segment's start, and its last one's end
-	spare    *page // if a Window has taken its memory, what it gave in exchange
+	newlines int  // line ends in the raw text
+	strange  bool // it may have strangeLetters
+	cuts     cuts // of its first segment's start, and its last one's end
 }
 
 type segment struct {
@@ -34,9 +33,6 @@ type line struct {
 
 // reset empties the page, and makes room for size bytes of text.
 func (p *page) reset(size int) {
-	if p.spare != nil {
-		*p = *p.spare
-	}
 	text := append(withRoom(p.text, size+2*len(margin)+1), margin...)
 	const shortLine = 64 // room for these spares most pages growing step by step
 	*p = page{text: text, segments: slices.Grow(p.segments[:0], size/shortLine), lines: slices.Grow(p.lines[:0], size/shortLine)}
@@ -90,18 +86,10 @@ func (p *page) segment(i int) []byte {
 	return p.text[p.start(i):end:end]
 }
 
-// keep makes the page equal to src, for longer than src's next reset. Where that is
-// worth it and no other has, it takes src's memory and leaves its own for that reset.
-func (p *page) keep(src *page) {
-	if src.spare == nil && len(src.text) > chunkBytes/4 {
-		spare := *p
-		*p, src.spare = *src, &spare
-		return
-	}
-	p.text = append(withRoom(p.text, len(src.text)), src.text...)
-	p.segments = append(p.segments[:0], src.segments...)
-	p.lines = append(p.lines[:0], src.lines...)
-	p.newlines, p.strange = src.newlines, src.strange
+func (p *page) clone() page {
+	c := *p
+	c.text, c.segments, c.lines = slices.Clone(p.text), slices.Clone(p.segments), slices.Clone(p.lines)
+	return c
 }
 
 // size returns about how much memory the page needs.

@@ -21,25 +21,22 @@ type chunk struct {
 	// renumber says that the chunks before were all one line after all: a file
 	// that seemed to end its lines with \r began with a long progress bar.
 	renumber bool
-	page     page
+	page     *sharedPage
 	hits     []Hit
 	raw      []byte // only if a hit needs its time
 	matched  int    // the lines before this one have been matched
 
 	slot  chan struct{} // the semaphore that admitted it
-	ready sync.WaitGroup
-	crash any // a panic on another goroutine, for the scan's own to repeat
+	ready chan struct{} // closed once it is processed
+	crash any           // a panic on another goroutine, for the scan's own to repeat
 }
 
 var chunks = sync.Pool{New: func() any { return new(chunk) }}
 
-// buffers hold raw text. That is of no use once it is clean, so a worker reads all its
-// chunks into one, which stays in its core's cache.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-func (c *chunk) read(s *splitter, raw *[]byte) {
+func (c *chunk) read(s *splitter, w *worker) {
 	wasCROnly := s.crOnly
-	*raw = s.next(*raw)
+	c.page = w.newPage()
+	w.raw = s.next(w.raw)
 	c.cuts = s.cuts
 	c.renumber = wasCROnly && !s.crOnly
 }
@@ -47,7 +44,7 @@ func (c *chunk) read(s *splitter, raw *[]byte) {
 func (m *Matcher) process(c *chunk, raw []byte) {
 	c.page.clean(raw)
 	c.page.cuts = c.cuts
-	c.hits, c.matched = m.match(&c.page, 0, c.hits[:0])
+	c.hits, c.matched = m.match(&c.page.page, 0, c.hits[:0])
 	m.keepRaw(c, raw)
 }
 
@@ -57,92 +54,158 @@ func (c *chunk) guard(work func()) {
 	work()
 }
 
-func (c *chunk) release() {
-	c.ready.Wait()
-	<-c.slot
+func (c *chunk) recycle() {
+	c.page.release()
+	c.page = nil
 	chunks.Put(c)
 }
 
 // A feed lets workers take turns at reading chunks, and queues those in order.
 type feed struct {
+	m     *Matcher
 	own   chan struct{} // the slots that are not spare
-	queue chan *chunk
+	queue chan *chunk   // closed after the last
 
 	turn     sync.Mutex // guards the rest
 	splitter *splitter
-	crashed  bool
+	ended    bool
 }
 
-// next returns a chunk that is queued but not yet ready, or nil at the end.
-func (f *feed) next(ctx context.Context, raw *[]byte) *chunk {
-	f.turn.Lock()
-	defer f.turn.Unlock()
-	if f.crashed || f.splitter.done() || ctx.Err() != nil {
-		return nil
-	}
-	slot := f.own
+func (m *Matcher) newFeed(s *splitter) *feed {
+	return &feed{m: m, own: make(chan struct{}, ownChunks), queue: make(chan *chunk, ownChunks+cap(spareChunks)), splitter: s}
+}
+
+// freeSlot takes a slot if there is one, and returns its semaphore or nil.
+func (f *feed) freeSlot() chan struct{} {
 	select {
 	case f.own <- struct{}{}:
+		return f.own
 	case spareChunks <- struct{}{}:
-		slot = spareChunks
+		return spareChunks
+	default:
+		return nil
+	}
+}
+
+// awaitSlot is freeSlot, but waits for one until ctx is done.
+func (f *feed) awaitSlot(ctx context.Context) chan struct{} {
+	select {
+	case f.own <- struct{}{}:
+		return f.own
+	case spareChunks <- struct{}{}:
+		return spareChunks
 	case <-ctx.Done():
 		return nil
 	}
+}
+
+// next returns a chunk that is queued but not yet ready, or nil at the end.
+func (f *feed) next(ctx context.Context, w *worker, slot chan struct{}) *chunk {
+	f.turn.Lock()
+	defer f.turn.Unlock()
+	if f.ended || ctx.Err() != nil {
+		<-slot
+		return nil
+	}
 	c := chunks.Get().(*chunk)
-	c.slot = slot
-	c.guard(func() { c.read(f.splitter, raw) })
-	f.crashed = c.crash != nil
-	c.ready.Add(1)
+	c.slot, c.ready = slot, make(chan struct{})
+	c.guard(func() { c.read(f.splitter, w) })
 	f.queue <- c
+	if f.ended = c.crash != nil || f.splitter.done(); f.ended {
+		close(f.queue)
+	}
 	return c
 }
 
-// work processes the chunks that it reads, while they are in this core's cache.
-func (m *Matcher) work(ctx context.Context, f *feed) {
-	raw := buffers.Get().(*[]byte)
-	defer buffers.Put(raw)
-	for c := f.next(ctx, raw); c != nil; c = f.next(ctx, raw) {
-		if c.crash == nil {
-			c.guard(func() { m.process(c, *raw) })
+// work reads a chunk into a slot, and processes it while it is in this core's cache.
+// It reports whether there was a slot, and a chunk.
+func (f *feed) work(ctx context.Context, w *worker, slot chan struct{}) bool {
+	if slot == nil {
+		return false
+	}
+	c := f.next(ctx, w, slot)
+	if c == nil {
+		return false
+	}
+	if c.crash == nil {
+		c.guard(func() { f.m.process(c, w.raw) })
+	}
+	close(c.ready)
+	return true
+}
+
+// await returns the next chunk once it is ready, or nil at the end. Meanwhile it works on
+// later ones: to wait instead would have goroutines change cores, and wake one another.
+func (f *feed) await(ctx context.Context, w *worker) *chunk {
+	if len(f.queue) == 0 {
+		f.work(ctx, w, f.freeSlot())
+	}
+	select {
+	case c := <-f.queue:
+		for c != nil && !c.isReady() {
+			if !f.work(ctx, w, f.freeSlot()) {
+				<-c.ready
+			}
 		}
-		c.ready.Done()
+		return c
+	case <-ctx.Done():
+		return nil
 	}
 }
 
-// eachChunk calls use with every chunk, processed and in order. Reading and
-// processing run ahead on other goroutines, which end before it returns.
-func (m *Matcher) eachChunk(ctx context.Context, s *splitter, use func(*chunk) error) error {
-	queue := make(chan *chunk, ownChunks+cap(spareChunks))
-	f := &feed{own: make(chan struct{}, ownChunks), queue: queue, splitter: s}
-	ctx, stop := context.WithCancel(ctx)
-	go func() {
-		defer close(queue)
-		var workers sync.WaitGroup
-		for range min(max(runtime.GOMAXPROCS(0), ownChunks), cap(queue)) {
-			workers.Go(func() { m.work(ctx, f) })
-		}
-		workers.Wait()
-	}()
+func (c *chunk) isReady() bool {
+	select {
+	case <-c.ready:
+		return true
+	default:
+		return false
+	}
+}
 
-	var c *chunk
+// maxHelpers is how many goroutines besides its own a scan can keep busy.
+func maxHelpers() int {
+	return min(max(runtime.GOMAXPROCS(0), ownChunks), ownChunks+cap(spareChunks)) - 1
+}
+
+// each calls use with every chunk, processed and in order. Some other goroutines help to
+// read and process them, and end before it returns.
+func (f *feed) each(ctx context.Context, w *worker, helpers int, use func(*chunk) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	var helping sync.WaitGroup
+	for range helpers {
+		helping.Go(func() {
+			w := workers.Get().(*worker)
+			defer workers.Put(w)
+			for more := true; more; {
+				more = f.work(ctx, w, f.awaitSlot(ctx))
+			}
+		})
+	}
 	defer func() {
 		stop()
-		if c != nil {
-			c.release()
-		}
-		for c := range queue {
-			c.release()
+		helping.Wait()
+		for len(f.queue) > 0 {
+			(<-f.queue).release()
 		}
 	}()
-	for c = range queue {
-		if c.ready.Wait(); c.crash != nil {
-			panic(c.crash)
-		}
-		if err := cmp.Or(use(c), ctx.Err()); err != nil {
+	for c := f.await(ctx, w); c != nil; c = f.await(ctx, w) {
+		if err := cmp.Or(c.useUp(use), ctx.Err()); err != nil {
 			return err
 		}
-		c.release()
-		c = nil
 	}
 	return ctx.Err()
+}
+
+func (c *chunk) useUp(use func(*chunk) error) error {
+	defer c.release()
+	if c.crash != nil {
+		panic(c.crash)
+	}
+	return use(c)
+}
+
+// release gives up a queued chunk, and its slot.
+func (c *chunk) release() {
+	<-c.slot
+	c.recycle()
 }

@@ -16,7 +16,7 @@ func TestRepeatedProgress(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			var p keptPage
+			p := keptPage{sharedPage: new(sharedPage)}
 			p.clean([]byte(test.raw))
 			var got []string
 			for _, l := range p.appendLines(nil, 0, len(p.lines)) {

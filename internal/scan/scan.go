@@ -27,16 +27,16 @@ func (m *Matcher) Scan(ctx context.Context, r io.Reader, visit func(*Block) erro
 		return Result{Cut: zipFormat.refusal()}, ctx.Err()
 	}
 	defer in.packed.readAhead()()
-	return m.scan(ctx, &splitter{r: Cancelable(ctx, in), size: chunkBytes}, visit)
+	return m.scan(ctx, &splitter{r: Cancelable(ctx, in), size: chunkBytes}, maxHelpers(), visit)
 }
 
 // ScanString is Scan for text that is already in memory, such as a test's
-// output. It costs little more than the matching.
+// output. It costs little more than the matching, and uses no other goroutine.
 func (m *Matcher) ScanString(ctx context.Context, text string, visit func(*Block) error) (Result, error) {
-	return m.scan(ctx, &splitter{r: strings.NewReader(text), size: min(len(text)+1, chunkBytes)}, visit)
+	return m.scan(ctx, &splitter{r: strings.NewReader(text), size: min(len(text)+1, chunkBytes)}, 0, visit)
 }
 
-func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) error) (Result, error) {
+func (m *Matcher) scan(ctx context.Context, s *splitter, helpers int, visit func(*Block) error) (Result, error) {
 	b := new(Block)
 	var long longLine
 	use := func(c *chunk) error {
@@ -45,14 +45,14 @@ func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) erro
 	}
 
 	// Most inputs fit in one chunk, and need no other goroutine.
-	c, raw := chunks.Get().(*chunk), buffers.Get().(*[]byte)
-	c.read(s, raw)
-	m.process(c, *raw)
-	buffers.Put(raw)
+	c, w := chunks.Get().(*chunk), workers.Get().(*worker)
+	defer workers.Put(w)
+	c.read(s, w)
+	m.process(c, w.raw)
 	err := use(c)
-	chunks.Put(c)
+	c.recycle()
 	if err == nil && !s.done() {
-		err = m.eachChunk(ctx, s, use)
+		err = m.newFeed(s).each(ctx, w, helpers, use)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return Result{}, err
@@ -63,7 +63,7 @@ func (m *Matcher) scan(ctx context.Context, s *splitter, visit func(*Block) erro
 // deliver visits a processed chunk, and moves b past it. If the chunk had too many
 // hits to hold, it finds the rest as it goes.
 func (m *Matcher) deliver(c *chunk, b *Block, visit func(*Block) error) error {
-	b.page = &c.page
+	b.page = c.page
 	if c.renumber {
 		b.before.number = 0
 	}
@@ -82,7 +82,7 @@ func (m *Matcher) deliver(c *chunk, b *Block, visit func(*Block) error) error {
 			return err
 		}
 		from = c.matched
-		c.hits, c.matched = m.match(&c.page, from, c.hits[:0])
+		c.hits, c.matched = m.match(&c.page.page, from, c.hits[:0])
 	}
 	b.before.index += len(c.page.lines)
 	b.before.number += c.page.newlines

@@ -72,6 +72,9 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	for ; from < to && len(hits) < maxHits; from = min(to, from+batchLines) {
 		s.first, s.end = p.firstSegment(from), p.firstSegment(min(to, from+batchLines))
 		s.batch()
+		if len(s.found) > cap(hits)-len(hits) { // append would grow in small steps
+			hits = slices.Grow(hits, max(len(s.found), len(hits)))
+		}
 		for i, f := range s.found {
 			if i+1 == len(s.found) || !f.sameHit(s.found[i+1]) { // the text that shows comes last
 				segment := s.first + f.segment()

@@ -15,13 +15,12 @@ const windowBytes = 3 << 20
 // A Window keeps the latest lines of one scan, for a reader who learns only
 // later which of them matter. The zero value is ready.
 type Window struct {
-	pages []*keptPage // oldest first
-	free  []*keptPage // whose memory is to be used again
+	pages []keptPage // oldest first
 	size  int
 }
 
 type keptPage struct {
-	page
+	*sharedPage
 	before position
 }
 
@@ -33,16 +32,10 @@ func (w *Window) Add(b *Block) {
 	w.size += b.page.size()
 	for len(w.pages) > 1 && w.size-w.pages[0].size() >= windowBytes {
 		w.size -= w.pages[0].size()
-		w.free, w.pages = append(w.free, w.pages[0]), slices.Delete(w.pages, 0, 1)
+		w.pages[0].release()
+		w.pages = slices.Delete(w.pages, 0, 1)
 	}
-	if len(w.free) == 0 {
-		w.free = append(w.free, new(keptPage))
-	}
-	kept := w.free[len(w.free)-1]
-	w.free = w.free[:len(w.free)-1]
-	kept.keep(b.page)
-	kept.before = b.before
-	w.pages = append(w.pages, kept)
+	w.pages = append(w.pages, keptPage{b.page.hold(), b.before})
 }
 
 // Lines returns the lines with indexes from first to last, as far as the window
@@ -58,7 +51,7 @@ func (w *Window) Lines(first, last int) []Line {
 	return lines
 }
 
-func (p *keptPage) appendLines(lines []Line, from, to int) []Line {
+func (p keptPage) appendLines(lines []Line, from, to int) []Line {
 	offset := p.start(p.firstSegment(from))
 	text := string(p.text[offset:p.start(p.firstSegment(to))])
 	segment := func(i int) string { return text[p.start(i)-offset : int(p.segments[i].end)-offset] }

@@ -114,9 +114,8 @@ func split(line string) []part {
 		}
 		line = clip.Bytes(line, end)
 	}
-	parts := []part{{text: line}}
+	parts, next := []part{{text: line}}, []part(nil)
 	for _, v := range variables() {
-		var next []part
 		for _, p := range parts {
 			if p.pattern == "" {
 				next = v.mark(next, p.text)
@@ -124,7 +123,7 @@ func split(line string) []part {
 				next = append(next, p)
 			}
 		}
-		parts = next
+		parts, next = next, parts[:0]
 	}
 	for i, p := range parts {
 		if p.pattern == "" && strings.ContainsFunc(p.text, unicode.IsLetter) {

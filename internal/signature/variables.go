@@ -90,14 +90,11 @@ func looksRandom(word string) bool {
 			changes++
 		}
 	}
-	hex := strings.Trim(strings.ToLower(word), "0123456789abcdef") == ""
-	switch {
-	case errorCode.MatchString(word), strings.HasPrefix(word, "Test"):
-		return false
-	case hex:
-		return len(word) >= 7 || changes > 0
+	random := changes >= 3
+	if hex := strings.Trim(word, "0123456789abcdefABCDEF") == ""; hex {
+		random = len(word) >= 7 || changes > 0
 	}
-	return changes >= 3
+	return random && !errorCode.MatchString(word) && !strings.HasPrefix(word, "Test")
 }
 
 // mark appends text to parts, with what the variable finds in it set apart.

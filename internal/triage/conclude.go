@@ -21,7 +21,7 @@ import (
 const maxNotices = 20
 
 // A conclusion is what the stages found. Its methods write that down as a
-// verdict, and change nothing.
+// verdict, and change nothing but messages.
 type conclusion struct {
 	*match.Result
 	run       *run.Run
@@ -31,6 +31,7 @@ type conclusion struct {
 	quoter    quote.Quoter
 	clues     *cause.Clues
 	locations *location.Finder
+	messages  map[*failure.Failure]message // found when first needed
 }
 
 func newVerdict(r *run.Run, quoter quote.Quoter) *verdict.Verdict {

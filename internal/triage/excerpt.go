@@ -67,8 +67,11 @@ func (c conclusion) knownCause(f *failure.Failure) *quote.Place {
 // quoted by the line of an outage, which did not explain it.
 func (c conclusion) leadsWithAnExcuse(f *failure.Failure) bool {
 	out := mainOutput(f, nil)
+	if f.IsTest() || c.Class(f) != rules.Code || out == nil {
+		return false
+	}
 	excuses := slices.DeleteFunc(c.Held(), func(m match.Match) bool { return !m.Excuses() })
-	if f.IsTest() || c.Class(f) != rules.Code || out == nil || len(excuses) == 0 {
+	if len(excuses) == 0 {
 		return false
 	}
 	first := cause.Locate(c.ownLines(f, out))

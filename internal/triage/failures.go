@@ -16,11 +16,14 @@ import (
 // listFailures describes each failure once, the consequences last.
 func (c conclusion) listFailures() []verdict.Failure {
 	var own, consequences []verdict.Failure
+	seen := map[verdict.TestID][]*verdict.Failure{}
 	for _, f := range c.Failures {
 		item := c.describe(f)
-		repeats := func(g verdict.Failure) bool { return sameFailure(g, item) }
+		if slices.ContainsFunc(seen[item.TestID()], func(g *verdict.Failure) bool { return sameFailure(g, &item) }) {
+			continue
+		}
+		seen[item.TestID()] = append(seen[item.TestID()], &item)
 		switch {
-		case slices.ContainsFunc(own, repeats), slices.ContainsFunc(consequences, repeats):
 		case !item.Consequence:
 			own = append(own, item)
 		case f.Kind != verdict.FailedJob:
@@ -30,9 +33,9 @@ func (c conclusion) listFailures() []verdict.Failure {
 	return append(own, consequences...)
 }
 
-// sameFailure reports whether two failures differ only in where they were read.
-func sameFailure(f, g verdict.Failure) bool {
-	return f.TestID() == g.TestID() && f.Kind == g.Kind && f.Rule == g.Rule && f.Consequence == g.Consequence &&
+// sameFailure reports whether two failures of one name differ only in where they were read.
+func sameFailure(f, g *verdict.Failure) bool {
+	return f.Kind == g.Kind && f.Rule == g.Rule && f.Consequence == g.Consequence &&
 		f.Message == g.Message && f.Location == g.Location && f.Retest == g.Retest &&
 		slices.EqualFunc(f.Errors, g.Errors, func(x, y verdict.Diagnostic) bool { return x.Message == y.Message })
 }
@@ -103,6 +106,13 @@ func (m message) body() string {
 
 // message returns the line that a rule knows, or else the most telling of the failure's own.
 func (c conclusion) message(f *failure.Failure) message {
+	if _, found := c.messages[f]; !found {
+		c.messages[f] = c.findMessage(f)
+	}
+	return c.messages[f]
+}
+
+func (c conclusion) findMessage(f *failure.Failure) message {
 	known := c.knownCause(f)
 	out := mainOutput(f, known)
 	if known != nil && (out == nil || out.Position(*known) < 0) {

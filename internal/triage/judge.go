@@ -142,7 +142,7 @@ func (j *Judge) stages(ctx context.Context, files *reader) (*verdict.Verdict, *m
 	}
 	result := j.rules.Decide(in)
 
-	c := conclusion{Result: result, run: r, own: own, troubled: troubled, notices: files.journal.all(found.Notices), quoter: j.quoterOf(r, found.Failures, own.logs), clues: j.clues, locations: j.locations}
+	c := conclusion{Result: result, run: r, own: own, troubled: troubled, notices: files.journal.all(found.Notices), quoter: j.quoterOf(r, found.Failures, own.logs), clues: j.clues, locations: j.locations, messages: map[*failure.Failure]message{}}
 	alone, err := c.verdict(ctx)
 	if err != nil {
 		return nil, nil, err
