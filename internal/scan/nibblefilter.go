@@ -17,9 +17,11 @@ const (
 // A nibbleFilter finds a few needles, however short, by four bytes of each. It tests
 // every place, which vector instructions do 32 at a time. The method is known as Teddy.
 type nibbleFilter struct {
-	tables nibbleTables
-	// byByte joins the tables: its i-th lowest byte is for offset i.
+	// byByte says which buckets allow a byte: its i-th lowest byte is for offset i in a piece.
+	// The tables say the same, as exactly as vector instructions can look it up.
 	byByte  [256]uint32
+	tables  nibbleTables
+	ascii   asciiTables
 	buckets [nibbleBuckets][]piece
 	chance  float64 // estimated, of marking any given place
 }
@@ -27,6 +29,9 @@ type nibbleFilter struct {
 // nibbleTables says, for each offset in a piece, which buckets allow each value
 // of the low and the high half of the byte there.
 type nibbleTables [nibbleWidth]struct{ low, high [16]byte }
+
+// asciiTables does so for all but the top bit of each byte.
+type asciiTables [nibbleWidth][128]byte
 
 // newNibbleFilters halves the needles until each part suits a filter.
 func newNibbleFilters(needles []*needle) []filter {
@@ -47,28 +52,35 @@ func newNibbleFilter(needles []*needle) *nibbleFilter {
 		pieces[i] = newPiece(n, rarestPiece(n.text, appendChances(make([]float64, 0, minLong), n.text), nibbleWidth, 0, 1))
 	}
 	f := new(nibbleFilter)
-	var sets [nibbleBuckets]nibbleSet
 	for i, b := range shareOut(pieces) {
-		sets[i], f.buckets[i], f.chance = b.set, b.pieces, f.chance+b.chance
+		f.buckets[i], f.chance = b.pieces, f.chance+b.chance
 	}
 	if f.chance > maxNibbleChance && len(needles) > 2*nibbleBuckets {
 		return nil
 	}
-	f.fill(&sets)
+	for bucket, pieces := range f.buckets {
+		for _, p := range pieces {
+			f.allow(bucket, p)
+		}
+	}
 	return f
 }
 
-func (f *nibbleFilter) fill(sets *[nibbleBuckets]nibbleSet) {
-	for i := range f.tables {
-		t := &f.tables[i]
-		for bucket, set := range sets {
-			for value := range 16 {
-				t.low[value] |= byte(set[i].low>>value&1) << bucket
-				t.high[value] |= byte(set[i].high>>value&1) << bucket
-			}
-		}
-		for c := range f.byByte {
-			f.byByte[c] |= uint32(t.low[c&15]&t.high[c>>4]) << (8 * i)
+func (f *nibbleFilter) allow(bucket int, p piece) {
+	allow := func(offset int, c byte) {
+		f.tables[offset].low[c&15] |= 1 << bucket
+		f.tables[offset].high[c>>4] |= 1 << bucket
+		f.ascii[offset][c&127] |= 1 << bucket
+		f.byByte[c] |= 1 << (8*offset + bucket)
+	}
+	text, fold := p.needle.text[p.offset:], p.needle.fold[p.offset:]
+	for i := range min(len(text), nibbleWidth) {
+		allow(i, text[i])
+		allow(i, text[i]&^fold[i])
+	}
+	for i := len(text); i < nibbleWidth; i++ {
+		for c := range 256 {
+			allow(i, byte(c))
 		}
 	}
 }

@@ -28,8 +28,10 @@ type search struct {
 	from, to    int // and its text
 	current     int // the segment of the last literal found
 	found       []match
+	waiting     []int              // those of m.filtered whose trials have segments
 	bodies      []walk             // of the segments that have a prefix
 	walks, kept []walk             // room for tryGroups
+	deadStarts  []deadStarts       // for each of m.groups
 	onNeedle    func(*needle, int) // s.needle, bound once
 
 	// The clock goes up with each segment of each batch, so that what was noted
@@ -41,9 +43,10 @@ type search struct {
 
 // A trial is what a search notes of one alternative.
 type trial struct {
-	settled, sieved int // the clocks of the last segments that were decided, and that passed hasOthers
-	bytes           int // of the segments that its DFA was given
-	futile          int // how many segments in a row have passed hasOthers
+	settled, sieved int     // the clocks of the last segments that were decided, and that passed hasOthers
+	bytes           int     // of the segments that its DFA was given
+	futile          int     // how many segments in a row have passed hasOthers
+	segments        []int32 // those that it has yet to be given
 }
 
 // A match packs a line of the batch, a pattern, a segment of the batch and whether
@@ -65,7 +68,7 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
-		s = &search{m: m, clock: 1, trials: make([]trial, len(m.filtered)), latest: make([]int, m.patterns)}
+		s = &search{m: m, clock: 1, trials: make([]trial, len(m.filtered)), latest: make([]int, m.patterns), deadStarts: make([]deadStarts, len(m.groups))}
 		s.onNeedle = s.needle
 	}
 	s.page = p
@@ -103,6 +106,7 @@ func (s *search) batch() {
 			s.confirm(s.m.folding, at+n)
 		}
 	}
+	s.tryWaiting()
 	s.tryGroups()
 	s.clock += s.end - s.first
 	slices.Sort(s.found)
@@ -114,7 +118,7 @@ func (s *search) needle(n *needle, start int) {
 	}
 }
 
-// confirm tries some of m.filtered on the segment that holds an offset.
+// confirm notes that some of m.filtered are to be tried on the segment that holds an offset.
 func (s *search) confirm(alternatives []int, offset int) {
 	for offset < s.page.start(s.current) {
 		s.current--
@@ -139,12 +143,10 @@ func (s *search) confirm(alternatives []int, offset int) {
 			}
 		}
 		t.settled, t.bytes = now, t.bytes+len(s.page.segment(s.current))
-		d := s.m.filtered[i]()
-		if !s.try(d, s.current, 0) && d.seesStart() {
-			if n := prefixSize(s.page.segment(s.current)); n > 0 {
-				s.try(d, s.current, n)
-			}
+		if len(t.segments) == 0 {
+			s.waiting = append(s.waiting, i)
 		}
+		t.segments = append(t.segments, int32(s.current))
 	}
 }
 
@@ -158,17 +160,13 @@ func (t *trial) passes(sieve *sieve, p *page, segment int) bool {
 	return false
 }
 
-// try records the matches of a DFA in a segment, past a prefix of some size, and reports
-// whether there are any.
-func (s *search) try(d *dfa, segment, prefix int) bool {
+// try records the matches of a DFA in a segment, past a prefix of some size.
+func (s *search) try(d *dfa, segment, prefix int) {
 	p := s.page
 	cut := cuts{p.cuts.start && segment == 0, p.cuts.end && segment == len(p.segments)-1}
-	if prefix > 0 && cut.start {
-		return false
+	if prefix == 0 || !cut.start {
+		s.record(d.run(p.segment(segment)[prefix:], cut), segment, prefix)
 	}
-	patterns := d.run(p.segment(segment)[prefix:], cut)
-	s.record(patterns, segment, prefix)
-	return len(patterns) > 0
 }
 
 // record notes the patterns that match a segment, past a prefix of some size.

@@ -42,11 +42,11 @@ var actionsStamp = func() (stamp [2][32]byte) {
 //go:noescape
 func copyLinesVectors(dst, src []byte, ends []int32, stamp *[2][32]byte) (read, lines int)
 
-// next is nextPortable in the widest vectors that there are.
+// next is nextPortable in the widest vectors that there are. It may mark more places.
 func (f *nibbleFilter) next(text []byte, from, to int) (at int, set uint64) {
 	switch _ = text[to+2*groupBytes+nibbleWidth]; {
-	case cpu.X86.HasAVX512BW:
-		return nextWideVectors(&f.tables, &text[0], from, to)
+	case cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI:
+		return nextWideVectors(&f.ascii, &text[0], from, to)
 	case cpu.X86.HasAVX2:
 		return nextVectors(&f.tables, &text[0], from, to)
 	}
@@ -57,7 +57,7 @@ func (f *nibbleFilter) next(text []byte, from, to int) (at int, set uint64) {
 func nextVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
 
 //go:noescape
-func nextWideVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
+func nextWideVectors(tables *asciiTables, text *byte, from, to int) (at int, set uint64)
 
 func (f *hashFilter) probe(text, marks []byte) {
 	if cpu.X86.HasAVX2 {
@@ -83,3 +83,11 @@ func (t *transitions) notRuledOut(text []byte, walks, room []walk) []walk {
 
 //go:noescape
 func walkInTurns(next []atomic.Int32, columnOf *[256]int32, dead int32, text []byte, going, kept []walk) int
+
+// startWalks is startWalksPortable without its branches.
+func (ds *deadStarts) startWalks(text []byte, segments []segment, w walk, room []walk) int {
+	return startWalks(ds, text, segments, w, room[:len(segments)])
+}
+
+//go:noescape
+func startWalks(ds *deadStarts, text []byte, segments []segment, w walk, room []walk) int

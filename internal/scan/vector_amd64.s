@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 #define BROADCAST(bytes, to) MOVQ $bytes, AX; MOVQ AX, to; PUNPCKLQDQ to, to
@@ -239,17 +240,17 @@ done:
 	VPSHUFB Y10, low, Y10; VPSHUFB Y11, high, Y11; \
 	VPAND Y10, Y11, Y10; VPAND Y10, Y9, Y9
 
-// TABLES loads the nibbleTables at AX.
-#define TABLES(load, a, b, c, d, e, f, g, h) \
-	load (AX), a; load 16(AX), b; load 32(AX), c; load 48(AX), d; \
-	load 64(AX), e; load 80(AX), f; load 96(AX), g; load 112(AX), h
+// TABLES loads eight tables of some size from AX.
+#define TABLES(load, size, a, b, c, d, e, f, g, h) \
+	load (AX), a; load size(AX), b; load (2*size)(AX), c; load (3*size)(AX), d; \
+	load (4*size)(AX), e; load (5*size)(AX), f; load (6*size)(AX), g; load (7*size)(AX), h
 
 // func nextVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
 TEXT ·nextVectors(SB), NOSPLIT, $0-48
 	MOVQ tables+0(FP), AX
 	MOVQ text+8(FP), SI
 	MOVQ from+16(FP), CX
-	TABLES(VBROADCASTI128, Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7)
+	TABLES(VBROADCASTI128, 16, Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7)
 	BROADCASTY(15, X8, Y8)
 	VPXOR Y12, Y12, Y12
 
@@ -273,33 +274,24 @@ done:
 	MOVQ AX, set+40(FP)
 	RET
 
-// HALVES looks up the halves of the bytes at an offset, into Z10 and Z11.
-#define HALVES(offset, low, high) \
-	VMOVDQU64 offset(SI)(CX*1), Z10; VPSRLW $4, Z10, Z11; VPANDQ Z8, Z11, Z11; \
-	VPANDQ Z8, Z10, Z10; VPSHUFB Z10, low, Z10; VPSHUFB Z11, high, Z11
+// BYTES looks up the bytes at an offset in a table of 128, which two registers hold.
+#define BYTES(offset, low, high, to) VMOVDQU64 offset(SI)(CX*1), to; VPERMI2B high, low, to
 
-#define AND3 $0x80
-
-// func nextWideVectors(tables *nibbleTables, text *byte, from, to int) (at int, set uint64)
+// func nextWideVectors(tables *asciiTables, text *byte, from, to int) (at int, set uint64)
 TEXT ·nextWideVectors(SB), NOSPLIT, $0-48
 	MOVQ tables+0(FP), AX
 	MOVQ to+24(FP), DX
 	MOVQ text+8(FP), SI
 	MOVQ from+16(FP), CX
-	TABLES(VBROADCASTI32X4, Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7)
-	MOVL $15, AX
-	VPBROADCASTB AX, Z8
+	TABLES(VMOVDQU64, 64, Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7)
 
 pair:
-	HALVES(0, Z0, Z1)
-	VPANDQ Z10, Z11, Z9
-	HALVES(1, Z2, Z3)
-	VPTERNLOGD AND3, Z10, Z11, Z9
-	HALVES(2, Z4, Z5)
-	VPTERNLOGD AND3, Z10, Z11, Z9
-	HALVES(3, Z6, Z7)
-	VPTERNLOGD AND3, Z10, Z11, Z9
-	VPTESTMB Z9, Z9, K1
+	BYTES(0, Z0, Z1, Z8)
+	BYTES(1, Z2, Z3, Z9)
+	BYTES(2, Z4, Z5, Z10)
+	BYTES(3, Z6, Z7, Z11)
+	VPTERNLOGD $0x80, Z11, Z10, Z9 // all three
+	VPTESTMB Z8, Z9, K1
 	KMOVQ K1, AX
 	TESTQ AX, AX
 	JNZ  done
@@ -433,4 +425,47 @@ done:
 	SUBQ kept_base+88(FP), R13
 	SHRQ $4, R13
 	MOVQ R13, ret+112(FP)
+	RET
+
+// func startWalks(ds *deadStarts, text []byte, segments []segment, w walk, room []walk) int
+TEXT ·startWalks(SB), NOSPLIT, $0-104
+	MOVQ ds+0(FP), R8
+	MOVQ text_base+8(FP), SI
+	MOVQ segments_base+32(FP), R9
+	MOVQ segments_len+40(FP), R10
+	LEAQ (R9)(R10*8), R10
+	MOVL w_at+56(FP), CX
+	MOVL w_row+60(FP), R11
+	MOVL w_segment+64(FP), R12 // and no prefix
+	MOVQ room_base+72(FP), DI
+	MOVQ $const_deadStartMultiplier, R13
+	JMP  more
+
+segment:
+	MOVL CX, (DI)
+	MOVL R11, 4(DI)
+	MOVQ R12, 8(DI)
+	MOVQ (SI)(CX*1), AX
+	MOVQ 8(SI)(CX*1), BX
+	MOVQ AX, DX
+	IMULQ R13, DX
+	SHRQ $(64-const_deadStartBits), DX
+	LEAQ (DX)(DX*2), DX
+	XORQ deadStart_first(R8)(DX*8), AX
+	XORQ deadStart_second(R8)(DX*8), BX
+	ANDQ deadStart_mask(R8)(DX*8), BX
+	LEAQ 16(DI), DX
+	ORQ  BX, AX
+	CMOVQNE DX, DI
+	MOVL (R9), CX
+	INCL CX
+	INCL R12
+	ADDQ $8, R9
+
+more:
+	CMPQ R9, R10
+	JNE  segment
+	SUBQ room_base+72(FP), DI
+	SHRQ $4, DI
+	MOVQ DI, ret+96(FP)
 	RET

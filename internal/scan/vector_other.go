@@ -17,3 +17,7 @@ func (f *hashFilter) probe(text, marks []byte) { f.probePortable(text, marks) }
 func (t *transitions) notRuledOut(text []byte, walks, room []walk) []walk {
 	return t.notRuledOutPortable(text, walks, room)
 }
+
+func (ds *deadStarts) startWalks(text []byte, segments []segment, w walk, room []walk) int {
+	return ds.startWalksPortable(text, segments, w, room)
+}

@@ -23,18 +23,40 @@ func (d *dfa) known() transitions {
 	return transitions{t, &d.columnOf, d.startRow(), d.deadRow()}
 }
 
+// tryWaiting records the matches of the alternatives whose literals were found. A DFA
+// takes all its segments at once, since each step through one waits for the step before.
+func (s *search) tryWaiting() {
+	for _, i := range s.waiting {
+		d, t := s.m.filtered[i](), &s.trials[i]
+		walks := s.walks[:0]
+		for _, segment := range t.segments {
+			w := walk{at: int32(s.page.start(int(segment))), row: d.startRow(), segment: segment}
+			if walks = append(walks, w); !d.seesStart() {
+				continue
+			}
+			if w.prefix = int32(prefixSize(s.page.segment(int(segment)))); w.prefix > 0 {
+				w.at += w.prefix
+				walks = append(walks, w)
+			}
+		}
+		s.follow(d, walks)
+		s.walks, t.segments = walks, t.segments[:0]
+	}
+	s.waiting = s.waiting[:0]
+}
+
 // tryGroups records the matches of the DFAs that try every segment of the batch, and its
 // body. The first of them also finds the prefixes.
 func (s *search) tryGroups() {
 	s.bodies = s.bodies[:0]
-	for _, g := range s.m.groups {
+	for i, g := range s.m.groups {
 		d := g()
-		segments, at, start := s.page.segments[s.first:s.end], int32(s.from), d.startRow()
+		start, dead := d.startRow(), &s.deadStarts[i]
+		segments := s.page.segments[s.first:s.end]
 		walks := slices.Grow(s.walks[:0], len(segments))[:len(segments)]
-		for i, segment := range segments {
-			w := &walks[i]
-			w.at, w.row, w.segment, w.prefix = at, start, int32(s.first+i), 0
-			at = segment.end + 1
+		walks = walks[:dead.startWalks(s.page.text, segments, walk{at: int32(s.from), row: start, segment: int32(s.first)}, walks)]
+		for i := s.clock % deadStartSample; i < len(walks); i += deadStartSample {
+			dead.learn(d, s.page.text[walks[i].at:])
 		}
 		if s.follow(d, walks); d.seesStart() {
 			walks = append(walks[:0], s.bodies...)
