@@ -106,23 +106,16 @@ func CompileClues(clues []rules.Clue) (*Clues, error) {
 
 // Classify returns the kinds of each line. The only error is the context's.
 func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error) {
-	kinds := make([]Kinds, len(lines))
-	var text strings.Builder
-	size := 0
-	for _, l := range lines {
-		size += min(len(l.Text), maxClueBytes) + 1
-	}
-	text.Grow(size)
+	kinds, texts := make([]Kinds, len(lines)), make([]string, len(lines))
 	for i, l := range lines {
 		if !strings.ContainsFunc(l.Text, isWordPart) {
 			kinds[i] = Blank
 		} else if c.baseline.Printed(l.Text) {
 			kinds[i] = Passing
 		}
-		text.WriteString(l.Text[:min(len(l.Text), maxClueBytes)])
-		text.WriteByte('\n')
+		texts[i] = l.Text[:min(len(l.Text), maxClueBytes)]
 	}
-	_, err := c.matcher.ScanString(ctx, text.String(), func(b *scan.Block) error {
+	_, err := c.matcher.ScanTexts(ctx, texts, func(b *scan.Block) error {
 		for _, h := range b.Hits {
 			if h.Number <= len(kinds) {
 				kinds[h.Number-1] |= c.kinds[h.Pattern]

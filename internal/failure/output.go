@@ -3,7 +3,6 @@ package failure
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/outline"
@@ -116,40 +115,34 @@ func (fi *Finder) examineAll(ctx context.Context, outputs []*Output) error {
 
 // examine finds the hits in an output, and the kinds of its lines.
 func (fi *Finder) examine(ctx context.Context, o *Output) (err error) {
-	scanned := make([]Hit, 0, len(o.Lines)) // what each line of text is
+	texts, positions := make([]string, 0, len(o.Lines)), make([]int, 0, len(o.Lines))
 	o.Streams = make([]string, len(o.Lines))
-	size := 0
 	for i, l := range o.Lines {
-		for _, hidden := range l.Hidden {
-			scanned, size = append(scanned, Hit{i, hidden}), size+len(hidden)+1
+		for texts = append(append(texts, l.Hidden...), l.Text); len(positions) < len(texts); {
+			positions = append(positions, i)
 		}
 		o.Streams[i], _ = scan.SplitPrefix(l.Text)
-		scanned, size = append(scanned, Hit{i, l.Text}), size+len(l.Text)+1
 	}
-	var text strings.Builder
-	text.Grow(size)
-	for _, h := range scanned {
-		text.WriteString(h.Text)
-		text.WriteByte('\n')
-	}
-	if o.LineHits, err = findHits(ctx, &fi.tables.Lines, text.String(), scanned); err != nil {
+	if o.LineHits, err = findHits(ctx, &fi.tables.Lines, texts, positions); err != nil {
 		return err
 	}
-	if o.OutputHits, err = findHits(ctx, &fi.tables.Outputs, text.String(), scanned); err != nil {
+	if o.OutputHits, err = findHits(ctx, &fi.tables.Outputs, texts, positions); err != nil {
 		return err
 	}
 	o.Kinds, err = fi.clues.Classify(ctx, o.Lines)
 	return err
 }
 
-func findHits(ctx context.Context, table *pattern.Table, text string, lines []Hit) (map[int]Hits, error) {
+// findHits scans texts, each of which is of the line at some position.
+func findHits(ctx context.Context, table *pattern.Table, texts []string, positions []int) (map[int]Hits, error) {
 	found := map[int]Hits{}
 	if table.Len() == 0 {
 		return found, nil
 	}
-	_, err := table.ScanString(ctx, text, func(b *scan.Block) error {
+	_, err := table.ScanTexts(ctx, texts, func(b *scan.Block) error {
 		for _, h := range b.Hits {
-			found[h.Pattern] = found[h.Pattern].with(lines[min(h.Number, len(lines))-1])
+			i := min(h.Number, len(texts)) - 1
+			found[h.Pattern] = found[h.Pattern].with(Hit{positions[i], texts[i]})
 		}
 		return nil
 	})

@@ -19,7 +19,7 @@ func (m *Matcher) WithTimes(patterns []int) {
 	}
 }
 
-func (m *Matcher) isTimed(h Hit) bool { return h.Pattern < len(m.timed) && m.timed[h.Pattern] }
+func (m *Matcher) isTimed(h pageHit) bool { return int(h.pattern) < len(m.timed) && m.timed[h.pattern] }
 
 // keepRaw keeps a chunk's raw text if a hit will need it, since cleaning drops some timestamps.
 func (m *Matcher) keepRaw(c *chunk, raw []byte) {

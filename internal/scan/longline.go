@@ -41,7 +41,7 @@ func (s *splitter) nextPiece(buf []byte) []byte {
 }
 
 // A longLine has the patterns that have hit the long line which is being read.
-type longLine struct{ hit map[int]bool }
+type longLine struct{ hit map[int32]bool }
 
 // dropRepeats leaves a piece of a long line only the hits that earlier pieces did
 // not have. A later piece without any is dropped, lest it crowd out other lines.
@@ -50,11 +50,11 @@ func (l *longLine) dropRepeats(c *chunk) {
 		return
 	}
 	if !c.page.cuts.start {
-		l.hit = map[int]bool{}
+		l.hit = map[int32]bool{}
 	}
-	c.hits = slices.DeleteFunc(c.hits, func(h Hit) bool { return l.hit[h.Pattern] })
+	c.hits = slices.DeleteFunc(c.hits, func(h pageHit) bool { return l.hit[h.pattern] })
 	for _, h := range c.hits {
-		l.hit[h.Pattern] = true
+		l.hit[h.pattern] = true
 	}
 	if c.page.cuts.start && len(c.hits) == 0 {
 		c.page.lines = c.page.lines[:0]

@@ -22,7 +22,7 @@ type chunk struct {
 	// that seemed to end its lines with \r began with a long progress bar.
 	renumber bool
 	page     *sharedPage
-	hits     []Hit
+	hits     []pageHit
 	raw      []byte // only if a hit needs its time
 	matched  int    // the lines before this one have been matched
 

@@ -25,6 +25,24 @@ func (c cancelable) Read(p []byte) (int, error) {
 	return c.r.Read(p)
 }
 
+// A textsReader reads some texts as lines, without first joining them.
+type textsReader struct {
+	texts []string
+	read  int // of the first
+}
+
+func (r *textsReader) Read(p []byte) (n int, _ error) {
+	for len(r.texts) > 0 {
+		copied := copy(p[n:], r.texts[0][r.read:])
+		if n, r.read = n+copied, r.read+copied; n == len(p) {
+			return n, nil
+		}
+		p[n], r.texts, r.read = '\n', r.texts[1:], 0
+		n++
+	}
+	return n, io.EOF
+}
+
 type failing struct{ err error }
 
 func (f failing) Read([]byte) (int, error) { return 0, f.err }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -36,8 +37,22 @@ func (m *Matcher) ScanString(ctx context.Context, text string, visit func(*Block
 	return m.scan(ctx, &splitter{r: strings.NewReader(text), size: min(len(text)+1, chunkBytes)}, 0, visit)
 }
 
+// ScanTexts is ScanString for some texts, each with a \n after it.
+func (m *Matcher) ScanTexts(ctx context.Context, texts []string, visit func(*Block) error) (Result, error) {
+	size := 1
+	for _, text := range texts {
+		size += len(text) + 1
+	}
+	return m.scan(ctx, &splitter{r: &textsReader{texts: texts}, size: min(size, chunkBytes)}, 0, visit)
+}
+
 func (m *Matcher) scan(ctx context.Context, s *splitter, helpers int, visit func(*Block) error) (Result, error) {
-	b := new(Block)
+	w := workers.Get().(*worker)
+	b := &Block{Hits: w.hits}
+	defer func() {
+		w.hits = b.Hits
+		workers.Put(w)
+	}()
 	var long longLine
 	use := func(c *chunk) error {
 		long.dropRepeats(c)
@@ -45,8 +60,7 @@ func (m *Matcher) scan(ctx context.Context, s *splitter, helpers int, visit func
 	}
 
 	// Most inputs fit in one chunk, and need no other goroutine.
-	c, w := chunks.Get().(*chunk), workers.Get().(*worker)
-	defer workers.Put(w)
+	c := chunks.Get().(*chunk)
 	c.read(s, w)
 	m.process(c, w.raw)
 	err := use(c)
@@ -69,15 +83,19 @@ func (m *Matcher) deliver(c *chunk, b *Block, visit func(*Block) error) error {
 	}
 	clock := lineClock{rest: c.raw}
 	for from := 0; from < len(c.page.lines); {
-		for i := range c.hits {
-			h := &c.hits[i]
-			if m.isTimed(*h) {
-				h.Time = clock.timeOf(int(c.page.lines[h.Index].number))
+		b.First, b.Last = b.before.index+from+1, b.before.index+c.matched
+		b.Hits = slices.Grow(b.Hits[:0], len(c.hits))[:len(c.hits)]
+		for i, h := range c.hits {
+			line := int(c.page.segments[h.segment].line)
+			number := int(c.page.lines[line].number)
+			b.Hits[i] = Hit{
+				Pattern: int(h.pattern), Index: b.before.index + line + 1, Number: b.before.number + number,
+				Text: c.page.segment(int(h.segment)), BehindPrefix: h.behindPrefix,
 			}
-			h.Number = b.before.number + int(c.page.lines[h.Index].number)
-			h.Index += b.before.index + 1
+			if m.isTimed(h) {
+				b.Hits[i].Time = clock.timeOf(number)
+			}
 		}
-		b.First, b.Last, b.Hits = b.before.index+from+1, b.before.index+c.matched, c.hits
 		if err := visit(b); err != nil {
 			return err
 		}

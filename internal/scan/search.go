@@ -62,9 +62,15 @@ func (m match) whole() bool  { return m&1 != 0 }
 // sameHit reports whether two matches have one line and one pattern.
 func (m match) sameHit(other match) bool { return m>>fieldBits == other>>fieldBits }
 
-// match appends the hits of a page's lines, starting at from, with Index counting
-// from 0 in the page. It stops early after maxHits, and returns the next line.
-func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
+// A pageHit is what a Hit is made from, once the lines before its page are counted.
+type pageHit struct {
+	pattern, segment int32
+	behindPrefix     bool
+}
+
+// match appends the hits of a page's lines, starting at from. It stops early after
+// maxHits, and returns the next line.
+func (m *Matcher) match(p *page, from int, hits []pageHit) (_ []pageHit, next int) {
 	to := len(p.lines)
 	s, ok := m.searches.Get().(*search)
 	if !ok {
@@ -75,13 +81,9 @@ func (m *Matcher) match(p *page, from int, hits []Hit) (_ []Hit, next int) {
 	for ; from < to && len(hits) < maxHits; from = min(to, from+batchLines) {
 		s.first, s.end = p.firstSegment(from), p.firstSegment(min(to, from+batchLines))
 		s.batch()
-		if len(s.found) > cap(hits)-len(hits) { // append would grow in small steps
-			hits = slices.Grow(hits, max(len(s.found), len(hits)))
-		}
 		for i, f := range s.found {
 			if i+1 == len(s.found) || !f.sameHit(s.found[i+1]) { // the text that shows comes last
-				segment := s.first + f.segment()
-				hits = append(hits, Hit{Pattern: f.pattern(), Index: int(p.segments[segment].line), Text: p.segment(segment), BehindPrefix: !f.whole()})
+				hits = append(hits, pageHit{int32(f.pattern()), int32(s.first + f.segment()), !f.whole()})
 			}
 		}
 	}

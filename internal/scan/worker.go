@@ -8,7 +8,8 @@ const maxIdlePages = 8
 // A worker is the memory that one goroutine reads and cleans chunks into. It gets its
 // own pages back, since memory that another core wrote last is slow to write.
 type worker struct {
-	raw []byte // of no use once it is clean, so every chunk is read into the same
+	raw  []byte // of no use once it is clean, so every chunk is read into the same
+	hits []Hit  // room for the blocks of a scan that it leads
 
 	mu   sync.Mutex
 	idle []*sharedPage
