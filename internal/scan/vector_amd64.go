@@ -23,7 +23,7 @@ func sameForm(a, b []byte) int
 // copyText and the loss of Actions' timestamp and a last CR. It puts where each ends in
 // dst, which must be as long as src, into ends. It may stop at any line, and change any of dst.
 func copyLines(dst, src []byte, ends []int32) (read, lines int) {
-	if !cpu.X86.HasAVX2 {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI2 {
 		return 0, 0
 	}
 	return copyLinesVectors(dst[:len(src)], src, ends, &actionsStamp)

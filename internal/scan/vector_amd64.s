@@ -67,7 +67,7 @@ group:
 	JMP  group
 
 found:
-	BSFL AX, AX
+	TZCNTL AX, AX
 	ADDQ AX, SI
 	ADDQ AX, DX
 	CMPB (SI), $13
@@ -94,12 +94,15 @@ done:
 	MOVQ DX, written+56(FP)
 	RET
 
-// SPECIAL copies 32 bytes, and sets a bit of mask for each that is a caret or not plain.
+// SPECIAL sets a bit of mask for each of 32 bytes that is a caret or not plain.
 #define SPECIAL(offset, mask) \
-	VMOVDQU offset(SI), Y3; VMOVDQU Y3, offset(DI)(DX*1); \
+	VMOVDQU offset(R15), Y3; \
 	VPCMPEQB Y2, Y3, Y6; VPADDB Y0, Y3, Y3; VPCMPGTB Y3, Y1, Y3; VPOR Y6, Y3, Y3; \
 	VPMOVMSKB Y3, mask
 
+// BX marks the special bytes among the 64 at R15. That goes through src in even steps, so
+// that finding them need not wait for the line before.
+//
 // func copyLinesVectors(dst, src []byte, ends []int32, stamp *[2][32]byte) (read, lines int)
 TEXT ·copyLinesVectors(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), DI
@@ -115,6 +118,7 @@ TEXT ·copyLinesVectors(SB), NOSPLIT, $0-96
 	BROADCASTY(33, X1, Y1)
 	BROADCASTY(94, X2, Y2) // ^
 	XORL DX, DX
+	LEAQ -64(SI), R15
 	XORL R11, R11 // lines
 
 line:
@@ -134,24 +138,39 @@ line:
 	JNZ  done
 	ADDQ $29, SI
 
-group:
-	PREFETCHT0 512(SI)
-	PREFETCHT0 1024(DI)(DX*1)
-	SPECIAL(0, AX)
-	SPECIAL(32, BX)
-	SHLQ $32, BX
-	ORQ  BX, AX
-	JNZ  found
-	ADDQ $64, SI
-	ADDQ $64, DX
-
 more:
 	CMPQ SI, R8
-	JLS  group
-	JMP  done
+	JHI  done
+
+group:
+	MOVQ SI, CX
+	SUBQ R15, CX
+	CMPQ CX, $64
+	JCC  block
+	VMOVDQU (SI), Y3
+	VMOVDQU Y3, (DI)(DX*1)
+	VMOVDQU 32(SI), Y3
+	VMOVDQU Y3, 32(DI)(DX*1)
+	SHRXQ CX, BX, AX
+	TESTQ AX, AX
+	JNZ  found
+	SUBQ CX, DX
+	ADDQ $64, DX
+	LEAQ 64(R15), SI
+	CMPQ SI, R8
+	JHI  done
+
+block:
+	ADDQ $64, R15
+	PREFETCHT0 1024(DI)(DX*1)
+	SPECIAL(0, BX)
+	SPECIAL(32, AX)
+	SHLQ $32, AX
+	ORQ  AX, BX
+	JMP  group
 
 found:
-	BSFQ AX, AX
+	TZCNTQ AX, AX
 	ADDQ AX, SI
 	ADDQ AX, DX
 	CMPB (SI), $10
@@ -226,7 +245,7 @@ group:
 	ADDQ $16, CX
 	TESTL AX, AX
 	JZ   group
-	BSFL AX, AX
+	TZCNTL AX, AX
 	LEAQ -16(CX)(AX*1), CX
 
 done:
