@@ -152,6 +152,22 @@ func TestHitsEqualRegexp(t *testing.T) {
 	}
 }
 
+// Lines that share their starts, and part ways at every offset, meet the deadStarts.
+func TestHitsEqualRegexpOnLinesThatStartAlike(t *testing.T) {
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 7))
+		start := []rune(pick(r, "[INFO] Running a.b.c: ok", "    ✗ é   task  timed out", "api-1  | 10:41:07 error"))
+		var log strings.Builder
+		for range 5000 {
+			log.WriteString(string(start[:r.IntN(len(start))]) + pick(r, "", "a", "ok", "é", "✗", " ", "1") + pick(r, "\n", "a\n"))
+		}
+		patterns := []string{"^" + regexp.QuoteMeta(string(start[:r.IntN(len(start))])) + "(?:é|ok|$)", `^\S* +a`, `^a`}
+		if checkAgainstRegexp(t, patterns, log.String(), 8<<10) == 0 {
+			t.Errorf("seed %d: no hits", seed)
+		}
+	}
+}
+
 func TestMorePatternsThanOneDFAHolds(t *testing.T) {
 	var patterns []string
 	for n := range 2*maxFloatingGroup + 1 {

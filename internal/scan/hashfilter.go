@@ -43,7 +43,9 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 	}
 	var chances []float64
 	for _, n := range needles {
-		chances = appendChances(chances[:0], n.text)
+		if chances = appendChances(chances[:0], n.text); width == 8 {
+			predictWords(chances, n.text)
+		}
 		// Wherever the needle starts, one of these pieces meets a probe.
 		for residue := range stride {
 			p := newPiece(n, rarestPiece(n.text, chances, width, residue, stride))

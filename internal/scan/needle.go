@@ -69,6 +69,19 @@ func appendChances(chances []float64, text string) []float64 {
 	return chances
 }
 
+// predictWords corrects a text's appendChances for a piece that is as long as a word, and so
+// is rare only if it spans two: logs are full of the words and hosts that rules name.
+func predictWords(chances []float64, text string) {
+	for i := 2; i < len(text); i++ {
+		switch last := text[i-1]; {
+		case isLetter(text[i-2]) && isLetter(last) && (isLetter(text[i]) || text[i] == ' '):
+			chances[i] = max(chances[i], 0.5)
+		case isLetter(text[i]) && !isLetter(last) && last != ' ':
+			chances[i] = byteChance[text[i]]
+		}
+	}
+}
+
 // rarestPiece returns the offset of the least likely width bytes of text, among those
 // at first plus a multiple of stride. It takes the text's appendChances.
 func rarestPiece(text string, chances []float64, width, first, stride int) (offset int) {

@@ -15,51 +15,6 @@ const ownChunks = 2
 // keep every core busy, while many at once take little more memory.
 var spareChunks = make(chan struct{}, min(3*runtime.GOMAXPROCS(0), 10))
 
-// A chunk is the unit of work: whole lines of input, and what became of them.
-type chunk struct {
-	cuts cuts
-	// renumber says that the chunks before were all one line after all: a file
-	// that seemed to end its lines with \r began with a long progress bar.
-	renumber bool
-	page     *sharedPage
-	hits     []pageHit
-	raw      []byte // only if a hit needs its time
-	matched  int    // the lines before this one have been matched
-
-	slot  chan struct{} // the semaphore that admitted it
-	ready chan struct{} // closed once it is processed
-	crash any           // a panic on another goroutine, for the scan's own to repeat
-}
-
-var chunks = sync.Pool{New: func() any { return new(chunk) }}
-
-func (c *chunk) read(s *splitter, w *worker) {
-	wasCROnly := s.crOnly
-	c.page = w.newPage()
-	w.raw = s.next(w.raw)
-	c.cuts = s.cuts
-	c.renumber = wasCROnly && !s.crOnly
-}
-
-func (m *Matcher) process(c *chunk, raw []byte) {
-	c.page.clean(raw)
-	c.page.cuts = c.cuts
-	c.hits, c.matched = m.match(&c.page.page, 0, c.hits[:0])
-	m.keepRaw(c, raw)
-}
-
-// guard runs work, and keeps any panic in the chunk.
-func (c *chunk) guard(work func()) {
-	defer func() { c.crash = recover() }()
-	work()
-}
-
-func (c *chunk) recycle() {
-	c.page.release()
-	c.page = nil
-	chunks.Put(c)
-}
-
 // A feed lets workers take turns at reading chunks, and queues those in order.
 type feed struct {
 	m     *Matcher
@@ -153,15 +108,6 @@ func (f *feed) await(ctx context.Context, w *worker) *chunk {
 	}
 }
 
-func (c *chunk) isReady() bool {
-	select {
-	case <-c.ready:
-		return true
-	default:
-		return false
-	}
-}
-
 // maxHelpers is how many goroutines besides its own a scan can keep busy.
 func maxHelpers() int {
 	return min(max(runtime.GOMAXPROCS(0), ownChunks), ownChunks+cap(spareChunks)) - 1
@@ -194,18 +140,4 @@ func (f *feed) each(ctx context.Context, w *worker, helpers int, use func(*chunk
 		}
 	}
 	return ctx.Err()
-}
-
-func (c *chunk) useUp(use func(*chunk) error) error {
-	defer c.release()
-	if c.crash != nil {
-		panic(c.crash)
-	}
-	return use(c)
-}
-
-// release gives up a queued chunk, and its slot.
-func (c *chunk) release() {
-	<-c.slot
-	c.recycle()
 }

@@ -268,6 +268,37 @@ func TestWindow(t *testing.T) {
 	}
 }
 
+func TestWindowsOfOneScanShareItsPages(t *testing.T) {
+	const lines = 100_000
+	text := func(n int) string { return fmt.Sprintf("%080d", n) }
+	var log strings.Builder
+	for n := 1; n <= lines; n++ {
+		log.WriteString(text(n) + "\n")
+	}
+	var all, first Window
+	_, err := mustCompile(t, "x").Scan(t.Context(), strings.NewReader(log.String()), func(b *Block) error {
+		if all.Add(b); b.First < 10_000 {
+			first.Add(b)
+		}
+		return nil
+	})
+	held := slices.Concat(first.Lines(1, lines), all.Lines(1, lines))
+	if err != nil || len(held) < 40_000 {
+		t.Fatalf("%d lines are held, error %v", len(held), err)
+	}
+	for _, l := range held {
+		if l.Text != text(l.Number) {
+			t.Fatalf("line %d reads %q", l.Number, l.Text)
+		}
+	}
+}
+
+func TestTextsAreReadAsLines(t *testing.T) {
+	if err := iotest.TestReader(&textsReader{texts: []string{"", "a", "", "some more"}}, []byte("\na\n\nsome more\n")); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestCompileNamesABadPattern(t *testing.T) {
 	if _, err := Compile([]string{"ok", "a(b"}); err == nil || !strings.Contains(err.Error(), `"a(b"`) {
 		t.Errorf("got %v", err)

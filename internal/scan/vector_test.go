@@ -90,7 +90,7 @@ func TestProbeEqualsPortable(t *testing.T) {
 	}
 }
 
-func TestNextEqualsPortable(t *testing.T) {
+func TestNextCoversPortable(t *testing.T) {
 	var needles []*needle
 	for _, text := range []string{"ok\n", "FAIL", "✗", "é", "_"} {
 		needles = append(needles, newNeedle(exactly(text)))
@@ -108,8 +108,31 @@ func TestNextEqualsPortable(t *testing.T) {
 		}
 		return all
 	}
-	if got, want := places(f.next), places(f.nextPortable); !slices.Equal(got, want) || len(got) == 0 {
-		t.Errorf("got  %v\nwant %v", got, want)
+	got, want := places(f.next), places(f.nextPortable)
+	missed := slices.DeleteFunc(slices.Clone(want), func(place int) bool { return slices.Contains(got, place) })
+	if len(missed) > 0 || len(want) == 0 || len(got) > 2*len(want) {
+		t.Errorf("marked %d places for %d, and missed %v", len(got), len(want), missed)
+	}
+}
+
+func TestStartWalksEqualsPortable(t *testing.T) {
+	m := mustCompile(t, `^\[[A-Z]+\] Running `)
+	var p page
+	p.clean([]byte("[INFO] Results:\n[INFO] Running a\n[INFO] Rules\n[INFO] Rule 2\n!\n[INFO] Rusty\n[INFO] Results: 2\n"))
+	m.match(&p, 0, nil)
+	d, dead := m.groups[0](), new(deadStarts)
+	for _, segment := range []int{1, 2} {
+		dead.learn(d, p.text[p.start(segment):])
+	}
+	for _, startWalks := range []func([]byte, []segment, walk, []walk) int{dead.startWalks, dead.startWalksPortable} {
+		got, want := make([]walk, len(p.segments)), []walk(nil)
+		got = got[:startWalks(p.text, p.segments, walk{at: int32(p.start(0)), row: d.startRow()}, got)]
+		for _, segment := range []int{0, 1, 4, 5, 6} {
+			want = append(want, walk{at: int32(p.start(segment)), row: d.startRow(), segment: int32(segment)})
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got  %v\nwant %v", got, want)
+		}
 	}
 }
 

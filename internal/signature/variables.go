@@ -38,6 +38,9 @@ var variables = sync.OnceValue(func() []variable {
 	v := func(find, pattern string, keep func(before, text string) bool) variable {
 		return variable{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(find) }), scan.NewScreen(find), pattern, keep}
 	}
+	// Every line has long words, and few have one that could look random.
+	randomWord := v(`[0-9A-Za-z]{6,}`, id, func(_, text string) bool { return !looksRandom(text) })
+	randomWord.mayFind = scan.NewScreen(`\d[A-Za-z]|[A-Za-z]\d|[0-9A-Fa-f]{7}`)
 	return []variable{
 		v(`\S{0,30}…\S{0,30}`, `.+`, func(before, _ string) bool { return len(before) < minBeforeCut }),
 		v(`\*\*\*+|(?i:\[(?:redacted|masked)\])`, `.+`, nil),
@@ -59,7 +62,7 @@ var variables = sync.OnceValue(func() []variable {
 
 		v(`\b0x[0-9a-fA-F]+\b`, id, nil),
 		v(`\b[a-z][a-z0-9]*-((?:`+random+`{8,10}-)?`+random+`{5}|`+random+`{8,10})\b`, `[\w-]+`, func(_, text string) bool { return text == "https" }),
-		v(`[0-9A-Za-z]{6,}`, id, func(_, text string) bool { return !looksRandom(text) }),
+		randomWord,
 
 		v(`\b(?:\d+(?:\.\d+)?(?:h|ms|m|s|µs|us|ns))+\b`, `\d\S*`, nil),
 		v(`-([0-9a-z]{5})\b`, id, func(_, text string) bool { return !strings.ContainsAny(text[:3], "0123456789") }),
