@@ -52,7 +52,7 @@ type Rule struct {
 	SeeAlso []string `yaml:"see_also" doc:"Addresses of related bugs."`
 	Owner   string   `yaml:"owner" hint:"team" doc:"Who looks after this kind of failure."`
 	Advice  string   `yaml:"advice" doc:"What the pull request's author can do."`
-	Tags    []string `yaml:"tags" hint:"labels" doc:"Free words. The bot understands rollback, compile, lint and conflict."`
+	Tags    []string `yaml:"tags" hint:"labels" doc:"Free words. The bot understands rollback, compile, lint, conflict and machine."`
 	Retest  bool     `yaml:"retest" hint:"retry,rerun" doc:"Whether the failure is worth a retest. Left out: true for flake and infra."`
 
 	General    bool     `yaml:"general" doc:"The rule is written for any project, and so yields to one written for this very failure."`

@@ -76,6 +76,33 @@ func TestReplay(t *testing.T) {
 	}
 }
 
+func TestReplayTriesAnotherMachineOnceRerunsHaveMendedTheirFaults(t *testing.T) {
+	const fullDisk = "tar: dist/cart: Cannot write: No space left on device\n"
+	l := runList{analyzer: analyzer{T: t}}
+	l.add(1, "c1", fullDisk)
+	for pull := 2; pull <= 4; pull++ {
+		l.add(pull, fmt.Sprint("c", pull), "ERROR: Job failed (system failure): prepare environment: timed out waiting for pod to start\n")
+		l.add(pull, fmt.Sprint("c", pull), "")
+	}
+	for i := 1; i < len(l.lines); i++ {
+		l.lines[i] = strings.Replace(l.lines[i], `"unit"`, `"lint"`, 1)
+	}
+	l.add(5, "c5", fullDisk)
+	l.add(5, "c5", fullDisk)
+	l.add(6, "c6", fullDisk)
+
+	var got []string
+	for line := range strings.Lines(l.command(exitDone, "replay", "-", "--format", "json")) {
+		var run struct{ Verdict verdict.Verdict }
+		if l.check(json.Unmarshal([]byte(line), &run)); run.Verdict.Failures[0].Rule == "host-disk-full" {
+			got = append(got, fmt.Sprint(run.Verdict.Retest, run.Verdict.LearnedCauses()))
+		}
+	}
+	if want := "false [], true [learned machines all], false [], false []"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+}
+
 func TestReplayRefusesBadLines(t *testing.T) {
 	l := runList{analyzer: analyzer{T: t}}
 	l.add(1, "c1", "")

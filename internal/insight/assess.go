@@ -32,7 +32,7 @@ func assess(v *verdict.Verdict, facts verdict.Facts) []assessment {
 		if f.Consequence {
 			continue
 		}
-		a := assessFailure(f, isStatic(v, f), count == 1, facts, past)
+		a := assessFailure(v, f, count == 1, facts, past)
 		a.index = i
 		all = append(all, a)
 	}
@@ -44,8 +44,8 @@ func isStatic(v *verdict.Verdict, f verdict.Failure) bool {
 	return slices.ContainsFunc(v.Findings, func(found verdict.Finding) bool { return found.Rule == f.Rule && found.IsStatic() })
 }
 
-func assessFailure(f verdict.Failure, static, alone bool, facts verdict.Facts, past past) assessment {
-	s := f.Sighting()
+func assessFailure(v *verdict.Verdict, f verdict.Failure, alone bool, facts verdict.Facts, past past) assessment {
+	s, static := v.Sighting(f), isStatic(v, f)
 	same := past.tally(func(r verdict.PastRun) bool { return hasAlike(r.Failures, s) }, !static)
 	base := compareWithBase(f, facts)
 	if len(base.added) > 0 {

@@ -96,6 +96,9 @@ func (p past) evidence(s verdict.Sighting, same tally, static, alone bool) (verd
 		} else if wider.refutes() {
 			return "", verdict.Record{}
 		}
+		if machines := p.machines(); s.Machine && wider.Seen < enough && p.comebacks(s) == 0 && machines.established() {
+			return verdict.Machines, machines.Record
+		}
 	}
 
 	switch {
@@ -106,6 +109,14 @@ func (p past) evidence(s verdict.Sighting, same tally, static, alone bool) (verd
 		return verdict.SameJob, p.job.Record
 	}
 	return "", verdict.Record{}
+}
+
+// machines is the record of the faults of machines, in any job. Where reruns mend those,
+// the machines differ, and the next may have the disk or the memory that one lacked.
+func (p past) machines() tally {
+	return p.tally(func(r verdict.PastRun) bool {
+		return slices.ContainsFunc(r.Failures, func(s verdict.Sighting) bool { return s.Machine })
+	}, false)
 }
 
 // failsInManyWays reports whether reruns have mended enough different failures of

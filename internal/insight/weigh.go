@@ -96,6 +96,7 @@ func reason(h verdict.History) string {
 		verdict.SameFailure: "this failure came and went",
 		verdict.SameTest:    "the message is new, but this test failed and then passed",
 		verdict.SameRule:    "failures of this kind came and went",
+		verdict.Machines:    "faults of the machines came and went",
 		verdict.SameCommit:  "the job has passed on this commit, and its failures came and went",
 		verdict.SameJob:     "nothing points to the code, and this job's failures came and went",
 	}[h.Evidence]

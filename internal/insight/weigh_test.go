@@ -39,6 +39,9 @@ func failing(failures ...verdict.Failure) verdict.Verdict {
 	v := verdict.Verdict{Class: failures[0].Class, Complete: true, Failures: failures, Reason: "by the rules", Cause: new(failures[0].Log.Quote(failures[0].Message))}
 	v.Retest = !slices.ContainsFunc(failures, func(f verdict.Failure) bool { return f.Retest != verdict.RetestAsked })
 	v.Findings = []verdict.Finding{{Rule: "compile", Class: rules.Code, Role: verdict.Cause, Tags: []string{verdict.TagCompile}}}
+	for _, rule := range []string{"disk", "runner"} {
+		v.Findings = append(v.Findings, verdict.Finding{Rule: rule, Class: rules.Infra, Role: verdict.Cause, Tags: []string{verdict.TagMachine}})
+	}
 	return v
 }
 
@@ -124,6 +127,10 @@ func TestWeigh(t *testing.T) {
 		return verdict.ChangedFiles{Paths: []string{path}, Complete: true}
 	}
 	unstable := slices.Concat(earlier("PP", odd("hung")), earlier("P", odd("lost")))
+	inOtherJob := func(outcomes string, f verdict.Failure) []verdict.PastRun {
+		return edited(earlier(outcomes, f), func(_ int, r *verdict.PastRun) { r.Job = "lint" })
+	}
+	lost, unpaid := step("lost", rules.Infra, "runner", verdict.RetestAsked), step("unpaid", rules.Infra, "billing", verdict.RetestOpen)
 	branch := verdict.Subject{Job: "unit", Branch: "main", Commit: "base-1", Started: noon}
 
 	for _, tt := range []struct {
@@ -155,6 +162,11 @@ func TestWeigh(t *testing.T) {
 		{"a new message in a changed file", failing(reworded), facts{Earlier: earlier("PPP", flaky), Changed: changed("cart/cart_test.go")}, "change"},
 		{"a message that always came back", failing(reworded), facts{Earlier: slices.Concat(earlier("B", reworded), earlier("NPPPPP", flaky))}, "unsure"},
 		{"the same general rule", failing(disk("b")), facts{Earlier: earlier("P", disk("a"))}, "elsewhere rule"},
+		{"machines that reruns mend", failing(disk("a")), facts{Earlier: inOtherJob("PPP", lost)}, "elsewhere machines"},
+		{"two such machines", failing(disk("a")), facts{Earlier: inOtherJob("PP", lost)}, "elsewhere"},
+		{"outages say nothing of machines", failing(disk("a")), facts{Earlier: inOtherJob("PPP", outage)}, "elsewhere"},
+		{"machines say nothing of other faults", failing(unpaid), facts{Earlier: inOtherJob("PPP", lost)}, "elsewhere"},
+		{"no machine had the room", failing(disk("a")), facts{Earlier: slices.Concat(inOtherJob("NPPPP", lost), inOtherJob("B", disk("b")))}, "elsewhere"},
 		{"a job that fails in many ways", failing(odd("new")), facts{Earlier: unstable}, "unsure job"},
 		{"a job that fails in one way", failing(odd("new")), facts{Earlier: earlier("PPP", odd("hung"))}, "unsure"},
 		{"a new test in an unstable job", failing(flaky), facts{Earlier: unstable}, "unsure"},

@@ -114,6 +114,7 @@ func (r Row) historyNotes() (notes []string) {
 			verdict.SameFailure: name(f) + " failed this way ",
 			verdict.SameTest:    "this message is new, but " + cellCode(clip.Ellipsis(f.Name, maxName)) + " failed ",
 			verdict.SameRule:    "failures of this kind struck ",
+			verdict.Machines:    "machines failed ",
 		}[f.History.Evidence]
 		notes = append(notes, cmp.Or(subject, "this job failed in other ways ")+cameAndWent(f.History.Record))
 	}

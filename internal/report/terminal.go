@@ -198,6 +198,7 @@ var recordOf = map[verdict.Evidence]string{
 	verdict.SameFailure: "failed this way",
 	verdict.SameTest:    "this test failed",
 	verdict.SameRule:    "this rule explained a failure",
+	verdict.Machines:    "a machine failed",
 	verdict.SameCommit:  "the job has passed on this commit, and failed",
 	verdict.SameJob:     "the job failed",
 }

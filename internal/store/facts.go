@@ -225,12 +225,13 @@ func (q factQuery) sightings(body []byte, causeLine string, sameJob bool) ([]ver
 	}
 	var stored struct {
 		Failures    []verdict.Failure `json:"failures"`
+		Findings    []verdict.Finding `json:"findings"`
 		Fingerprint *string           `json:"fingerprint"`
 	}
 	if err := json.Unmarshal(body, &stored); err != nil {
 		return nil, fmt.Errorf("reading a verdict: %w", err)
 	}
-	theirs := (&verdict.Verdict{Failures: stored.Failures}).Sightings()
+	theirs := (&verdict.Verdict{Failures: stored.Failures, Findings: stored.Findings}).Sightings()
 	if stored.Fingerprint != nil || len(theirs) != 1 || causeLine == "" || causeLine != Fingerprint(q.run.Verdict) {
 		return theirs, nil
 	}

@@ -29,6 +29,7 @@ func failureHashes(r Run) []int64 {
 		addIf(s.Fingerprint != "", verdict.SameFailure)
 		addIf(s.Kind == verdict.FailedTest, verdict.SameTest)
 		addIf(s.Kind != verdict.FailedTest && s.Class == rules.Infra, verdict.SameRule)
+		addIf(s.Machine, verdict.Machines)
 		addIf(s.IsVague() && len(sightings) == 1, verdict.SameJob)
 	}
 	slices.Sort(hashes)

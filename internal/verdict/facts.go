@@ -117,14 +117,23 @@ type Sighting struct {
 	Rule        string
 	Fingerprint string
 	Errors      []string // the fingerprints of its diagnostics
+	Machine     bool     // it is no test, and a fault of the machine that ran the job
 }
 
-// Sighting returns what history compares of the failure.
+// Sighting returns what history compares of the failure, but for what its rule's tags say.
 func (f Failure) Sighting() Sighting {
 	s := Sighting{Kind: f.Kind, ID: f.TestID(), Class: f.Class, Rule: f.Rule, Fingerprint: f.Fingerprint}
 	for _, d := range f.Errors {
 		s.Errors = append(s.Errors, d.Fingerprint)
 	}
+	return s
+}
+
+// Sighting returns all that history compares of one of the verdict's failures.
+func (v *Verdict) Sighting(f Failure) Sighting {
+	s := f.Sighting()
+	s.Machine = f.Kind != FailedTest && f.Class == rules.Infra &&
+		slices.ContainsFunc(v.Findings, func(found Finding) bool { return found.Rule == f.Rule && found.Tagged(TagMachine) })
 	return s
 }
 
@@ -136,7 +145,7 @@ func (v *Verdict) Sightings() []Sighting {
 	var all []Sighting
 	for _, f := range v.Failures {
 		if !f.Consequence {
-			all = append(all, f.Sighting())
+			all = append(all, v.Sighting(f))
 		}
 	}
 	return all

@@ -44,11 +44,12 @@ type Evidence string
 
 // The kinds of evidence, from the strongest. Only the first says whose fault a failure is.
 const (
-	SameFailure Evidence = "failure" // this very failure
-	SameTest    Evidence = "test"    // this test, with other messages
-	SameRule    Evidence = "rule"    // other infrastructure failures that its rule explains
-	SameCommit  Evidence = "commit"  // the job's, which has passed on this commit of the branch
-	SameJob     Evidence = "job"     // the job's, for a failure that names no test or fault in the code
+	SameFailure Evidence = "failure"  // this very failure
+	SameTest    Evidence = "test"     // this test, with other messages
+	SameRule    Evidence = "rule"     // other infrastructure failures that its rule explains
+	Machines    Evidence = "machines" // other faults of the machines, in any job
+	SameCommit  Evidence = "commit"   // the job's, which has passed on this commit of the branch
+	SameJob     Evidence = "job"      // the job's, for a failure that names no test or fault in the code
 )
 
 // learnedPrefix begins the id of a learned cause. No rule's id has a space.
@@ -67,6 +68,8 @@ func (s Sighting) Cause(kind Evidence, job string) string {
 		about = signature.Join(s.ID.Suite, s.ID.Name)
 	case SameRule:
 		about = s.Rule
+	case Machines:
+		about = "all"
 	case SameCommit, SameJob:
 		about = job
 	}

@@ -284,6 +284,7 @@ const (
 	TagCompile  = "compile"
 	TagLint     = "lint"
 	TagConflict = "conflict"
+	TagMachine  = "machine"
 )
 
 // Causes returns the findings that explain a failure.

@@ -4,6 +4,7 @@ rules:
   - id: actions-runner-lost
     title: The runner went away during the job
     class: infra
+    tags: [machine]
     general: true
     whole_job: true
     advice: Run the job again. If it dies at the same place, it is using up the runner's memory.

@@ -5,6 +5,7 @@ rules:
   - id: gitlab-runner-failed
     title: GitLab's runner failed by itself
     class: infra
+    tags: [machine]
     general: true
     whole_job: true
     symptoms: [host-docker-down]

@@ -5,9 +5,10 @@ rules:
   - id: host-disk-full
     title: The machine ran out of disk space
     class: infra
+    tags: [machine]
     general: true
     retest: false
-    advice: A fresh machine has the same disk. Free space earlier in the job, or use a larger one.
+    advice: Free space earlier in the job, or use a larger machine. A rerun helps only where the machines differ.
     match:
       any:
         - status: &full
@@ -26,6 +27,11 @@ rules:
             - 'There is not enough space on the disk'
             - 'You don.t have enough free space in /'
         - regex: *full
+        # cargo takes a full disk for trouble with the network, and may end with another error.
+        - sequence:
+            - regex: '^warning: spurious network error.*(?:No space left on device|[Nn]ot enough (?:disk space|space on the disk))'
+            - regex: '^error: failed to (?:get|download|fetch|load source|query replaced|update|sync)'
+          within: 20
     examples:
       - log: 'compile: writing output: write /tmp/go-build1/b9/_pkg_.a: no space left on device'
       - status: 'System.IO.IOException: No space left on device : ''/home/runner/runners/_diag/Worker_1.log'''
@@ -42,10 +48,18 @@ rules:
       - log: "E: You don't have enough free space in /var/cache/apt/archives/."
       - {matches: false, log: 'update map: no space left on device'}
       - log: '[ERROR] No space left on device'
+      - log: |
+          warning: spurious network error (3 tries remaining): cannot extend packfile 'D:/cargo/git/db/cart/pack_1': Not enough disk space; class=Os (2)
+          error: failed to get `cart` as a dependency of package `shop v0.1.0`
+      - matches: false
+        log: |
+          warning: spurious network error (3 tries remaining): cannot extend packfile '/cargo/git/db/cart/pack_1': No space left on device; class=Os (2)
+          error: could not compile `shop` (lib) due to 1 previous error
 
   - id: host-gpu-full
     title: The machine's GPU had no memory left
     class: infra
+    tags: [machine]
     general: true
     retest: false
     advice: See what else is using the runner's GPU. If nothing is, the change needs more memory than before.
@@ -62,6 +76,7 @@ rules:
   - id: host-docker-down
     title: The job's Docker daemon did not start
     class: infra
+    tags: [machine]
     general: true
     retest: false
     advice: Check that the job asks for Docker. If it does, run it again.
@@ -112,11 +127,12 @@ rules:
   - id: host-compiler-killed
     title: A compiler was killed, most likely for want of memory
     class: infra
+    tags: [machine]
     general: true
     retest: false
     whole_job: true
     symptoms: [actions-runner-lost]
-    advice: A fresh machine has the same memory. Build fewer things at once, or use a larger one.
+    advice: Build fewer things at once, or use a larger machine. A rerun helps only where the machines differ.
     match:
       regex:
         - 'fatal error: Killed signal terminated program'
@@ -177,6 +193,7 @@ rules:
   - id: travis-worker-failed
     title: Travis CI's worker failed by itself
     class: infra
+    tags: [machine]
     general: true
     advice: Run the job again.
     match:

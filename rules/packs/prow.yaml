@@ -74,6 +74,7 @@ rules:
   - id: prow-node-pressure
     title: A pod was evicted from a node that ran short of resources
     class: infra
+    tags: [machine]
     general: true
     advice: Other work filled the node. If only this job is evicted, raise its resource requests.
     match:

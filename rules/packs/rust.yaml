@@ -19,6 +19,7 @@ rules:
               - '\[60\] SSL'
               - 'revspec \S+ not found'
               - 'No space left on device'
+              - '[Nn]ot enough (?:disk space|space on the disk)'
         - regex:
             - 'error: failed to (?:get|download|fetch|load source|query replaced|update|sync)'
             - 'error: download of \S+ failed'
@@ -106,6 +107,10 @@ rules:
           error: failed to update registry `example`
           Caused by:
             failed to write: No space left on device; class=Os (2)
+      - matches: false
+        log: |
+          warning: spurious network error (1 tries remaining): cannot extend packfile 'D:/cargo/git/db/cart/pack_1': Not enough disk space; class=Os (2)
+          error: failed to get `cart` as a dependency of package `shop v0.1.0`
 
   - id: cargo-unresolvable
     title: The Rust dependencies cannot be resolved
