@@ -75,13 +75,42 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 // heading matches a line whose reason is on the next. An indented one is a test's.
 var heading = regexp.MustCompile(`^\S.*: *$`)
 
+// because matches a line that gives the reason for the one above, as Rust's tools print it.
+var because = regexp.MustCompile(`^\s+(?:Caused by: |[├╰]─▶ )`)
+
+// heads reports whether the report after a gap is given as the reason for the line at a position:
+// on the line below a colon, nested below one, or in a chain of causes. One item of a list is
+// no reason for its heading, since the others may be failures too.
+func (r *outageReport) heads(at int, g gap) bool {
+	body := func(i int) string {
+		_, text := scan.SplitPrefix(r.out.Lines[i].Text)
+		return text
+	}
+	colon := heading.MatchString(body(at))
+	if colon && g.lines == 0 {
+		return true
+	}
+	for i, outer := at+1, 0; i <= g.to; i++ {
+		if r.out.Kinds[i].Has(cause.Blank) {
+			continue
+		}
+		text := body(i)
+		indent := len(text) - len(strings.TrimLeft(text, " "))
+		if !because.MatchString(text) && (!colon || indent <= outer) {
+			return false
+		}
+		outer = indent
+	}
+	return true
+}
+
 // introduces reports whether an entry heads the report after a gap. What had
 // failed before the trouble began is no part of it, so the bar is high.
 func (r *outageReport) introduces(entry failure.Entry, g gap) bool {
 	if g.to < 0 || g.work > reportGap || g.kinds.Has(cause.Command|cause.Exit) || entry.Kind != failure.Hint && r.endsJob(g.to) {
 		return false
 	}
-	if _, text := scan.SplitPrefix(entry.Text); g.lines == 0 && heading.MatchString(text) {
+	if r.heads(entry.At, g) {
 		return true
 	}
 	kinds := r.out.Kinds[entry.At]

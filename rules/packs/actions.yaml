@@ -147,6 +147,7 @@ rules:
             - '^##\[error\](?:\w*Error: )?Request timeout: /'
             - '^##\[error\](?:\w*Error: )?Client network socket disconnected before secure TLS'
             - '^##\[error\](?:\w*Error: )?Connect Timeout Error'
+            - '^##\[error\](?:\w*Error: )?(?:Premature close|other side closed|aborted)$'
             - '^##\[error\](?:\w*Error: )?Request failed with status code (?:429|50[234])$'
         - regex: '^(?:##\[error\]|Error: )[^"]*: connect ETIMEDOUT \S+:443'
         # The same, as copied from the web page.
@@ -202,6 +203,7 @@ rules:
           Error: read ECONNRESET
               at TLSWrap.onStreamRead (node:internal/stream_base_commons:217:20)
       - {matches: false, log: '##[error]Unexpected HTTP response: 404'}
+      - log: '##[error]Premature close'
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired

@@ -42,6 +42,9 @@ rules:
             - 'Network is unreachable'
             - 'Unexpected end of file from server'
             - 'failed: timeout'
+            - 'zip END header not found'
+            # Central needs no account, and turns away runners that share a busy address.
+            - '(?:repo1\.maven|repo\.maven\.apache)\.org\S* .*(?:status code:? 403|403 Forbidden)'
         - not:
             output:
               - 'PKIX path'
@@ -82,6 +85,11 @@ rules:
         log: |
           > Could not GET 'http://localhost:8081/org/example/left/1.0/left-1.0.pom'.
              > Connection reset
+      - log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to central (https://repo.maven.apache.org/maven2): status code: 403, reason phrase: Forbidden (403)'
+      - {matches: false, log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to shop (https://maven.example/releases): status code: 403, reason phrase: Forbidden (403)'}
+      - log: |
+          Exception in thread "main" java.util.zip.ZipException: zip END header not found
+          	at org.gradle.wrapper.Install.unzip(Install.java:239)
 
   - id: jvm-unresolvable
     title: A Maven or Gradle dependency does not exist

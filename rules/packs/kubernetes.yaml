@@ -158,3 +158,23 @@ rules:
     examples:
       - log: 'error: deployment "shop" exceeded its progress deadline'
       - {matches: false, log: 'deployment "shop" successfully rolled out'}
+
+  - id: kubernetes-workload-not-ready
+    title: What the job deployed did not become ready
+    class: product
+    general: true
+    fallback: true
+    advice: Describe its pods, and read their logs.
+    match:
+      any:
+        - regex: 'error waiting for CSV to install: csv failed'
+        - all:
+            - regex: '(?i)(?:timed? ?out|timeout) waiting for '
+            - regex: '\s\d+/\d+\s+(?:Init:)?CrashLoopBackOff\s'
+          within: 30
+    examples:
+      - log: 'level=fatal msg="Failed to run bundle: error waiting for CSV to install: csv failed: reason: InstallCheckFailed"'
+      - log: |
+          error: timed out waiting for the condition on pods/shop-7d4b9
+          shop-7d4b9   0/1   CrashLoopBackOff   5   5m
+      - {matches: false, log: 'shop-7d4b9   0/1   CrashLoopBackOff   1   20s'}

@@ -55,30 +55,44 @@ rules:
     general: true
     advice: The resolver failed. Run the job again.
     match:
-      regex:
-        - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
-        - 'ENOTFOUND '
-        - 'UnknownHostException: '
-        - 'dial tcp: lookup '
-        - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \('
-      followed_by:
-        - '(?P<host>(?:api\.|codeload\.)?github\.com)(?:[^\w.-]|$)'
-        - '(?P<host>[\w.-]+\.githubusercontent\.com)(?:[^\w.-]|$)'
-        - '(?P<host>gitlab\.com)(?:[^\w.-]|$)'
-        - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
-        - '(?P<host>\w+\.googlesource\.com)(?:[^\w.-]|$)'
-        - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
-        - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
-        - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
-        - '(?P<host>productionresults\w+\.blob\.core\.windows\.net)(?:[^\w.-]|$)'
-        - '(?P<host>get\.helm\.sh)(?:[^\w.-]|$)'
-        - '(?P<host>go\.dev)(?:[^\w.-]|$)'
-        - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
-        - '(?P<host>sh\.rustup\.rs)(?:[^\w.-]|$)'
-        - '(?P<host>releases\.hashicorp\.com)(?:[^\w.-]|$)'
-        - '(?P<host>dl\.k8s\.io)(?:[^\w.-]|$)'
-        - '(?P<host>dl\.google\.com)(?:[^\w.-]|$)'
-        - '(?P<host>mirror\.openshift\.com)(?:[^\w.-]|$)'
+      any:
+        - regex: &not-found
+            - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
+            - 'ENOTFOUND '
+            - 'UnknownHostException: '
+            - 'dial tcp: lookup '
+            - 'Failed to resolve \\?\W'
+            - 'remote name could not be resolved: \W'
+            - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \('
+          followed_by:
+            - '(?P<host>(?:api\.|codeload\.)?github\.com)(?:[^\w.-]|$)'
+            - '(?P<host>gitlab\.com)(?:[^\w.-]|$)'
+            - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
+            - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
+            - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
+        # Servers that jobs only download from or report to, and none tests.
+        - regex: *not-found
+          followed_by: &public
+            - '(?P<host>[\w.-]+\.githubusercontent\.com)(?:[^\w.-]|$)'
+            - '(?P<host>\w+\.googlesource\.com)(?:[^\w.-]|$)'
+            - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
+            - '(?P<host>productionresults\w+\.blob\.core\.windows\.net)(?:[^\w.-]|$)'
+            - '(?P<host>get\.helm\.sh)(?:[^\w.-]|$)'
+            - '(?P<host>go\.dev)(?:[^\w.-]|$)'
+            - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
+            - '(?P<host>sh\.rustup\.rs)(?:[^\w.-]|$)'
+            - '(?P<host>releases\.hashicorp\.com)(?:[^\w.-]|$)'
+            - '(?P<host>dl\.k8s\.io)(?:[^\w.-]|$)'
+            - '(?P<host>dl\.google\.com)(?:[^\w.-]|$)'
+            - '(?P<host>mirror\.openshift\.com)(?:[^\w.-]|$)'
+            - '(?P<host>pypi\.org|files\.pythonhosted\.org|(?:conda|repo)\.anaconda\.(?:org|com)|download\.pytorch\.org)(?:[^\w.-]|$)'
+            - '(?P<host>registry\.(?:npmjs\.org|yarnpkg\.com)|jsr\.io|deno\.land|download\.cypress\.io|cdn\.playwright\.dev)(?:[^\w.-]|$)'
+            - '(?P<host>repo1?\.maven\.(?:apache\.)?org|(?:plugins|services)\.gradle\.org|(?:archive|dlcdn|downloads)\.apache\.org|jitpack\.io|api\.adoptium\.net)(?:[^\w.-]|$)'
+            - '(?P<host>(?:\w+\.)?(?:crates\.io|rubygems\.org|packagist\.org|nuget\.org|hex\.pm|conan\.io|cocoapods\.org|pub\.dev))(?:[^\w.-]|$)'
+            - '(?P<host>static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|(?:hackage|downloads)\.haskell\.org|(?:cran|cloud)\.r-project\.org|cdn\.(?:rstudio\.com|posit\.co))(?:[^\w.-]|$)'
+            - '(?P<host>(?:registry-1|auth|index)\.docker\.io|quay\.io|ghcr\.io|gcr\.io|registry\.k8s\.io|mcr\.microsoft\.com|public\.ecr\.aws)(?:[^\w.-]|$)'
+            - '(?P<host>(?:\w+\.)*(?:archive|security|ports)\.ubuntu\.com|deb\.debian\.org|dl-cdn\.alpinelinux\.org|cache\.nixos\.org|community\.chocolatey\.org)(?:[^\w.-]|$)'
+            - '(?P<host>(?:\w+\.)?(?:codecov\.io|coveralls\.io|sonarcloud\.io|terraform\.io|sigstore\.dev)|huggingface\.co)(?:[^\w.-]|$)'
     examples:
       - log: "fatal: unable to access 'https://github.com/shop/cart/': Could not resolve host: github.com"
       - log: 'Error: getaddrinfo ENOTFOUND raw.githubusercontent.com'
@@ -98,6 +112,15 @@ rules:
       - log: 'curl: (6) Could not resolve host: dl.google.com'
       - log: 'curl: (6) Could not resolve host: mirror.openshift.com'
       - {matches: false, log: 'curl: (6) Could not resolve host: gihtub.example'}
+      - log: 'curl: (6) Could not resolve host: pypi.org'
+      - log: 'curl: (6) Could not resolve host: registry.npmjs.org'
+      - log: 'curl: (6) Could not resolve host: services.gradle.org'
+      - log: 'curl: (6) Could not resolve host: proxy.golang.org'
+      - log: 'curl: (6) Could not resolve host: quay.io'
+      - log: 'curl: (6) Could not resolve host: deb.debian.org'
+      - log: 'curl: (6) Could not resolve host: coveralls.io'
+      - log: '(Caused by NameResolutionError("Failed to resolve ''center2.conan.io'' ([Errno 8] nodename nor servname provided, or not known)"))'
+      - log: 'The remote name could not be resolved: ''github.com'''
 
   - id: download-failed
     title: A download broke off, or its server failed
@@ -126,6 +149,7 @@ rules:
                 - 'urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])'
                 - 'urllib\.error\.ContentTooShortError'
                 - 'urlopen error \[Errno 110\]'
+                - 'ERROR: (?:The Build Event Protocol upload failed|Failed to query remote execution capabilities): .*(?:UNAVAILABLE|DEADLINE_EXCEEDED)'
             - regex:
                 - '[Ee]rror (?:downloading|fetching https).*'
                 - '[Ff]ailed to download.*'
@@ -298,6 +322,7 @@ rules:
       - log: |
           Could not fetch specs from https://packages.example/ due to underlying error <bad
           response Service Unavailable 503 (https://packages.example/specs.4.8.gz)>
+      - log: 'ERROR: Failed to query remote execution capabilities: UNAVAILABLE: io exception'
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -379,60 +404,92 @@ rules:
     match:
       # For any tool: a passing reason, on or near a line which says that a fetch failed.
       all:
-        - all:
-            - regex:
-                - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
-                - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
-                - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
-                - 'Bad Gateway'
-                - 'Service (?:Temporarily )?Unavailable'
-                - 'Gateway Time-?out'
-                - 'Internal Server Error'
-                - 'Too Many Requests'
-                - 'TOOMANYREQUESTS'
-                - '[Cc]onnection (?:was )?(?:reset|aborted|died|broken|closed (?:before|prematurely|unexpectedly|while))'
-                - 'ConnectionReset'
-                - 'forcibly closed by the remote'
-                - 'ECONNRESET'
-                - 'ETIMEDOUT'
-                - 'ESOCKETTIMEDOUT'
-                - 'EAI_AGAIN'
-                - 'socket hang up'
-                - 'other side closed'
-                - '(?:[Cc]onnect(?:ion)?|[Oo]peration|[Rr]ead|[Rr]equest|handshake) (?:has )?timed out'
-                - '[Tt]imed out .*while downloading'
-                - 'i/o timeout'
-                - 'network timeout'
-                - 'Client\.Timeout'
-                - 'Timeout was reached'
-                - '(?:Connect(?:ion)?|Read|Open|Response|Socket) ?Timeout(?:Error|Exception|\W*$)'
-                - '(?:[Uu]nexpected|Premature|early) EOF(?:$|[^ ]| [^w])'
-                - 'IncompleteRead'
-                - 'Premature end of Content-Length'
-                - 'end of file before message length'
-                - '(?:TLS|tls) handshake (?:timeout|eof)'
-                - 'SSL_ERROR_SYSCALL'
-                - 'Remote host (?:terminated the|closed connection during) handshake'
-                - 'Failure when receiving data from the peer'
-                - 'Stream error in the HTTP/2'
-                - 'stream error: .*INTERNAL_ERROR'
-                - 'was not closed cleanly'
-                - 'Temporary failure in name resolution'
-                - 'server misbehaving'
-            - regex:
-                - '(?:[Ff]ailed|[Uu]nable) to download'
-                - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
-                - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
-                - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
-                - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
-                - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
-                - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
-                - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
-                - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
-                - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
-                - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
-                - '(?:curl|wget) operation failed'
-          within: 6
+        - any:
+            - all:
+                - regex: &passes
+                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
+                    - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
+                    - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
+                    - 'Bad Gateway'
+                    - 'Service (?:Temporarily )?Unavailable'
+                    - 'Gateway Time-?out'
+                    - 'Internal Server Error'
+                    - 'Too Many Requests'
+                    - 'TOOMANYREQUESTS'
+                    - '[Cc]onnection (?:was )?(?:reset|aborted|died|broken|closed (?:before|prematurely|unexpectedly|while))'
+                    - 'ConnectionReset'
+                    - 'forcibly closed by the remote'
+                    - 'ECONNRESET'
+                    - 'ETIMEDOUT'
+                    - 'ESOCKETTIMEDOUT'
+                    - 'EAI_AGAIN'
+                    - 'socket hang up'
+                    - 'other side closed'
+                    - '(?:[Cc]onnect(?:ion)?|[Oo]peration|[Rr]ead|[Rr]equest|handshake) (?:has )?timed out'
+                    - '[Tt]imed out .*while downloading'
+                    - 'i/o timeout'
+                    - 'network timeout'
+                    - 'Client\.Timeout'
+                    - 'Timeout was reached'
+                    - '(?:Connect(?:ion)?|Read|Open|Response|Socket) ?Timeout(?:Error|Exception|\W*$)'
+                    - '(?:[Uu]nexpected|Premature|early) EOF(?:$|[^ ]| [^w])'
+                    - 'IncompleteRead'
+                    - 'Premature end of Content-Length'
+                    - 'end of file before message length'
+                    - '(?:TLS|tls) handshake (?:timeout|eof)'
+                    - 'SSL_ERROR_SYSCALL'
+                    - 'Remote host (?:terminated the|closed connection during) handshake'
+                    - 'Failure when receiving data from the peer'
+                    - 'Stream error in the HTTP/2'
+                    - 'stream error: .*INTERNAL_ERROR'
+                    - 'was not closed cleanly'
+                    - 'Temporary failure in name resolution'
+                    - 'server misbehaving'
+                    - '(?:Timeout of \d+ seconds was reached|failed: timeout|failed \(:timeout\)|timed out because no data|execution expired)'
+                    - '(?:[Ss]ocket error|network connection was lost)'
+                    - '\b(?:Error|ERROR) (?:429|50[0234]|52\d)\b'
+                    - '\b5\d\d Server Error'
+                    - 'Gateway Error'
+                    - 'Premature close'
+                    - '(?:Remote end closed connection|RemoteDisconnected|Empty reply from server)'
+                    - '(?:transfer closed with|response ended prematurely|Tried to reconnect at offset)'
+                    - 'error (?:reading a body from connection|decoding response body)'
+                    - '(?:Network is unreachable|ENETUNREACH|No route to host|EHOSTUNREACH)'
+                    - '(?:Failed|[Cc]ould ?n.t) (?:to )?connect to \S+ port 443'
+                    - '(?:EOF occurred in violation|UNEXPECTED_EOF_WHILE_READING|bad record (?:mac|MAC)|disconnected before secure TLS)'
+                    - '(?:UND_ERR_(?:CONNECT_TIMEOUT|HEADERS_TIMEOUT|BODY_TIMEOUT|SOCKET)|Timeout awaiting|timeout awaiting|Request timeout)'
+                    - 'https://\S+": (?:context deadline exceeded|EOF)'
+                    - '(?:server sent GOAWAY|client connection lost|upstream connect error|no healthy upstream)'
+                    - '(?:[Tt]ry again later|[Tt]emporarily unavailable)'
+                - regex:
+                    - '(?:[Ff]ailed|[Uu]nable) to download'
+                    - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
+                    - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
+                    - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
+                    - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
+                    - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
+                    - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
+                    - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
+                    - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
+                    - '(?:curl|wget) operation failed'
+                    - '(?:[Ff]ailed|[Uu]nable) to connect to [\w.-]+\.(?:com|org|io|net|dev)(?::$| port 443)'
+                    - 'urlopen error '
+                    - '^wget: '
+                    - 'Cannot add PPA'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push|post|send|submit|request|reach|connect to|read)\b.*\bhttps://'
+                    - '(?:Error: |HTTP response code: ).* for (?:URL|url):(?: https://|$)'
+                    - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
+              within: 6
+            # Or next to the address of a server that jobs only download from or report to.
+            - all:
+                - regex: *passes
+                - any:
+                    - regex: '(?:https?://|host=.)'
+                      followed_by: *public
+                    - regex: 'https://github\.com/\S+/(?:releases/download|archive)/'
+              within: 3
         # A server of the job's own, an answer that will not change, or a test.
         - not:
             output:
@@ -543,6 +600,64 @@ rules:
       - matches: false
         log: |
           error: failed to download left: no such version
+      - log: 'error: failed to download left: 503 Server Error: first byte timeout'
+      - log: 'error: failed to download left: Gateway Error'
+      - log: 'error: failed to download left: Premature close'
+      - log: 'error: failed to download left: Remote end closed connection without response'
+      - log: 'error: failed to download left: transfer closed with 41 bytes remaining to read'
+      - log: 'error: failed to download left: error reading a body from connection'
+      - log: 'error: failed to download left: connect ENETUNREACH 192.0.2.7:443'
+      - log: 'error: failed to download left: Failed to connect to tools.example port 443'
+      - log: 'error: failed to download left: tls: bad record MAC'
+      - log: 'error: failed to download left: UND_ERR_CONNECT_TIMEOUT'
+      - log: 'error: failed to download left: Get "https://tools.example/left": context deadline exceeded'
+      - log: 'error: failed to download left: no healthy upstream'
+      - log: 'error: failed to download left: please try again later'
+      - log: 'Failed to upload the report to https://tools.example/jobs: 502 Bad Gateway'
+      - log: |
+          java.io.IOException: Server returned HTTP response code: 504 for URL:
+          https://tools.example/left.zip
+      - log: 'fetch /builds.txt failed for mirror https://tools.example, with Error: Gateway Error'
+      - log: |
+          Posting coverage to https://coveralls.io/api/v1/jobs
+          Error: Bad Gateway (502)
+      - log: |
+          Getting https://github.com/shop/left/releases/download/v1/left.zip
+          Error: socket hang up
+      - matches: false
+        log: |
+          See https://github.com/shop/cart/issues for help
+          Error: 500 Internal Server Error
+      - log: 'https://raw.githubusercontent.com/left: socket hang up'
+      - log: 'https://go.googlesource.com/left: socket hang up'
+      - log: 'https://login.microsoftonline.com/left: socket hang up'
+      - log: 'https://productionresultssa1.blob.core.windows.net/left: socket hang up'
+      - log: 'https://get.helm.sh/left: socket hang up'
+      - log: 'https://go.dev/left: socket hang up'
+      - log: 'https://nodejs.org/left: socket hang up'
+      - log: 'https://sh.rustup.rs/left: socket hang up'
+      - log: 'https://releases.hashicorp.com/left: socket hang up'
+      - log: 'https://dl.k8s.io/left: socket hang up'
+      - log: 'https://dl.google.com/left: socket hang up'
+      - log: 'https://mirror.openshift.com/left: socket hang up'
+      - log: 'https://pypi.org/left: socket hang up'
+      - log: 'https://registry.npmjs.org/left: socket hang up'
+      - log: 'https://services.gradle.org/left: socket hang up'
+      - log: 'https://rubygems.org/left: socket hang up'
+      - log: 'https://proxy.golang.org/left: socket hang up'
+      - log: 'https://quay.io/left: socket hang up'
+      - log: 'https://deb.debian.org/left: socket hang up'
+      - log: 'error: failed to download left: Timeout of 60 seconds was reached'
+      - log: 'error: failed to download left: The network connection was lost.'
+      - log: 'error: failed to download left: Error 503 on the server'
+      - log: |
+          fatal: unable to connect to sources.example.org:
+          sources.example.org[0: 192.0.2.7]: errno=Connection timed out
+      - log: 'urllib.error.URLError: <urlopen error [Errno 104] Connection reset by peer>'
+      - log: 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
+      - log: |
+          Cannot add PPA: 'ppa:shop/cart'.
+          ServerError: HTTP Error 504: Gateway Time-out
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -658,6 +773,12 @@ rules:
         - '^gh: HTTP 50[0234]'
         - 'HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$'
         - 'No server is currently available to service your request'
+        - 'Something went wrong while executing your query'
+        - 'Tokenless has reached GitHub rate limit'
+        - 'Failed to create deployment \(status: 5\d\d\)'
+        - 'Deployment failed, try again later'
+        - 'HttpError\]?: (?:other side closed|read ECONNRESET|socket hang up|Connect Timeout)'
+        - '<title>Unicorn! '
     examples:
       - log: 'Error: API rate limit exceeded for 192.0.2.7.'
       - log: 'gh: Bad Gateway (HTTP 502)'
@@ -671,3 +792,9 @@ rules:
       - log: '##[error]Unhandled error: HttpError: Server Error'
       - log: 'Error: No server is currently available to service your request.'
       - {matches: false, log: 'Error: Resource not accessible by integration'}
+      - log: 'gh: Something went wrong while executing your query. Please include `A1:B2` when reporting this issue.'
+      - log: 'error - Commit creating failed: {"detail":"Tokenless has reached GitHub rate limit."}'
+      - log: '##[error]Failed to create deployment (status: 500) with build version 4c3f9d5.'
+      - log: '##[error]Deployment failed, try again later.'
+      - log: 'Error: HttpError: other side closed'
+      - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'

@@ -135,6 +135,7 @@ rules:
         - 'Cluster initialization failed because one or more operators'
         - 'failed to provision control-plane machines'
         - 'Error checking cluster operator Progressing status'
+        - 'does not meet stability threshold of Progressing'
         - 'failed to create cluster: .*(?:infrastructure|machines?) (?:was|were) not (?:ready|provisioned)'
     examples:
       - log: *stalled
@@ -143,6 +144,7 @@ rules:
       - log: 'level=error msg=Error checking cluster operator Progressing status: "context deadline exceeded"'
       - log: 'level=error msg=failed to fetch Cluster: failed to generate asset "Cluster": failed to create cluster: infrastructure was not ready within 15m0s'
       - {matches: false, log: 'level=info msg="Waiting up to 40m0s for the cluster to initialize..."'}
+      - log: 'level=error msg=Cluster operator dns does not meet stability threshold of Progressing=false for greater than 30 seconds'
 
   # Upgrade, on either leg. The rollback tag shows only in a rollback run.
 

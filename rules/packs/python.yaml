@@ -21,6 +21,7 @@ rules:
                 - 'Failed to download distribution due to network timeout'
                 - 'Caused by: Request failed after \d+ retries'
                 - 'Caused by: HTTP status server error \(5'
+                - 'Caused by: (?:error reading a body from connection|client error \(Connect\)|error sending request for url \(https://(?:pypi\.org|files\.python))'
             - sequence:
                 - regex: 'pip/_vendor/urllib3/response\.py'
                 - regex:
@@ -81,6 +82,11 @@ rules:
           Caused by: Request failed after 3 retries
           Caused by: failed to lookup address information: Name or service not known
       - {matches: false, log: "pip._vendor.urllib3.exceptions.ReadTimeoutError: HTTPConnectionPool(host='localhost', port=3141): Read timed out."}
+      - log: |
+          error: Failed to prepare distributions
+            Caused by: No solution found when resolving: `setuptools>=40.8.0`
+            Caused by: error reading a body from connection
+            Caused by: Connection reset by peer (os error 104)
 
   - id: pip-unresolvable
     title: The Python requirements cannot be resolved

@@ -20,6 +20,8 @@ rules:
         - '"(?:path|file|filename)": ?"[^"]+\.\w+".*"(?:line|row)": ?\d'
         - '^##\[error\].*\w/[\w.-]+\.(?:mdx?|rst|ya?ml|go|py|[jt]sx?|java|rs|rb)\b'
         - '^CMake Error\b'
+        - '^\s*\d+:\d+\s+error\s+\S'
+        - '^(?:##\[error\]|Error: )(?:\d+:\d+ )?\[[a-z]+(?:-[a-z]+)*\] [a-z]'
     examples:
       - log: 'src/cart.nim(12,5) Error: undeclared identifier'
       - log: |
@@ -38,6 +40,8 @@ rules:
       - {matches: false, log: 'src/cart.c:3:1: warning: unused variable'}
       - {matches: false, log: 'fetch.go:12: dial tcp 192.0.2.7:443: i/o timeout'}
       - log: '##[error]The page links to an unknown file: ''docs/basket.md'''
+      - log: '2:8  error  ''cart'' is defined but never used  no-unused-vars'
+      - log: '##[error]12:1 [trailing-spaces] trailing spaces'
 
   - id: shape-check-verdict
     title: A check found problems
@@ -169,6 +173,8 @@ rules:
         - '\.py::\S+ FAILED\b'
         - '\btest timed out after \d+ms'
         - '^\s*not ok \d'
+        - '^[─-]+ (?:\d+\. )?(?:Failure|Error) \('
+        - '(?i)\bsnapshots?\b.*\b(?:has changed|mismatch|(?:does|did) not match)'
         - '\.\*\*\*(?:Failed|Not Run) '
         - '\+{5} Timeout \+{5}'
         - '^\s*[✘✗✕] \S'
@@ -187,6 +193,8 @@ rules:
       - log: '1/2 Test #1: total ....***Failed    0.05 sec'
       - log: '  ✘ [fail]: adds prices'
       - log: 'tests/test_cart.py ++++++++++ Timeout ++++++++++'
+      - log: '── Failure (''test-cart.R:47:3''): totals add up ──'
+      - log: 'Snapshot of `total(cart)` has changed.'
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed

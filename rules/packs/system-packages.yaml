@@ -33,6 +33,7 @@ rules:
             - 'Error: retrieving gpg key timed out'
             - 'Clearsigned file isn.t valid, got .NOSPLIT'
             - 'gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+            - 'E: Failed to fetch https://packages\.microsoft\.com/\S+ +403 '
         - sequence:
             - regex: '^\s+(?:Could not connect to|Unable to connect to|Connection failed|50[0234] +[A-Z])'
             - contains: 'E: Unable to fetch some archives'
@@ -101,6 +102,7 @@ rules:
         log: |
           W: Failed to fetch http://mirror.example/InRelease  404  Not Found
           E: Unable to locate package jq
+      - log: 'E: Failed to fetch https://packages.microsoft.com/ubuntu/22.04/prod/dists/jammy/InRelease  403  Forbidden'
 
   - id: apt-locked
     title: Another process held apt's lock
@@ -174,6 +176,12 @@ rules:
             - 'Gem::RemoteFetcher::\w+Error.*(?:timed out|ECONNRESET|bad response .* 5\d\d)'
             - 'Net::(?:Open|Read)Timeout.*\.gem'
             - 'The \S+ file could not be downloaded.*(?: 50[0234]|timed out)'
+            - 'Failed to fetch results from V2 feed .*is not valid XML'
+            - 'All attempts to connect to pypi\.org failed'
+            - 'Got (?:socket|TLS) error trying to find package \S+ at https://pub\.'
+            - 'error: .*(?:ConnectionRefused|ConnectionClosed|Timeout) downloading (?:package manifest|tarball)'
+            - 'vendor/composer/tmp-\w+\.zip. is (?:not a zip archive|a corrupted zip)'
+            - 'error occurred while preparing SDK package .*(?:ZipFile|Zip content|ZIP|timed out|Connection reset)'
         - sequence:
             - regex: 'WARNING: .*(?:temporary error \(try again later\)|network error \(check Internet)'
             - regex: 'ERROR: (?:unable to select packages|unsatisfiable constraints)'
@@ -197,6 +205,14 @@ rules:
           ERROR: unable to select packages:
       - {matches: false, log: 'ERROR: unable to select packages: libfoo (no such package)'}
       - {matches: false, log: 'WARNING: Ignoring https://mirror.example/edge: temporary error (try again later)'}
+      - log: '''/src/vendor/composer/tmp-69653789.zip'' is not a zip archive.'
+      - log: |
+          Warning: An error occurred while preparing SDK package Android Emulator: Error on ZipFile unknown archive.
+          Error: The process '/opt/sdk/bin/sdkmanager' failed with exit code 1
+      - log: 'Failed to fetch results from V2 feed at ''https://packages.example/api/v2'' : The content at ''https://packages.example/api/v2'' is not valid XML.'
+      - log: 'All attempts to connect to pypi.org failed.'
+      - log: 'error: ConnectionRefused downloading package manifest cart'
+      - log: 'Got socket error trying to find package cart at https://pub.dev.'
 
   - id: system-package-missing
     title: A system package that the job names does not exist
@@ -211,11 +227,13 @@ rules:
             - 'E: Package \S+ has no installation candidate'
             - 'E: Version \S+ for \S+ was not found'
             - 'Error: Unable to find a match: '
+            - '^(?:#\d+ [\d.]+)?\s+(?:breaks: world\[|\S+ \(no such package\):)'
         # With no index, every package is missing.
         - not:
             output:
               - 'Failed to fetch'
               - 'Failed to download metadata'
+              - 'WARNING: .*(?:temporary error|network error|DNS lookup error|Permission denied)'
               - 'Temporary failure resolving'
     examples:
       - log: 'E: Unable to locate package libcart-devel'
@@ -234,3 +252,12 @@ rules:
         log: |2
             Temporary failure resolving 'mirror.example'
           E: Unable to locate package jq
+      - log: |
+          ERROR: unable to select packages:
+            libcart-2.8.1-r0:
+              breaks: world[libcart=2.7.5-r0]
+      - matches: false
+        log: |
+          WARNING: fetching https://packages.example/alpine: temporary error (try again later)
+          ERROR: unable to select packages:
+            git (no such package):
