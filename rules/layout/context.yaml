@@ -69,7 +69,7 @@ layout:
         - '^goroutine \d+ \['
         - '^\s+<bool>: (?:true|false)$'
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
-        - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems'
+        - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'
         - 'A complete log of this run|This is probably not a problem with npm'
 

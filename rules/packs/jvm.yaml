@@ -43,8 +43,6 @@ rules:
             - 'Unexpected end of file from server'
             - 'failed: timeout'
             - 'zip END header not found'
-            # Central needs no account, and turns away runners that share a busy address.
-            - '(?:repo1\.maven|repo\.maven\.apache)\.org\S* .*(?:status code:? 403|403 Forbidden)'
         - not:
             output:
               - 'PKIX path'
@@ -85,11 +83,24 @@ rules:
         log: |
           > Could not GET 'http://localhost:8081/org/example/left/1.0/left-1.0.pom'.
              > Connection reset
-      - log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to central (https://repo.maven.apache.org/maven2): status code: 403, reason phrase: Forbidden (403)'
-      - {matches: false, log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to shop (https://maven.example/releases): status code: 403, reason phrase: Forbidden (403)'}
       - log: |
           Exception in thread "main" java.util.zip.ZipException: zip END header not found
           	at org.gradle.wrapper.Install.unzip(Install.java:239)
+
+  - id: jvm-central-refused
+    title: Maven Central turned the runner away
+    class: infra
+    general: true
+    advice: Central needs no account, and blocks addresses that are busy, as shared runners' are. Run the job again, and cache the dependencies.
+    match:
+      all:
+        - regex: '(?:Could not (?:GET|HEAD|get resource) .|from/to \S+ \()https://(?:repo1\.maven|repo\.maven\.apache)\.org/'
+        - regex: '(?:[Ss]tatus(?: code)?:? 403|403 Forbidden)\b'
+      within: 1
+    examples:
+      - log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to central (https://repo.maven.apache.org/maven2): status code: 403, reason phrase: Forbidden (403)'
+      - log: "> Could not GET 'https://repo1.maven.org/maven2/org/shop/cart/1.0/cart-1.0.pom'. Received status code 403 from server: Forbidden"
+      - {matches: false, log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to shop (https://maven.example/releases): status code: 403, reason phrase: Forbidden (403)'}
 
   - id: jvm-unresolvable
     title: A Maven or Gradle dependency does not exist

@@ -70,16 +70,16 @@ rules:
             - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
             - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
             - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
+            - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
+            - '(?P<host>go\.dev)(?:[^\w.-]|$)'
+            - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
         # Servers that jobs only download from or report to, and none tests.
         - regex: *not-found
           followed_by: &public
             - '(?P<host>[\w.-]+\.githubusercontent\.com)(?:[^\w.-]|$)'
             - '(?P<host>\w+\.googlesource\.com)(?:[^\w.-]|$)'
-            - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
             - '(?P<host>productionresults\w+\.blob\.core\.windows\.net)(?:[^\w.-]|$)'
             - '(?P<host>get\.helm\.sh)(?:[^\w.-]|$)'
-            - '(?P<host>go\.dev)(?:[^\w.-]|$)'
-            - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
             - '(?P<host>sh\.rustup\.rs)(?:[^\w.-]|$)'
             - '(?P<host>releases\.hashicorp\.com)(?:[^\w.-]|$)'
             - '(?P<host>dl\.k8s\.io)(?:[^\w.-]|$)'
@@ -410,13 +410,13 @@ rules:
                     - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
                     - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
                     - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
-                    - 'Bad Gateway'
-                    - 'Service (?:Temporarily )?Unavailable'
-                    - 'Gateway Time-?out'
-                    - 'Internal Server Error'
-                    - 'Too Many Requests'
+                    - '(?i:bad gateway)'
+                    - '(?i:service (?:temporarily )?unavailable)'
+                    - '(?i:gateway time-?out)'
+                    - '(?i:internal server error)'
+                    - '(?i:too many requests)'
                     - 'TOOMANYREQUESTS'
-                    - '[Cc]onnection (?:was )?(?:reset|aborted|died|broken|closed (?:before|prematurely|unexpectedly|while))'
+                    - '[Cc]onnection (?:was )?(?:reset|aborted|died|broken|failed \[IP|closed (?:before|prematurely|unexpectedly|while))'
                     - 'ConnectionReset'
                     - 'forcibly closed by the remote'
                     - 'ECONNRESET'
@@ -440,11 +440,14 @@ rules:
                     - 'SSL_ERROR_SYSCALL'
                     - 'Remote host (?:terminated the|closed connection during) handshake'
                     - 'Failure when receiving data from the peer'
-                    - 'Stream error in the HTTP/2'
+                    - '(?:Stream error|Error) in the HTTP/?2'
                     - 'stream error: .*INTERNAL_ERROR'
                     - 'was not closed cleanly'
                     - 'Temporary failure in name resolution'
                     - 'server misbehaving'
+                    - '(?:connected party did not properly respond|connected host has failed to respond)'
+                    - '(?:InvalidChunkHeaders|NoResponseDataReceived|ChunkedEncodingError)'
+                    - '(?:TypeError: |##\[error\]|Error: )fetch failed$'
                     - '(?:Timeout of \d+ seconds was reached|failed: timeout|failed \(:timeout\)|timed out because no data|execution expired)'
                     - '(?:[Ss]ocket error|network connection was lost)'
                     - '\b(?:Error|ERROR) (?:429|50[0234]|52\d)\b'
@@ -466,7 +469,7 @@ rules:
                     - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
                     - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
                     - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
-                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\b(?:https://|http://[\w.-]+\.[a-z]{2,}/)'
                     - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
                     - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
                     - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
@@ -474,11 +477,14 @@ rules:
                     - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
                     - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
                     - '(?:curl|wget) operation failed'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Ee]rror) (?:fetch|retriev)(?:e|ing)? (?:\w+ ){0,2}(?:release|binary|archive|tarball|toolchain|information about .* from remote source)'
+                    - '^npm (?:ERR!|error) (?:path \S*node_modules|command .*\b(?:post)?install\b)'
+                    - 'failed to load cache key'
+                    - 'audit endpoint returned an error'
                     - '(?:[Ff]ailed|[Uu]nable) to connect to [\w.-]+\.(?:com|org|io|net|dev)(?::$| port 443)'
-                    - 'urlopen error '
                     - '^wget: '
                     - 'Cannot add PPA'
-                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push|post|send|submit|request|reach|connect to|read)\b.*\bhttps://'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
                     - '(?:Error: |HTTP response code: ).* for (?:URL|url):(?: https://|$)'
                     - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
               within: 6
@@ -630,11 +636,8 @@ rules:
           Error: 500 Internal Server Error
       - log: 'https://raw.githubusercontent.com/left: socket hang up'
       - log: 'https://go.googlesource.com/left: socket hang up'
-      - log: 'https://login.microsoftonline.com/left: socket hang up'
       - log: 'https://productionresultssa1.blob.core.windows.net/left: socket hang up'
       - log: 'https://get.helm.sh/left: socket hang up'
-      - log: 'https://go.dev/left: socket hang up'
-      - log: 'https://nodejs.org/left: socket hang up'
       - log: 'https://sh.rustup.rs/left: socket hang up'
       - log: 'https://releases.hashicorp.com/left: socket hang up'
       - log: 'https://dl.k8s.io/left: socket hang up'
@@ -653,11 +656,30 @@ rules:
       - log: |
           fatal: unable to connect to sources.example.org:
           sources.example.org[0: 192.0.2.7]: errno=Connection timed out
-      - log: 'urllib.error.URLError: <urlopen error [Errno 104] Connection reset by peer>'
       - log: 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
       - log: |
           Cannot add PPA: 'ppa:shop/cart'.
           ServerError: HTTP Error 504: Gateway Time-out
+      - log: 'error: failed to download left: the connected party did not properly respond after a period of time'
+      - log: 'error: failed to download left: InvalidChunkHeaders'
+      - log: 'error: failed to download left: TypeError: fetch failed'
+      - log: 'Error fetching release: socket hang up'
+      - log: |
+          npm error command sh -c node ./install.js
+          npm error Error: socket hang up
+      - log: 'ERROR: failed to solve: failed to load cache key: dial tcp 192.0.2.7:80: i/o timeout'
+      - log: |
+          npm warn audit network timeout at: https://packages.example/-/npm/v1/security/advisories/bulk
+          npm error audit endpoint returned an error
+      - {matches: false, log: 'Could not reach https://preview.shop.example: 502 Bad Gateway'}
+      - matches: false
+        log: |
+          UnhandledPromiseRejectionWarning: Error: socket hang up
+          See https://nodejs.org/api/cli.html#cli_unhandled_rejections_mode
+      - matches: false
+        log: |
+          ERROR Failed to install module cart
+          OperationalError: connection failed: the database does not exist
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

@@ -168,11 +168,12 @@ rules:
         - '^\s*(?:[Ee]xpected|[Aa]ctual|Received)(?: \w+)?: '
         - '(?i)\bassert(?:ion)?\b.*\b(?:fail|error)'
         - '(?i)\b(?:test )?time(?:d )?out (?:of|after) \d+ ?m?s\b.*\b(?:exceeded|waiting)'
-        - '(?i)(?:^|\s)(?:[1-9]\d*|some)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|scenarios?)(?: have| has)? failed\b'
+        - '(?i)(?:^|\s)(?:[1-9]\d*|some)(?:(?: of |/)\d+)? (?:\w+ )?(?:tests?|specs?|scenarios?)(?: have| has)? failed\b'
         - '^\W*(?:FAIL|FAILED)\b\W+\w'
         - '\.py::\S+ FAILED\b'
         - '\btest timed out after \d+ms'
         - '^\s*not ok \d'
+        - '^[_ ]*ERROR collecting \S+\.py'
         - '^[─-]+ (?:\d+\. )?(?:Failure|Error) \('
         - '(?i)\bsnapshots?\b.*\b(?:has changed|mismatch|(?:does|did) not match)'
         - '\.\*\*\*(?:Failed|Not Run) '
@@ -195,6 +196,7 @@ rules:
       - log: 'tests/test_cart.py ++++++++++ Timeout ++++++++++'
       - log: '── Failure (''test-cart.R:47:3''): totals add up ──'
       - log: 'Snapshot of `total(cart)` has changed.'
+      - log: 'ERROR collecting tests/test_cart.py'
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed
@@ -246,8 +248,9 @@ rules:
         - 'is not recognized as (?:an internal|(?:the|a) name)'
         - '[Nn]o such file or directory'
         - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
-        - '(?i)(?:error|fatal).*\b(?:does not exist|not found|no files were found|is required|is not set|must be set|not installed)\b'
+        - '(?i)(?:error|fatal|failed to).*\b(?:does not exist|not found|no files were found|is required|is not set|must be set|not installed)\b'
         - 'Input required and not supplied: '
+        - '(?:No rule to make target|missing and no known rule to make it)'
         - '\bset the [A-Z][A-Z_]+ environment variable'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
         - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad revision|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
@@ -266,6 +269,7 @@ rules:
         log: |
           curl: (6) Could not resolve host: tools.example
           tar: tools.tgz: Cannot open: No such file or directory
+      - log: 'ninja: error: ''left.c'', needed by ''cart'', missing and no known rule to make it'
 
   - id: shape-invalid
     title: A tool rejected what it was given

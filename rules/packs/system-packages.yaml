@@ -133,6 +133,7 @@ rules:
             - 'HTTPS? Error 5\d\d'
             - '\[Errno 12\] Timeout'
             - 'checksum doesn.t match'
+            - 'repodata/\S+ +- Cannot download, all mirrors were already tried'
       within: 12
     examples:
       - log: |
@@ -154,6 +155,9 @@ rules:
         log: |
           - Status code: 404 for https://mirror.example/baseos/repodata/repomd.xml
           Error: Failed to download metadata for repo 'baseos'
+      - log: |
+          Error: Failed to download metadata for repo 'baseos': Yum repo downloading error:
+            repodata/4c3f-primary.xml.gz - Cannot download, all mirrors were already tried without success
 
   - id: system-package-server
     title: A package server was unreachable
