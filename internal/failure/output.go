@@ -2,6 +2,7 @@ package failure
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/citriage/ci-triage/internal/cause"
@@ -76,6 +77,16 @@ func (h Hits) with(next Hit) Hits {
 // Has reports whether the line at a position was hit.
 func (h Hits) Has(at int) bool {
 	return at >= 0 && at/64 < len(h.lines) && h.lines[at/64]&(1<<(at%64)) != 0
+}
+
+// HasNear reports whether a line within some distance of a position was hit.
+func (h Hits) HasNear(at, distance int) bool {
+	for i := max(0, at-distance); i-at <= distance && i/64 < len(h.lines); i += 64 - i%64 {
+		if rest := h.lines[i/64] >> (i % 64); rest != 0 {
+			return i+bits.TrailingZeros64(rest)-at <= distance
+		}
+	}
+	return false
 }
 
 // InLog reports whether the output is a step's, in one of the job's logs.

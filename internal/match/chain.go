@@ -162,6 +162,20 @@ func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (
 	return found
 }
 
+// hasCompany reports whether a leaf's hit at a position has the other lines of its chains within
+// their reach. One that does not, such as a download long after a reset, is no part of the trouble.
+func (n *node) hasCompany(out *failure.Output, at int) bool {
+	for _, l := range n.links {
+		near := func(leaf *node) bool { return leaf.hitsIn(out).HasNear(at, l.chain.Within) }
+		for position, child := range l.chain.chained() {
+			if l.chain.Within > 0 && position != l.position && !slices.ContainsFunc(child.textLeaves(), near) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // target says how a leaf's hit in a failure's output bears on it.
 func (n *node) target() target {
 	if n.op == opOutput {

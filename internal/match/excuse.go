@@ -70,7 +70,7 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 				case h.leaf.op == opStatus: // Actions repeats an error in the job's status text
 					hit[i] = hit[i] || out.Kinds[i].IsError() && h.leaf.regexp.Match(l.Text)
 				case !m.Retest && out.Kinds[i].Has(cause.Timeout): // to name a time limit is not to excuse a hang
-				case hits.Has(i) && out.Owner(i) != failure.OfTest && !onlyAsserted(h.leaf, out.Kinds[i]):
+				case hits.Has(i) && out.Owner(i) != failure.OfTest && !onlyAsserted(h.leaf, out.Kinds[i]) && h.leaf.hasCompany(out, i):
 					hit[i] = true
 				}
 			}

@@ -98,6 +98,7 @@ rules:
             - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Unable to make request'
             - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): .*Error from intermediary'
             - 'Retry limit has been reached for chunk at offset'
+            - 'Unexpected response\. Unable to upload chunk'
             - 'Artifact download failed after \d+ retries'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'
@@ -131,6 +132,7 @@ rules:
       - log: "##[error]<h2>Our services aren't available right now</h2><p>We're working to restore all services as soon as possible.</p>"
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
       - {matches: false, log: &same-name '##[error]Failed to CreateArtifact: Received non-retryable error: (409) Conflict: an artifact with this name already exists on the workflow run'}
+      - log: '##[error]Unexpected response. Unable to upload chunk to https://pipelines.example/left'
 
   - id: actions-step-network
     title: An action's own request failed

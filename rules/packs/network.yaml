@@ -407,7 +407,7 @@ rules:
         - any:
             - all:
                 - regex: &passes
-                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
+                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success|got)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
                     - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
                     - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
                     - '(?i:bad gateway)'
@@ -445,6 +445,8 @@ rules:
                     - 'was not closed cleanly'
                     - 'Temporary failure in name resolution'
                     - 'server misbehaving'
+                    - '(?:[Cc]heck|ensure) your (?:network|internet) connect'
+                    - '\b50[0234] (?:status code|Backend)'
                     - '(?:connected party did not properly respond|connected host has failed to respond)'
                     - '(?:InvalidChunkHeaders|NoResponseDataReceived|ChunkedEncodingError)'
                     - '(?:TypeError: |##\[error\]|Error: )fetch failed$'
@@ -457,7 +459,7 @@ rules:
                     - '(?:Remote end closed connection|RemoteDisconnected|Empty reply from server)'
                     - '(?:transfer closed with|response ended prematurely|Tried to reconnect at offset)'
                     - 'error (?:reading a body from connection|decoding response body)'
-                    - '(?:Network is unreachable|ENETUNREACH|No route to host|EHOSTUNREACH)'
+                    - '(?:[Nn]etwork is unreachable|ENETUNREACH|[Nn]o route to host|EHOSTUNREACH)'
                     - '(?:Failed|[Cc]ould ?n.t) (?:to )?connect to \S+ port 443'
                     - '(?:EOF occurred in violation|UNEXPECTED_EOF_WHILE_READING|bad record (?:mac|MAC)|disconnected before secure TLS)'
                     - '(?:UND_ERR_(?:CONNECT_TIMEOUT|HEADERS_TIMEOUT|BODY_TIMEOUT|SOCKET)|Timeout awaiting|timeout awaiting|Request timeout)'
@@ -488,13 +490,17 @@ rules:
                     - '(?:Error: |HTTP response code: ).* for (?:URL|url):(?: https://|$)'
                     - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
               within: 6
-            # Or next to the address of a server that jobs only download from or report to.
+            # Or in an error, near a transfer that is under way, or the address of a server that jobs only fetch from.
             - all:
-                - regex: *passes
+                - regex: '^\W*(?:(?:npm )?(?:[\w.]*(?:[Ee]rror|Exception)|ERROR|ERR|fatal|[Ff]ailed|dial tcp)\b.*)?'
+                  followed_by: *passes
                 - any:
                     - regex: '(?:https?://|host=.)'
                       followed_by: *public
-                    - regex: 'https://github\.com/\S+/(?:releases/download|archive)/'
+                    - regex:
+                        - 'https://(?:github\.com/\S+/(?:releases|archive)/|storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/)'
+                        - '\b(?:[Dd]ownloading|[Pp]ulling|Cloning)\b'
+                        - 'version from remote'
               within: 3
         # A server of the job's own, an answer that will not change, or a test.
         - not:
@@ -634,22 +640,22 @@ rules:
         log: |
           See https://github.com/shop/cart/issues for help
           Error: 500 Internal Server Error
-      - log: 'https://raw.githubusercontent.com/left: socket hang up'
-      - log: 'https://go.googlesource.com/left: socket hang up'
-      - log: 'https://productionresultssa1.blob.core.windows.net/left: socket hang up'
-      - log: 'https://get.helm.sh/left: socket hang up'
-      - log: 'https://sh.rustup.rs/left: socket hang up'
-      - log: 'https://releases.hashicorp.com/left: socket hang up'
-      - log: 'https://dl.k8s.io/left: socket hang up'
-      - log: 'https://dl.google.com/left: socket hang up'
-      - log: 'https://mirror.openshift.com/left: socket hang up'
-      - log: 'https://pypi.org/left: socket hang up'
-      - log: 'https://registry.npmjs.org/left: socket hang up'
-      - log: 'https://services.gradle.org/left: socket hang up'
-      - log: 'https://rubygems.org/left: socket hang up'
-      - log: 'https://proxy.golang.org/left: socket hang up'
-      - log: 'https://quay.io/left: socket hang up'
-      - log: 'https://deb.debian.org/left: socket hang up'
+      - log: 'Error: https://raw.githubusercontent.com/left: socket hang up'
+      - log: 'Error: https://go.googlesource.com/left: socket hang up'
+      - log: 'Error: https://productionresultssa1.blob.core.windows.net/left: socket hang up'
+      - log: 'Error: https://get.helm.sh/left: socket hang up'
+      - log: 'Error: https://sh.rustup.rs/left: socket hang up'
+      - log: 'Error: https://releases.hashicorp.com/left: socket hang up'
+      - log: 'Error: https://dl.k8s.io/left: socket hang up'
+      - log: 'Error: https://dl.google.com/left: socket hang up'
+      - log: 'Error: https://mirror.openshift.com/left: socket hang up'
+      - log: 'Error: https://pypi.org/left: socket hang up'
+      - log: 'Error: https://registry.npmjs.org/left: socket hang up'
+      - log: 'Error: https://services.gradle.org/left: socket hang up'
+      - log: 'Error: https://rubygems.org/left: socket hang up'
+      - log: 'Error: https://proxy.golang.org/left: socket hang up'
+      - log: 'Error: https://quay.io/left: socket hang up'
+      - log: 'Error: https://deb.debian.org/left: socket hang up'
       - log: 'error: failed to download left: Timeout of 60 seconds was reached'
       - log: 'error: failed to download left: The network connection was lost.'
       - log: 'error: failed to download left: Error 503 on the server'
@@ -680,6 +686,25 @@ rules:
         log: |
           ERROR Failed to install module cart
           OperationalError: connection failed: the database does not exist
+      - log: |
+          Trying to resolve the latest version from remote
+          Error: read ECONNRESET
+      - log: 'failed to solve: pulling from host images.example failed with status code [manifests latest]: 503 Service Unavailable'
+      - matches: false
+        log: |
+          Downloaded 4 files
+          Starting the server
+          Error: 500 Internal Server Error
+      - log: 'Could not download left. Check your network connection and try again.'
+      - log: 'Error: Unable to download left: 503 Backend unavailable'
+      - matches: false
+        log: |
+          [WARNING] Could not transfer metadata from https://packages.example/snapshots/: Connection timed out
+          Downloading: https://repo.maven.apache.org/maven2/left.pom
+      - matches: false
+        log: |
+          Uploading the avatar
+          Error: 500 Internal Server Error
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

@@ -12,7 +12,7 @@ rules:
     match:
       output:
         - '^(?:##\[error\]|\W*(?:[Ee]rror|ERROR)\W+|\s*)[\w@.+/\\:-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?:? +\S|:\d+:\d+$|\(\d+(?:,\d+)?\):? \S|:\[\d+,\d+\])'
-        - '^\s*(?:-->|╭─*▸|╭─+\[|┌─) ?\S+\.\w+:\d+:\d+'
+        - '^\s*(?:-->|╭─*▸|╭─+\[|┌─) ?\S+\.\w+:\d+'
         - '\S  +[\w./-]+\.[A-Za-z]\w*:\d+:\d+$'
         - '(?i:error).* \(?[\w@./\\-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?\b|,? (?:on |at )?line \d)'
         - '^\s*(?:│ +)?on \S+\.tf line \d+'
@@ -86,6 +86,7 @@ rules:
         - '^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@'
         - '^ \d+ files? changed, \d+ (?:insertion|deletion)'
         - '^Changes not staged for commit:'
+        - 'hash mismatch in fixed-output derivation'
         - '^(?:Files|Binary files) \S+ and \S+ differ$'
     examples:
       - log: |
@@ -99,6 +100,7 @@ rules:
       - log: 'Files want/cart.txt and got/cart.txt differ'
       - {matches: false, log: 'nothing to commit, working tree clean'}
       - log: 'diff --git a/prices.txt b/prices.txt'
+      - log: 'error: hash mismatch in fixed-output derivation ''/nix/store/4c3f-cart-go-modules.drv'':'
 
   - id: shape-policy
     title: The pull request does not meet one of the project's policies
@@ -173,12 +175,13 @@ rules:
         - '\.py::\S+ FAILED\b'
         - '\btest timed out after \d+ms'
         - '^\s*not ok \d'
+        - '^\s*(?:\[FAILED\] |Expected$)'
         - '^[_ ]*ERROR collecting \S+\.py'
         - '^[─-]+ (?:\d+\. )?(?:Failure|Error) \('
         - '(?i)\bsnapshots?\b.*\b(?:has changed|mismatch|(?:does|did) not match)'
         - '\.\*\*\*(?:Failed|Not Run) '
         - '\+{5} Timeout \+{5}'
-        - '^\s*[✘✗✕] \S'
+        - '^\s*[✘✗✕✖]\x{FE0E}? \S'
     examples:
       - log: 'expected 3 items, got 2'
       - log: 'got 20, want 30'
@@ -197,6 +200,10 @@ rules:
       - log: '── Failure (''test-cart.R:47:3''): totals add up ──'
       - log: 'Snapshot of `total(cart)` has changed.'
       - log: 'ERROR collecting tests/test_cart.py'
+      - log: |
+          Expected
+              <bool>: false
+          to be true
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed

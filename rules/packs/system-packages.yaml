@@ -33,6 +33,7 @@ rules:
             - 'Error: retrieving gpg key timed out'
             - 'Clearsigned file isn.t valid, got .NOSPLIT'
             - 'gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+            - 'File has unexpected size .*Mirror sync in progress'
             - 'E: Failed to fetch https://packages\.microsoft\.com/\S+ +403 '
         - sequence:
             - regex: '^\s+(?:Could not connect to|Unable to connect to|Connection failed|50[0234] +[A-Z])'
@@ -103,6 +104,7 @@ rules:
           W: Failed to fetch http://mirror.example/InRelease  404  Not Found
           E: Unable to locate package jq
       - log: 'E: Failed to fetch https://packages.microsoft.com/ubuntu/22.04/prod/dists/jammy/InRelease  403  Forbidden'
+      - log: 'File has unexpected size (2156007 != 2156089). Mirror sync in progress? [IP: 192.0.2.7 80]'
 
   - id: apt-locked
     title: Another process held apt's lock
@@ -182,6 +184,10 @@ rules:
             - 'The \S+ file could not be downloaded.*(?: 50[0234]|timed out)'
             - 'Failed to fetch results from V2 feed .*is not valid XML'
             - 'All attempts to connect to pypi\.org failed'
+            - 'Failed to fetch \S+(?: \S+){0,2} from Google Fonts'
+            - 'Could not reach host (?:\w+\.)?rubygems\.org'
+            - 'Could not connect to the feed specified at .https://(?:\w+\.)?chocolatey\.org'
+            - 'could not connect to registry\.terraform\.io'
             - 'Got (?:socket|TLS) error trying to find package \S+ at https://pub\.'
             - 'error: .*(?:ConnectionRefused|ConnectionClosed|Timeout) downloading (?:package manifest|tarball)'
             - 'vendor/composer/tmp-\w+\.zip. is (?:not a zip archive|a corrupted zip)'
@@ -217,6 +223,10 @@ rules:
       - log: 'All attempts to connect to pypi.org failed.'
       - log: 'error: ConnectionRefused downloading package manifest cart'
       - log: 'Got socket error trying to find package cart at https://pub.dev.'
+      - log: 'NextFontError: Failed to fetch `Roboto` from Google Fonts.'
+      - log: 'Could not reach host index.rubygems.org. Check your network connection and try again.'
+      - log: 'Could not connect to the feed specified at ''https://community.chocolatey.org/api/v2/''.'
+      - log: 'Error: could not connect to registry.terraform.io: Failed to request discovery document'
 
   - id: system-package-missing
     title: A system package that the job names does not exist

@@ -8,3 +8,4 @@ rules:
   - {id: own-lost, title: Lab lost, class: infra, whole_job: true, match: {any: [{contains: lab lost}, {status: lab lost}]}}
   - {id: style, title: Style, class: code, match: {contains: wrong style}}
   - {id: bug, title: Bug, class: product, match: {contains: known bug}}
+  - {id: reset, title: Reset, class: infra, general: true, match: {all: [{contains: tools.example}, {contains: was reset}], within: 2}}
