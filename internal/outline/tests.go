@@ -82,6 +82,12 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 	f.runner(m.format).note(m, h.Index)
 	switch m.role {
 	case testHeading:
+		// Where runners announce failures alike, they are those of the last to print its heading.
+		for other, format := range f.markers.formats {
+			if f.runner(other) != f.runner(m.format) && slices.Equal(format.Failed, f.markers.formats[m.format].Failed) {
+				f.formats[other].headed = false
+			}
+		}
 		text := append(state.heading.Text[:0], h.Text...)
 		state.headed, state.heading = true, *h
 		state.heading.Text = text
