@@ -76,7 +76,7 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 var heading = regexp.MustCompile(`^\S.*: *$`)
 
 // because matches a line that gives the reason for the one above, as Rust's tools print it.
-var because = regexp.MustCompile(`^\s+(?:Caused by: |[├╰]─▶ )`)
+var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ )`)
 
 // heads reports whether the report after a gap is given as the reason for the line at a position:
 // on the line below a colon, nested below one, or in a chain of causes. One item of a list is

@@ -98,7 +98,7 @@ layout:
     - kind: transfer
       lines:
         - '(?i)download|upload|fetch|\bpull|\bpush|\bclon(?:e|ing)|checkout|\binstall|\bresolv|dependenc|retriev|registry|repositor|\bremote\b|synchroniz|mirror|\bimage|provision'
-        - '(?i)network|connect|proxy|socket|request|response|http|\burl|\btls|\bssl|\bEOF\b|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
+        - '(?i)network|connect|proxy|socket|stream error|request|response|http|\burl|\btls|\bssl|\bEOF\b|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
         # What build tools print between their heading and the reason.
         - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred '
 
@@ -115,7 +115,7 @@ layout:
         - '(?i)could not resolve host|name resolution|no such host|UnknownHost|name or service not known|network (?:error|connection|failure)'
         - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
-        - '\b5\d\d Server Error|TypeError: fetch failed|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'
+        - '\b5\d\d Server Error|TypeError: fetch failed|[Ff]ailed (?:to download|downloading)|ended prematurely|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'
         - 'unable to access \S+://|remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A step of a test that has a cluster.
         - '^Link to step on registry info site|\] Step \S+ failed after '

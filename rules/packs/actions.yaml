@@ -96,7 +96,7 @@ rules:
         - regex:
             - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Failed to make request after'
             - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): Unable to make request'
-            - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): .*Error from intermediary'
+            - 'Failed to (?:(?:Create|Finalize|Delete)Artifact|ListArtifacts|GetSignedArtifactURL): .*(?:Error from intermediary|<!DOCTYPE)'
             - 'Retry limit has been reached for chunk at offset'
             - 'Unexpected response\. Unable to upload chunk'
             - 'Artifact download failed after \d+ retries'
@@ -154,7 +154,7 @@ rules:
         - regex: '^(?:##\[error\]|Error: )[^"]*: connect ETIMEDOUT \S+:443'
         # The same, as copied from the web page.
         - sequence:
-            - regex: '^Run actions/[\w/-]+@'
+            - regex: '^Run [\w.-]+/[\w./-]+@'
             - regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'
           within: 10
         - regex: '(?:##\[error\]|Error: ).*(?:Unexpected HTTP response: |Failed to get ID Token.*Error Code ?: )(?:429|5\d\d)'

@@ -138,7 +138,10 @@ rules:
             - 'connection attempt failed'
             - 'timeout awaiting response headers'
             - 'dial tcp: lookup (?:proxy|sum)\.\w+\.org\b'
-        - not: {output: 'https?://(?:localhost|127\.0\.0\.1)\S*/@v/'}
+        - not:
+            output:
+              - 'https?://(?:localhost|127\.0\.0\.1)\S*/@v/'
+              - 'dial udp \S+:53: connect: network is unreachable'  # a build that is given no network
       within: 1
     examples:
       - log: *proxy-reset
@@ -161,6 +164,7 @@ rules:
       - log: 'go: mod.example/kv@v1.2.0: dial tcp: lookup proxy.example.org: no such host'
       - {matches: false, log: &no-version 'go: mod.example/kv@v1.9.0: reading https://proxy.example/kv/@v/v1.9.0.mod: 404 Not Found'}
       - {matches: false, log: 'go: mod.example/kv@v1.2.0: Get "http://localhost:3000/mod.example/kv/@v/v1.2.0.mod": EOF'}
+      - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
 
   - id: go-module-files
     title: go.mod, go.sum or vendor does not match the code

@@ -55,44 +55,47 @@ rules:
     general: true
     advice: The resolver failed. Run the job again.
     match:
-      any:
-        - regex: &not-found
-            - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
-            - 'ENOTFOUND '
-            - 'UnknownHostException: '
-            - 'dial tcp: lookup '
-            - 'Failed to resolve \\?\W'
-            - 'remote name could not be resolved: \W'
-            - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \('
-          followed_by:
-            - '(?P<host>(?:api\.|codeload\.)?github\.com)(?:[^\w.-]|$)'
-            - '(?P<host>gitlab\.com)(?:[^\w.-]|$)'
-            - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
-            - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
-            - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
-            - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
-            - '(?P<host>go\.dev)(?:[^\w.-]|$)'
-            - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
-        # Servers that jobs only download from or report to, and none tests.
-        - regex: *not-found
-          followed_by: &public
-            - '(?P<host>[\w.-]+\.githubusercontent\.com)(?:[^\w.-]|$)'
-            - '(?P<host>\w+\.googlesource\.com)(?:[^\w.-]|$)'
-            - '(?P<host>productionresults\w+\.blob\.core\.windows\.net)(?:[^\w.-]|$)'
-            - '(?P<host>get\.helm\.sh)(?:[^\w.-]|$)'
-            - '(?P<host>sh\.rustup\.rs)(?:[^\w.-]|$)'
-            - '(?P<host>releases\.hashicorp\.com)(?:[^\w.-]|$)'
-            - '(?P<host>dl\.k8s\.io)(?:[^\w.-]|$)'
-            - '(?P<host>dl\.google\.com)(?:[^\w.-]|$)'
-            - '(?P<host>mirror\.openshift\.com)(?:[^\w.-]|$)'
-            - '(?P<host>pypi\.org|files\.pythonhosted\.org|(?:conda|repo)\.anaconda\.(?:org|com)|download\.pytorch\.org)(?:[^\w.-]|$)'
-            - '(?P<host>registry\.(?:npmjs\.org|yarnpkg\.com)|jsr\.io|deno\.land|download\.cypress\.io|cdn\.playwright\.dev)(?:[^\w.-]|$)'
-            - '(?P<host>repo1?\.maven\.(?:apache\.)?org|(?:plugins|services)\.gradle\.org|(?:archive|dlcdn|downloads)\.apache\.org|jitpack\.io|api\.adoptium\.net)(?:[^\w.-]|$)'
-            - '(?P<host>(?:\w+\.)?(?:crates\.io|rubygems\.org|packagist\.org|nuget\.org|hex\.pm|conan\.io|cocoapods\.org|pub\.dev))(?:[^\w.-]|$)'
-            - '(?P<host>static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|(?:hackage|downloads)\.haskell\.org|(?:cran|cloud)\.r-project\.org|cdn\.(?:rstudio\.com|posit\.co))(?:[^\w.-]|$)'
-            - '(?P<host>(?:registry-1|auth|index)\.docker\.io|quay\.io|ghcr\.io|gcr\.io|registry\.k8s\.io|mcr\.microsoft\.com|public\.ecr\.aws)(?:[^\w.-]|$)'
-            - '(?P<host>(?:\w+\.)*(?:archive|security|ports)\.ubuntu\.com|deb\.debian\.org|dl-cdn\.alpinelinux\.org|cache\.nixos\.org|community\.chocolatey\.org)(?:[^\w.-]|$)'
-            - '(?P<host>(?:\w+\.)?(?:codecov\.io|coveralls\.io|sonarcloud\.io|terraform\.io|sigstore\.dev)|huggingface\.co)(?:[^\w.-]|$)'
+      all:
+        - any:
+            - regex: &not-found
+                - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
+                - 'ENOTFOUND '
+                - 'UnknownHostException: '
+                - 'dial tcp: lookup '
+                - 'Failed to resolve \\?\W'
+                - 'remote name could not be resolved: \W'
+                - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \('
+              followed_by:
+                - '(?P<host>(?:api\.|codeload\.)?github\.com)(?:[^\w.-]|$)'
+                - '(?P<host>gitlab\.com)(?:[^\w.-]|$)'
+                - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
+                - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
+                - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
+                - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
+                - '(?P<host>go\.dev)(?:[^\w.-]|$)'
+                - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
+            # Servers that jobs only download from or report to, and none tests.
+            - regex: *not-found
+              followed_by: &public
+                - '(?P<host>[\w.-]+\.githubusercontent\.com)(?:[^\w.-]|$)'
+                - '(?P<host>\w+\.googlesource\.com)(?:[^\w.-]|$)'
+                - '(?P<host>productionresults\w+\.blob\.core\.windows\.net)(?:[^\w.-]|$)'
+                - '(?P<host>get\.helm\.sh)(?:[^\w.-]|$)'
+                - '(?P<host>sh\.rustup\.rs)(?:[^\w.-]|$)'
+                - '(?P<host>releases\.hashicorp\.com)(?:[^\w.-]|$)'
+                - '(?P<host>dl\.k8s\.io)(?:[^\w.-]|$)'
+                - '(?P<host>dl\.google\.com)(?:[^\w.-]|$)'
+                - '(?P<host>mirror\.openshift\.com)(?:[^\w.-]|$)'
+                - '(?P<host>pypi\.org|files\.pythonhosted\.org|(?:conda|repo)\.anaconda\.(?:org|com)|download\.pytorch\.org)(?:[^\w.-]|$)'
+                - '(?P<host>registry\.(?:npmjs\.org|yarnpkg\.com)|jsr\.io|deno\.land|download\.cypress\.io|cdn\.playwright\.dev)(?:[^\w.-]|$)'
+                - '(?P<host>repo1?\.maven\.(?:apache\.)?org|(?:plugins|services)\.gradle\.org|(?:archive|dlcdn|downloads)\.apache\.org|jitpack\.io|api\.adoptium\.net)(?:[^\w.-]|$)'
+                - '(?P<host>(?:\w+\.)?(?:crates\.io|rubygems\.org|packagist\.org|nuget\.org|hex\.pm|conan\.io|cocoapods\.org|pub\.dev))(?:[^\w.-]|$)'
+                - '(?P<host>static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|(?:hackage|downloads)\.haskell\.org|(?:cran|cloud)\.r-project\.org|cdn\.(?:rstudio\.com|posit\.co))(?:[^\w.-]|$)'
+                - '(?P<host>(?:registry-1|auth|index)\.docker\.io|(?:cdn\d*\.)?quay\.io|ghcr\.io|gcr\.io|registry\.k8s\.io|mcr\.microsoft\.com|public\.ecr\.aws)(?:[^\w.-]|$)'
+                - '(?P<host>(?:\w+\.)*(?:archive|security|ports)\.ubuntu\.com|deb\.debian\.org|dl-cdn\.alpinelinux\.org|cache\.nixos\.org|community\.chocolatey\.org)(?:[^\w.-]|$)'
+                - '(?P<host>(?:\w+\.)?(?:codecov\.io|coveralls\.io|sonarcloud\.io|terraform\.io|sigstore\.dev)|huggingface\.co)(?:[^\w.-]|$)'
+                - '(?P<host>vuln\.go\.dev|api\.osv\.dev|golangci-lint\.run|esm\.sh|builds\.dotnet\.microsoft\.com|charts\.bitnami\.com|formulae\.brew\.sh|(?:\w+\.)?(?:sentry\.io|cachix\.org))(?:[^\w.-]|$)'
+        - not: {output: 'dial udp \S+:53: connect: network is unreachable'}  # a build that is given no network
     examples:
       - log: "fatal: unable to access 'https://github.com/shop/cart/': Could not resolve host: github.com"
       - log: 'Error: getaddrinfo ENOTFOUND raw.githubusercontent.com'
@@ -121,6 +124,8 @@ rules:
       - log: 'curl: (6) Could not resolve host: coveralls.io'
       - log: '(Caused by NameResolutionError("Failed to resolve ''center2.conan.io'' ([Errno 8] nodename nor servname provided, or not known)"))'
       - log: 'The remote name could not be resolved: ''github.com'''
+      - log: 'Error: dial tcp: lookup vuln.go.dev: no such host'
+      - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
 
   - id: download-failed
     title: A download broke off, or its server failed
@@ -134,7 +139,7 @@ rules:
                 - 'curl: \((?:18|92|16)\) '
                 - 'curl: \(22\) The requested URL returned error: (?:429|5\d\d)'
                 - 'curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443'
-                - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out)'
+                - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out|Connection timed out after)'
                 - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds)'
                 - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
                 - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|Connection died|Recv failure|returned error: (?:429|5\d\d))'
@@ -445,6 +450,10 @@ rules:
                     - 'was not closed cleanly'
                     - 'Temporary failure in name resolution'
                     - 'server misbehaving'
+                    - '(?:aborted due to timeout|upstream request timeout|Transfer interrupted before complete)'
+                    - 'stream error received: '
+                    - '(?:failed: |code \()(?:429|50[0234]|52\d)\b'
+                    - 'giving up after \d+ attempt\(s\): context deadline'
                     - '(?:[Cc]heck|ensure) your (?:network|internet) connect'
                     - '\b50[0234] (?:status code|Backend)'
                     - '(?:connected party did not properly respond|connected host has failed to respond)'
@@ -466,29 +475,39 @@ rules:
                     - 'https://\S+": (?:context deadline exceeded|EOF)'
                     - '(?:server sent GOAWAY|client connection lost|upstream connect error|no healthy upstream)'
                     - '(?:[Tt]ry again later|[Tt]emporarily unavailable)'
-                - regex:
-                    - '(?:[Ff]ailed|[Uu]nable) to download'
-                    - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
-                    - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
-                    - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
-                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\b(?:https://|http://[\w.-]+\.[a-z]{2,}/)'
-                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
-                    - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
-                    - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
-                    - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
-                    - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
-                    - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
-                    - '(?:curl|wget) operation failed'
-                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Ee]rror) (?:fetch|retriev)(?:e|ing)? (?:\w+ ){0,2}(?:release|binary|archive|tarball|toolchain|information about .* from remote source)'
-                    - '^npm (?:ERR!|error) (?:path \S*node_modules|command .*\b(?:post)?install\b)'
-                    - 'failed to load cache key'
-                    - 'audit endpoint returned an error'
-                    - '(?:[Ff]ailed|[Uu]nable) to connect to [\w.-]+\.(?:com|org|io|net|dev)(?::$| port 443)'
-                    - '^wget: '
-                    - 'Cannot add PPA'
-                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
-                    - '(?:Error: |HTTP response code: ).* for (?:URL|url):(?: https://|$)'
-                    - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
+                - any:
+                    - regex:
+                        - '(?:[Ff]ailed|[Uu]nable) to download'
+                        - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
+                        - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
+                        - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\b(?:https://|http://[\w.-]+\.[a-z]{2,}/)'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
+                        - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
+                        - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
+                        - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
+                        - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
+                        - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
+                        - '(?:curl|wget) operation failed'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Ee]rror) upload(?:ing)?\b.*\b(?:release|asset|artifact|coverage|report)'
+                        - '(?:when|while) trying to (?:download|fetch https://)'
+                        - '(?:failed to fetch repodata|is not a valid chart repository or cannot be reached|sentry reported an error|ResumableUploadException)'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Ee]rror) (?:fetch|retriev)(?:e|ing)? (?:\w+ ){0,2}(?:release|binary|archive|tarball|toolchain|information about .* from remote source)'
+                        - '^npm (?:ERR!|error) (?:path \S*node_modules|command .*\b(?:post)?install\b)'
+                        - 'failed to load cache key'
+                        - 'audit endpoint returned an error'
+                        - '(?:[Ff]ailed|[Uu]nable) to connect to [\w.-]+\.(?:com|org|io|net|dev)(?::$| port 443)'
+                        - '^wget: '
+                        - 'Cannot add PPA'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
+                        - '(?:Error: |HTTP response code: ).* for (?:URL|url):(?: https://|$)'
+                        - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
+                    # Any failed request, if it is to a server that jobs only fetch from or report to.
+                    - regex:
+                        - '\b(?:Get|Head|Post|Put|GET|POST) \\?"?https://'
+                        - '^\s*"https://'
+                        - '(?:[Ff]ail|[Uu]nable|[Ee]rror|[Cc]ould ?n).*https://'
+                      followed_by: *public
               within: 6
             # Or in an error, near a transfer that is under way, or the address of a server that jobs only fetch from.
             - all:
@@ -519,6 +538,7 @@ rules:
               - '\b[Ee]xpected:? .*\b(?:but|got)\b'
               - 'Degraded(?: is |=)True'
               - 'Available(?: is |=)False'
+              - 'dial udp \S+:53: connect: network is unreachable'
         - not: {step: '(?i:health|smoke|localhost)'}
     examples:
       - log: |
@@ -705,6 +725,23 @@ rules:
         log: |
           Uploading the avatar
           Error: 500 Internal Server Error
+      - log: |
+          signing: Post "https://rekor.sigstore.dev/api/v1/log/entries": giving up after
+          2 attempt(s): status 502
+      - log: |
+          signing: Post
+          "https://rekor.sigstore.dev/api/v1/log/entries": giving up after
+          2 attempt(s): status 502
+      - log: 'unable to read URL "https://raw.githubusercontent.com/shop/cart/left.yaml", server reported 503 Service Unavailable'
+      - log: 'fetching: Get https://vuln.go.dev/index/modules.json.gz: connection reset by peer'
+      - log: 'error: failed to download left: The operation was aborted due to timeout'
+      - log: 'error: failed to download left: stream error received: refused stream'
+      - log: 'error: failed to download left: failed: 522 <unknown status code>'
+      - log: 'error: failed to download left: giving up after 3 attempt(s): context deadline exceeded'
+      - log: 'Error uploading release asset: Bad Gateway (HTTP 502)'
+      - log: 'Invalid response body while trying to fetch https://tools.example/graphql: Premature close'
+      - log: 'Error: looks like "https://charts.example" is not a valid chart repository or cannot be reached: stream error: stream ID 1; INTERNAL_ERROR'
+      - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

@@ -205,7 +205,7 @@ rules:
                 - 'resources? not found'
                 - 'status(?: code)? 5\d\d'
                 - 'connection refused'
-                - 'i/o timeout'
+                - '(?:i/o|TLS handshake) timeout'
                 - 'deadline exceeded'
             - regex:
                 - 'Failed to acquire resource, current capacity: 0 free, [1-9]'
