@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/quote"
 	"github.com/citriage/ci-triage/internal/scan"
 )
@@ -60,6 +61,8 @@ type Tally struct {
 	file  File
 	slots []slotTally
 	rules []ruleTally
+
+	searched int // the bytes of long lines that narrow has searched
 }
 
 type slotTally struct {
@@ -104,7 +107,7 @@ func (t *Tally) Add(h *scan.Hit) {
 			s.hits = []hit{t.hit(leaf, h.Index, h.Number, string(leaf.regexp.Narrow(h.Text)))}
 		}
 		if leaf.timed {
-			s.timed.add(timedHits{[]hit{t.hit(leaf, h.Index, h.Number, string(leaf.regexp.Narrow(h.Text)))}, h.Time, 1})
+			s.timed.add(timedHits{[]hit{t.hit(leaf, h.Index, h.Number, string(t.narrow(leaf, h.Text)))}, h.Time, 1})
 		}
 		if r := &t.rules[leaf.rule.index]; !leaf.negated && r.lastIndex != h.Index {
 			if r.lastIndex = h.Index; h.BehindPrefix {
@@ -119,6 +122,19 @@ func (t *Tally) Add(h *scan.Hit) {
 	}
 }
 
+// maxSearchedBytes bounds the work on long lines that may never be quoted.
+const maxSearchedBytes = 256 << 10
+
+// narrow is Regexp.Narrow, which is slow, until a file has had its share of that.
+// From then on a long line is held by its start.
+func (t *Tally) narrow(leaf *node, line []byte) []byte {
+	if len(line) <= pattern.MaxHeld || t.searched > maxSearchedBytes {
+		return line[:min(len(line), pattern.MaxHeld)]
+	}
+	t.searched += len(line)
+	return leaf.regexp.Narrow(line)
+}
+
 func (t *Tally) hit(leaf *node, index, number int, text string) hit {
 	return leaf.hit(quote.Place{File: t.file.String(), Index: index, Number: number, Text: text})
 }
@@ -131,7 +147,7 @@ func (t *Tally) advance(l link, leaf *node, h *scan.Hit) {
 	if s.chain == nil {
 		s.chain = newChainState(l.chain)
 	}
-	for _, held := range s.chain.advance(l.position, &heldLine{leaf, h.Index, h.Number, leaf.regexp.Narrow(h.Text)}) {
+	for _, held := range s.chain.advance(l.position, &heldLine{leaf, h.Index, h.Number, t.narrow(leaf, h.Text)}) {
 		s.count = 1
 		s.hits = append(s.hits, t.hit(held.leaf, held.index, held.number, string(held.text)))
 	}
