@@ -71,6 +71,7 @@ rules:
                 - '(?P<host>(?:storage|www|oauth2|compute)\.googleapis\.com)(?:[^\w.-]|$)'
                 - '(?P<host>(?:ec2|s3|sts|iam|route53)\.(?:[\w-]+\.)?amazonaws\.com)(?:[^\w.-]|$)'
                 - '(?P<host>management\.azure\.com)(?:[^\w.-]|$)'
+                - '(?P<host>repo1?\.maven\.(?:apache\.)?org)(?:[^\w.-]|$)'
                 - '(?P<host>login\.microsoftonline\.com)(?:[^\w.-]|$)'
                 - '(?P<host>go\.dev)(?:[^\w.-]|$)'
                 - '(?P<host>nodejs\.org)(?:[^\w.-]|$)'
@@ -88,7 +89,7 @@ rules:
                 - '(?P<host>mirror\.openshift\.com)(?:[^\w.-]|$)'
                 - '(?P<host>pypi\.org|files\.pythonhosted\.org|(?:conda|repo)\.anaconda\.(?:org|com)|download\.pytorch\.org)(?:[^\w.-]|$)'
                 - '(?P<host>registry\.(?:npmjs\.org|yarnpkg\.com)|jsr\.io|deno\.land|download\.cypress\.io|cdn\.playwright\.dev)(?:[^\w.-]|$)'
-                - '(?P<host>repo1?\.maven\.(?:apache\.)?org|(?:plugins|services)\.gradle\.org|(?:archive|dlcdn|downloads)\.apache\.org|jitpack\.io|api\.adoptium\.net)(?:[^\w.-]|$)'
+                - '(?P<host>(?:plugins|services)\.gradle\.org|(?:archive|dlcdn|downloads)\.apache\.org|jitpack\.io|api\.adoptium\.net)(?:[^\w.-]|$)'
                 - '(?P<host>(?:\w+\.)?(?:crates\.io|rubygems\.org|packagist\.org|nuget\.org|hex\.pm|conan\.io|cocoapods\.org|pub\.dev))(?:[^\w.-]|$)'
                 - '(?P<host>static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|(?:hackage|downloads)\.haskell\.org|(?:cran|cloud)\.r-project\.org|cdn\.(?:rstudio\.com|posit\.co))(?:[^\w.-]|$)'
                 - '(?P<host>(?:registry-1|auth|index)\.docker\.io|(?:cdn\d*\.)?quay\.io|ghcr\.io|gcr\.io|registry\.k8s\.io|mcr\.microsoft\.com|public\.ecr\.aws)(?:[^\w.-]|$)'
@@ -126,6 +127,7 @@ rules:
       - log: 'The remote name could not be resolved: ''github.com'''
       - log: 'Error: dial tcp: lookup vuln.go.dev: no such host'
       - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
+      - log: 'java.net.UnknownHostException: repo.maven.apache.org'
 
   - id: download-failed
     title: A download broke off, or its server failed
@@ -518,7 +520,7 @@ rules:
                       followed_by: *public
                     - regex:
                         - 'https://(?:github\.com/\S+/(?:releases|archive)/|storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/)'
-                        - '\b(?:[Dd]ownloading|[Pp]ulling|Cloning)\b'
+                        - '\b(?:[Dd]ownloading (?:[^f]|f[^r])|[Pp]ulling |Cloning )'  # not Maven's, which has a rule and prints thousands
                         - 'version from remote'
               within: 3
         # A server of the job's own, an answer that will not change, or a test.
