@@ -100,7 +100,7 @@ layout:
         - 'Could not (?:find|resolve|transfer) (?:artifact|dependencies|gem|compatible versions)|could not find compatible versions'
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
-        - 'An error occurred during the fetch of repository|^CMake Error at \S+(?:-gitclone|/download-[\w-]+)\.cmake:'
+        - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+)\.cmake:'
         - '^FAIL\s+\S+ \[setup failed\]'
 
     - kind: error

@@ -42,6 +42,7 @@ rules:
             - 'Network is unreachable'
             - 'Unexpected end of file from server'
             - 'failed: timeout'
+            - 'Transfer failed for \S+ (?:429|50[0234]) '
             - 'zip END header not found'
         - not:
             output:
@@ -86,6 +87,7 @@ rules:
       - log: |
           Exception in thread "main" java.util.zip.ZipException: zip END header not found
           	at org.gradle.wrapper.Install.unzip(Install.java:239)
+      - log: '[ERROR] Could not transfer artifact org.shop:cart:jar:1.0 from/to shop (https://maven.example): Transfer failed for https://maven.example/cart-1.0.jar 503 first byte timeout'
 
   - id: jvm-central-refused
     title: Maven Central turned the runner away

@@ -60,7 +60,7 @@ rules:
             - regex: &not-found
                 - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
                 - 'ENOTFOUND '
-                - 'UnknownHostException: '
+                - 'Unknown(?:HostException:| host) '
                 - 'dial tcp: lookup '
                 - 'Failed to resolve \\?\W'
                 - 'remote name could not be resolved: \W'
@@ -437,7 +437,7 @@ rules:
                     - 'i/o timeout'
                     - 'network timeout'
                     - 'Client\.Timeout'
-                    - 'Timeout was reached'
+                    - '(?:Timeout was reached|Operation too slow)'
                     - '(?:Connect(?:ion)?|Read|Open|Response|Socket) ?Timeout(?:Error|Exception|\W*$)'
                     - '(?:[Uu]nexpected|Premature|early) EOF(?:$|[^ ]| [^w])'
                     - 'IncompleteRead'
@@ -491,6 +491,7 @@ rules:
                         - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
                         - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
                         - '(?:curl|wget) operation failed'
+                        - '^(?:Network error while fetching|error: failed retrieving file )'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Ee]rror) upload(?:ing)?\b.*\b(?:release|asset|artifact|coverage|report)'
                         - '(?:when|while) trying to (?:download|fetch https://)'
                         - '(?:failed to fetch repodata|is not a valid chart repository or cannot be reached|sentry reported an error|ResumableUploadException)'
@@ -744,6 +745,9 @@ rules:
       - log: 'Invalid response body while trying to fetch https://tools.example/graphql: Premature close'
       - log: 'Error: looks like "https://charts.example" is not a valid chart repository or cannot be reached: stream error: stream ID 1; INTERNAL_ERROR'
       - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
+      - log: |
+          error: failed retrieving file 'cart.pkg.tar.zst'
+          from mirror.example : Operation too slow. Less than 1 bytes/sec
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -859,6 +863,7 @@ rules:
         - '^gh: HTTP 50[0234]'
         - 'HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$'
         - 'No server is currently available to service your request'
+        - 'Github rate-limiter failed the request'
         - 'Something went wrong while executing your query'
         - 'Tokenless has reached GitHub rate limit'
         - 'Failed to create deployment \(status: 5\d\d\)'
@@ -884,3 +889,4 @@ rules:
       - log: '##[error]Deployment failed, try again later.'
       - log: 'Error: HttpError: other side closed'
       - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'
+      - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'

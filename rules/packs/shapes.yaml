@@ -20,6 +20,8 @@ rules:
         - '"(?:path|file|filename)": ?"[^"]+\.\w+".*"(?:line|row)": ?\d'
         - '^##\[error\].*\w/[\w.-]+\.(?:mdx?|rst|ya?ml|go|py|[jt]sx?|java|rs|rb)\b'
         - '^CMake Error\b'
+        - '^error [A-Z]{2,5}\d{3,5}: '
+        - '^(?:\S*/)?ld(?:\.\w+|64\.lld)?: error: '
         - '^\s*\d+:\d+\s+error\s+\S'
         - '^(?:##\[error\]|Error: )(?:\d+:\d+ )?\[[a-z]+(?:-[a-z]+)*\] [a-z]'
     examples:
@@ -42,6 +44,8 @@ rules:
       - log: '##[error]The page links to an unknown file: ''docs/basket.md'''
       - log: '2:8  error  ''cart'' is defined but never used  no-unused-vars'
       - log: '##[error]12:1 [trailing-spaces] trailing spaces'
+      - log: 'error CS0246: The type or namespace name ''Cart'' could not be found'
+      - log: 'ld.lld: error: undefined reference due to --no-allow-shlib-undefined: total'
 
   - id: shape-check-verdict
     title: A check found problems
@@ -55,7 +59,7 @@ rules:
         - '(?i)\b[1-9]\d* (?:[\w-]+ ){0,2}(?:error|problem|issue|violation|typo|link|vulnerabilit\w+)s?(?:\(s\))? (?:were |was )?(?:found|detected|generated|reported)'
         - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?|vulnerabilit\w+)(?:[.:,]| \(|$)'
         - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
-        - '(?i)\b(?:check|lint|linting|validation|verification|audit)s? (?:has |have )?failed\b'
+        - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
         - '(?i)\bwarnings?,? (?:being |are )?treated as errors?\b'
         - '(?i)\b(?:dead|broken) links?\b'
         - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
@@ -219,7 +223,7 @@ rules:
         - '^(?:Execution failed for task|A problem occurred (?:evaluating|configuring)) '
         - '^\[error\] \(.*\) \S'
         - '^(?:rake|rails) aborted!'
-        - '^ERROR: \S+/BUILD(?:\.bazel)?:\d+:\d+: '
+        - '^(?:\([\d:]+\) )?ERROR: \S+/BUILD(?:\.bazel)?:\d+:\d+: '
         - '^configure: error: '
         - '^\W*(?:[Ee]rror during build|[Bb]uild error|Failed to compile|Build failed (?:in|with|because))'
         - ': error (?:MSB|NETSDK|NU)\d{4}: '

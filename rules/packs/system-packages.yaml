@@ -175,7 +175,7 @@ rules:
             - 'The remote server returned an error: \((?:429|50[0234])\)'
             - 'error NU1301: .*(?:timed out|success: 5\d\d)'
             - 'Failed to fetch results from V2 feed .*(?:success: (?:408|429|499|5\d\d)|timed out)'
-            - 'CDN: trunk .*Response: (?:Timeout|429|5\d\d|Failure when|SSL connect|Couldn.t connect)'
+            - 'CDN: \S+ .*Response: (?:Timeout|429|5\d\d|Failure when|SSL connect|Couldn.t connect)'
             - 'unable to contact snap store'
             - 'cannot (?:install|refresh) .*too many requests'
             - 'curl error (?:7|28|35|56) while downloading'
