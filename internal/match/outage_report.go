@@ -79,8 +79,8 @@ var heading = regexp.MustCompile(`^\S.*: *$`)
 var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ )`)
 
 // heads reports whether the report after a gap is given as the reason for the line at a position:
-// on the line below a colon, nested below one, or in a chain of causes. One item of a list is
-// no reason for its heading, since the others may be failures too.
+// on the line below a colon, nested below one, or in a chain of causes. What is nested in one
+// item of a list is no reason for its heading, since the others may be failures too.
 func (r *outageReport) heads(at int, g gap) bool {
 	body := func(i int) string {
 		_, text := scan.SplitPrefix(r.out.Lines[i].Text)
@@ -90,16 +90,20 @@ func (r *outageReport) heads(at int, g gap) bool {
 	if colon && g.lines == 0 {
 		return true
 	}
-	for i, outer := at+1, 0; i <= g.to; i++ {
-		if r.out.Kinds[i].Has(cause.Blank) {
-			continue
-		}
+	outer := 0 // the indentation of the last line that leads to the report
+	for i := at + 1; i < len(r.lines); i++ {
 		text := body(i)
-		indent := len(text) - len(strings.TrimLeft(text, " "))
-		if !because.MatchString(text) && (!colon || indent <= outer) {
+		switch indent := len(text) - len(strings.TrimLeft(text, " ")); {
+		case i > g.to+failure.Outlived: // its end is out of sight
 			return false
+		case r.out.Kinds[i].Has(cause.Blank), because.MatchString(text):
+		case i > g.to && indent == 0:
+			return true
+		case i > g.to && indent <= outer, i <= g.to && (!colon || indent <= outer):
+			return false
+		case i < g.to:
+			outer = indent
 		}
-		outer = indent
 	}
 	return true
 }

@@ -154,7 +154,7 @@ rules:
         - regex: '^(?:##\[error\]|Error: )[^"]*: connect ETIMEDOUT \S+:443'
         # The same, as copied from the web page.
         - sequence:
-            - regex: '^Run [\w.-]+/[\w./-]+@'
+            - regex: '^Run actions/[\w/-]+@'
             - regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'
           within: 10
         - regex: '(?:##\[error\]|Error: ).*(?:Unexpected HTTP response: |Failed to get ID Token.*Error Code ?: )(?:429|5\d\d)'
@@ -206,6 +206,10 @@ rules:
               at TLSWrap.onStreamRead (node:internal/stream_base_commons:217:20)
       - {matches: false, log: '##[error]Unexpected HTTP response: 404'}
       - log: '##[error]Premature close'
+      - matches: false
+        log: |
+          Run shop/api-tests@v2
+          Error: socket hang up
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired

@@ -141,7 +141,7 @@ rules:
                 - 'curl: \((?:18|92|16)\) '
                 - 'curl: \(22\) The requested URL returned error: (?:429|5\d\d)'
                 - 'curl: \((?:7|28)\) Failed (?:to )?connect to [\w.-]+\.[a-z]+(?: port |:)443'
-                - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out|Connection timed out after)'
+                - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out)'
                 - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds)'
                 - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
                 - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|Connection died|Recv failure|returned error: (?:429|5\d\d))'
@@ -330,6 +330,7 @@ rules:
           Could not fetch specs from https://packages.example/ due to underlying error <bad
           response Service Unavailable 503 (https://packages.example/specs.4.8.gz)>
       - log: 'ERROR: Failed to query remote execution capabilities: UNAVAILABLE: io exception'
+      - {matches: false, log: 'curl: (28) Connection timed out after 5001 milliseconds'}
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -414,7 +415,7 @@ rules:
         - any:
             - all:
                 - regex: &passes
-                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success|got)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
+                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
                     - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
                     - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
                     - '(?i:bad gateway)'
@@ -456,7 +457,6 @@ rules:
                     - 'stream error received: '
                     - '(?:failed: |code \()(?:429|50[0234]|52\d)\b'
                     - 'giving up after \d+ attempt\(s\): context deadline'
-                    - '(?:[Cc]heck|ensure) your (?:network|internet) connect'
                     - '\b50[0234] (?:status code|Backend)'
                     - '(?:connected party did not properly respond|connected host has failed to respond)'
                     - '(?:InvalidChunkHeaders|NoResponseDataReceived|ChunkedEncodingError)'
@@ -469,21 +469,21 @@ rules:
                     - 'Premature close'
                     - '(?:Remote end closed connection|RemoteDisconnected|Empty reply from server)'
                     - '(?:transfer closed with|response ended prematurely|Tried to reconnect at offset)'
-                    - 'error (?:reading a body from connection|decoding response body)'
-                    - '(?:[Nn]etwork is unreachable|ENETUNREACH|[Nn]o route to host|EHOSTUNREACH)'
+                    - 'error reading a body from connection'
+                    - '(?:[Nn]o route to host|EHOSTUNREACH)'
                     - '(?:Failed|[Cc]ould ?n.t) (?:to )?connect to \S+ port 443'
                     - '(?:EOF occurred in violation|UNEXPECTED_EOF_WHILE_READING|bad record (?:mac|MAC)|disconnected before secure TLS)'
                     - '(?:UND_ERR_(?:CONNECT_TIMEOUT|HEADERS_TIMEOUT|BODY_TIMEOUT|SOCKET)|Timeout awaiting|timeout awaiting|Request timeout)'
                     - 'https://\S+": (?:context deadline exceeded|EOF)'
                     - '(?:server sent GOAWAY|client connection lost|upstream connect error|no healthy upstream)'
-                    - '(?:[Tt]ry again later|[Tt]emporarily unavailable)'
+                    - '[Tt]ry again later'
                 - any:
                     - regex:
                         - '(?:[Ff]ailed|[Uu]nable) to download'
                         - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
                         - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
-                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\b(?:https://|http://[\w.-]+\.[a-z]{2,}/)'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
                         - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
@@ -492,18 +492,16 @@ rules:
                         - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
                         - '(?:curl|wget) operation failed'
                         - '^(?:Network error while fetching|error: failed retrieving file )'
-                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Ee]rror) upload(?:ing)?\b.*\b(?:release|asset|artifact|coverage|report)'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Ee]rror) upload(?:ing)?\b.*\b(?:release asset|coverage)'
                         - '(?:when|while) trying to (?:download|fetch https://)'
                         - '(?:failed to fetch repodata|is not a valid chart repository or cannot be reached|sentry reported an error|ResumableUploadException)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Ee]rror) (?:fetch|retriev)(?:e|ing)? (?:\w+ ){0,2}(?:release|binary|archive|tarball|toolchain|information about .* from remote source)'
-                        - '^npm (?:ERR!|error) (?:path \S*node_modules|command .*\b(?:post)?install\b)'
+                        - '^npm (?:ERR!|error) path \S*node_modules'
                         - 'failed to load cache key'
                         - 'audit endpoint returned an error'
-                        - '(?:[Ff]ailed|[Uu]nable) to connect to [\w.-]+\.(?:com|org|io|net|dev)(?::$| port 443)'
-                        - '^wget: '
+                        - '^fatal: unable to connect to \S+:$'
                         - 'Cannot add PPA'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
-                        - '(?:Error: |HTTP response code: ).* for (?:URL|url):(?: https://|$)'
                         - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
                     # Any failed request, if it is to a server that jobs only fetch from or report to.
                     - regex:
@@ -512,7 +510,7 @@ rules:
                         - '(?:[Ff]ail|[Uu]nable|[Ee]rror|[Cc]ould ?n).*https://'
                       followed_by: *public
               within: 6
-            # Or in an error, near a transfer that is under way, or the address of a server that jobs only fetch from.
+            # Or in an error, near the address of a server that jobs only fetch from.
             - all:
                 - regex: '^\W*(?:(?:npm )?(?:[\w.]*(?:[Ee]rror|Exception)|ERROR|ERR|fatal|[Ff]ailed|dial tcp)\b.*)?'
                   followed_by: *passes
@@ -521,8 +519,6 @@ rules:
                       followed_by: *public
                     - regex:
                         - 'https://(?:github\.com/\S+/(?:releases|archive)/|storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/)'
-                        - '\b(?:[Dd]ownloading (?:[^f]|f[^r])|[Pp]ulling |Cloning )'  # not Maven's, which has a rule and prints thousands
-                        - 'version from remote'
               within: 3
         # A server of the job's own, an answer that will not change, or a test.
         - not:
@@ -541,7 +537,6 @@ rules:
               - '\b[Ee]xpected:? .*\b(?:but|got)\b'
               - 'Degraded(?: is |=)True'
               - 'Available(?: is |=)False'
-              - 'dial udp \S+:53: connect: network is unreachable'
         - not: {step: '(?i:health|smoke|localhost)'}
     examples:
       - log: |
@@ -641,7 +636,7 @@ rules:
       - log: 'error: failed to download left: Remote end closed connection without response'
       - log: 'error: failed to download left: transfer closed with 41 bytes remaining to read'
       - log: 'error: failed to download left: error reading a body from connection'
-      - log: 'error: failed to download left: connect ENETUNREACH 192.0.2.7:443'
+      - log: 'error: failed to download left: connect EHOSTUNREACH 192.0.2.7:443'
       - log: 'error: failed to download left: Failed to connect to tools.example port 443'
       - log: 'error: failed to download left: tls: bad record MAC'
       - log: 'error: failed to download left: UND_ERR_CONNECT_TIMEOUT'
@@ -649,16 +644,10 @@ rules:
       - log: 'error: failed to download left: no healthy upstream'
       - log: 'error: failed to download left: please try again later'
       - log: 'Failed to upload the report to https://tools.example/jobs: 502 Bad Gateway'
-      - log: |
-          java.io.IOException: Server returned HTTP response code: 504 for URL:
-          https://tools.example/left.zip
       - log: 'fetch /builds.txt failed for mirror https://tools.example, with Error: Gateway Error'
       - log: |
           Posting coverage to https://coveralls.io/api/v1/jobs
           Error: Bad Gateway (502)
-      - log: |
-          Getting https://github.com/shop/left/releases/download/v1/left.zip
-          Error: socket hang up
       - matches: false
         log: |
           See https://github.com/shop/cart/issues for help
@@ -685,7 +674,6 @@ rules:
       - log: |
           fatal: unable to connect to sources.example.org:
           sources.example.org[0: 192.0.2.7]: errno=Connection timed out
-      - log: 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
       - log: |
           Cannot add PPA: 'ppa:shop/cart'.
           ServerError: HTTP Error 504: Gateway Time-out
@@ -694,7 +682,7 @@ rules:
       - log: 'error: failed to download left: TypeError: fetch failed'
       - log: 'Error fetching release: socket hang up'
       - log: |
-          npm error command sh -c node ./install.js
+          npm error path /src/node_modules/left
           npm error Error: socket hang up
       - log: 'ERROR: failed to solve: failed to load cache key: dial tcp 192.0.2.7:80: i/o timeout'
       - log: |
@@ -709,16 +697,11 @@ rules:
         log: |
           ERROR Failed to install module cart
           OperationalError: connection failed: the database does not exist
-      - log: |
-          Trying to resolve the latest version from remote
-          Error: read ECONNRESET
-      - log: 'failed to solve: pulling from host images.example failed with status code [manifests latest]: 503 Service Unavailable'
       - matches: false
         log: |
           Downloaded 4 files
           Starting the server
           Error: 500 Internal Server Error
-      - log: 'Could not download left. Check your network connection and try again.'
       - log: 'Error: Unable to download left: 503 Backend unavailable'
       - matches: false
         log: |
@@ -744,10 +727,40 @@ rules:
       - log: 'Error uploading release asset: Bad Gateway (HTTP 502)'
       - log: 'Invalid response body while trying to fetch https://tools.example/graphql: Premature close'
       - log: 'Error: looks like "https://charts.example" is not a valid chart repository or cannot be reached: stream error: stream ID 1; INTERNAL_ERROR'
-      - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
       - log: |
           error: failed retrieving file 'cart.pkg.tar.zst'
           from mirror.example : Operation too slow. Less than 1 bytes/sec
+      - log: |
+          Getting https://github.com/shop/left/releases/download/v1/left.zip
+          Error: socket hang up
+      - matches: false
+        log: |
+          Pulling db (postgres:16)...
+          Starting shop_api_1 ... done
+          Error: 500 Internal Server Error
+      - matches: false
+        log: |
+          Cloning into 'fixtures'...
+          Error: socket hang up
+              at smoke (/src/smoke.js:12:9)
+      - matches: false
+        log: |
+          Downloading the invoice from the API
+          Error: Request failed with status code 500
+      - matches: false
+        log: |
+          npm error command sh -c npm install && node smoke.js
+          npm error Error: socket hang up
+      - {matches: false, log: 'Failed to download cart 9.9.9. Check your internet connection, and that the version exists.'}
+      - matches: false
+        log: |
+          Connecting to api:8080 (172.18.0.3:8080)
+          wget: server returned error: HTTP/1.1 500 Internal Server Error
+      - {matches: false, log: 'Failed to connect to staging.shop.example port 443: Connection refused'}
+      - {matches: false, log: 'Could not load http://api.shop.example/cart: 500 Internal Server Error'}
+      - {matches: false, log: 'Error uploading report: 500 Internal Server Error'}
+      - {matches: false, log: 'Could not install module cart: Resource temporarily unavailable'}
+      - {matches: false, log: 'error: failed to download left: Network is unreachable'}
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -864,10 +877,8 @@ rules:
         - 'HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$'
         - 'No server is currently available to service your request'
         - 'Github rate-limiter failed the request'
-        - 'Something went wrong while executing your query'
         - 'Tokenless has reached GitHub rate limit'
         - 'Failed to create deployment \(status: 5\d\d\)'
-        - 'Deployment failed, try again later'
         - 'HttpError\]?: (?:other side closed|read ECONNRESET|socket hang up|Connect Timeout)'
         - '<title>Unicorn! '
     examples:
@@ -883,10 +894,8 @@ rules:
       - log: '##[error]Unhandled error: HttpError: Server Error'
       - log: 'Error: No server is currently available to service your request.'
       - {matches: false, log: 'Error: Resource not accessible by integration'}
-      - log: 'gh: Something went wrong while executing your query. Please include `A1:B2` when reporting this issue.'
       - log: 'error - Commit creating failed: {"detail":"Tokenless has reached GitHub rate limit."}'
       - log: '##[error]Failed to create deployment (status: 500) with build version 4c3f9d5.'
-      - log: '##[error]Deployment failed, try again later.'
       - log: 'Error: HttpError: other side closed'
       - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'
       - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'

@@ -21,7 +21,7 @@ rules:
                 - 'Failed to download distribution due to network timeout'
                 - 'Caused by: Request failed after \d+ retries'
                 - 'Caused by: HTTP status server error \(5'
-                - 'Caused by: (?:error reading a body from connection|client error \(Connect\)|error sending request for url \(https://(?:pypi\.org|files\.python))'
+                - 'Caused by: error reading a body from connection'
             - sequence:
                 - regex: 'pip/_vendor/urllib3/response\.py'
                 - regex:
@@ -87,6 +87,12 @@ rules:
             Caused by: No solution found when resolving: `setuptools>=40.8.0`
             Caused by: error reading a body from connection
             Caused by: Connection reset by peer (os error 104)
+      - matches: false
+        log: |
+          error: Failed to fetch: `http://localhost:3141/simple/cart/`
+            Caused by: error sending request for url (http://localhost:3141/simple/cart/)
+            Caused by: client error (Connect)
+            Caused by: tcp connect error: Connection refused (os error 111)
 
   - id: pip-unresolvable
     title: The Python requirements cannot be resolved

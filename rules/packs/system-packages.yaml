@@ -184,12 +184,9 @@ rules:
             - 'The \S+ file could not be downloaded.*(?: 50[0234]|timed out)'
             - 'Failed to fetch results from V2 feed .*is not valid XML'
             - 'All attempts to connect to pypi\.org failed'
-            - '^error: Fail extracting tarball '
-            - 'sccache: error: Timed out waiting for server startup'
             - 'Failed to fetch \S+(?: \S+){0,2} from Google Fonts'
             - 'Could not reach host (?:\w+\.)?rubygems\.org'
             - 'Could not connect to the feed specified at .https://(?:\w+\.)?chocolatey\.org'
-            - 'could not connect to registry\.terraform\.io'
             - 'Got (?:socket|TLS) error trying to find package \S+ at https://pub\.'
             - 'error: .*(?:ConnectionRefused|ConnectionClosed|Timeout) downloading (?:package manifest|tarball)'
             - 'vendor/composer/tmp-\w+\.zip. is (?:not a zip archive|a corrupted zip)'
@@ -228,9 +225,7 @@ rules:
       - log: 'NextFontError: Failed to fetch `Roboto` from Google Fonts.'
       - log: 'Could not reach host index.rubygems.org. Check your network connection and try again.'
       - log: 'Could not connect to the feed specified at ''https://community.chocolatey.org/api/v2/''.'
-      - log: 'Error: could not connect to registry.terraform.io: Failed to request discovery document'
-      - log: 'error: Fail extracting tarball for "cart"'
-      - log: 'sccache: error: Timed out waiting for server startup. Maybe the remote service is unreachable?'
+      - {matches: false, log: 'Error: could not connect to registry.terraform.io: Failed to request discovery document: x509: certificate signed by unknown authority'}
 
   - id: system-package-missing
     title: A system package that the job names does not exist
