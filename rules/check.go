@@ -191,6 +191,7 @@ var modifiers = []struct {
 	{"min_count", []string{"regex", "contains", "output", "object"}},
 	{"followed_by", []string{"regex", "output", "test", "step", "status"}},
 	{"within", []string{"all", "sequence"}},
+	{"adjacent", []string{"all", "sequence"}},
 	{"within_time", []string{"all"}},
 	{"after", []string{"regex", "contains", "object"}},
 }
@@ -253,6 +254,9 @@ func checkTimes(c *Condition, m strictyaml.Mapping) {
 	has := func(c *Condition, is func(*Condition) bool) bool { return slices.ContainsFunc(c.positives(), is) }
 	if (c.Sequence != nil || c.Within > 0) && (c.WithinTime > 0 || has(c, func(c *Condition) bool { return c.Object != nil || c.After != "" })) {
 		m.Errorf(`"sequence" and "within" count lines in one file; put "object", "after" and "within_time" beside them, under "all"`)
+	}
+	if c.Adjacent && c.Within == 0 {
+		m.Key("adjacent").Errorf(`"adjacent" needs "within", the most lines that may lie between the hits`)
 	}
 	if !m.Has("within_time") {
 		return

@@ -110,7 +110,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -151,4 +151,6 @@ const (
 	ClueVague       ClueKind = "vague"       // ends many unrelated failures, and so is no part of a fingerprint
 	ClueReason      ClueKind = "reason"      // a test framework's own statement of why a test failed, which outweighs a diagnosis
 	ClueLogged      ClueKind = "logged"      // an error that a test logged, in the form in which it also logs its progress
+	ClueProgress    ClueKind = "progress"    // says what is being worked on, and is harmless unless it is also an error
+	ClueFrame       ClueKind = "frame"       // a trace, as are the lines of source that are indented below it
 )

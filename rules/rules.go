@@ -119,6 +119,7 @@ type Condition struct {
 	Archive  string   `yaml:"archive" doc:"A glob of tar or zip files, inside which files is looked up."`
 	MinCount int      `yaml:"min_count" min:"1" hint:"count,min" doc:"Matching lines needed in one file."` // 0 means 1
 	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last. For minutes, use within_time."`
+	Adjacent bool     `yaml:"adjacent" doc:"With within: the hits are in a failure's output, and the step did no other work between them."`
 
 	WithinTime time.Duration `yaml:"within_time" hint:"within_minutes" doc:"For all: the most time from the first hit to the last, in any files, as in 5m."`
 	After      string        `yaml:"after" enum:"turn-around" doc:"Only hits after a rollback's turn-around count."`

@@ -80,7 +80,8 @@ func (s *shadows) covers(wide, narrow *Condition) bool {
 		return slices.ContainsFunc(wide.anyOf(), partCovers)
 	case wide.Sequence != nil || wide.Within > 0:
 		alike := func(a, b Condition) bool { return s.covers(&a, &b) }
-		return wide.Within == narrow.Within && slices.EqualFunc(wide.Sequence, narrow.Sequence, alike) && slices.EqualFunc(wide.All, narrow.All, alike)
+		return wide.Within == narrow.Within && wide.Adjacent == narrow.Adjacent &&
+			slices.EqualFunc(wide.Sequence, narrow.Sequence, alike) && slices.EqualFunc(wide.All, narrow.All, alike)
 	case len(wide.All) > 0:
 		return every(wide.All, partCovers)
 	case narrow.All != nil || narrow.Sequence != nil:

@@ -19,7 +19,7 @@ import (
 const maxClueBytes = 500
 
 // Kinds is the set of things that a line is.
-type Kinds uint32
+type Kinds uint64
 
 // The kinds of line, as rules.ClueKind describes them.
 const (
@@ -51,6 +51,8 @@ const (
 	Vague
 	Reason
 	Logged
+	Progress
+	Frame
 	Retried // a line just after it says that it will be tried again
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
@@ -65,6 +67,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueExit: Exit | Echo, rules.ClueCount: Count | Echo, rules.ClueTimeout: Timeout, rules.ClueTagged: Tagged,
 	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
 	rules.ClueVague: Vague, rules.ClueReason: Reason | Diagnosis, rules.ClueLogged: Logged | Error,
+	rules.ClueProgress: Progress, rules.ClueFrame: Frame | Trace,
 }
 
 // Has reports whether a line is of any of some kinds.
@@ -123,9 +126,31 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 		}
 		return nil
 	})
+	for i, k := range kinds {
+		if k.Has(Progress) && !k.Has(Error) {
+			kinds[i] |= Harmless
+		}
+		if k.Has(Frame) {
+			markSource(lines[i:], kinds[i:])
+		}
+	}
 	markRetried(lines, kinds)
 	return kinds, err
 }
+
+// markSource makes a trace of the source that the first line, a frame, quotes.
+func markSource(lines []scan.Line, kinds []Kinds) {
+	stream, frame := scan.SplitPrefix(lines[0].Text)
+	for i := 1; i < len(lines) && !kinds[i].Has(Frame); i++ {
+		if other, text := scan.SplitPrefix(lines[i].Text); other != stream || Indent(text) <= Indent(frame) {
+			return
+		}
+		kinds[i] |= Trace
+	}
+}
+
+// Indent counts the spaces and tabs at the start of a text.
+func Indent(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
 
 // Count returns how many failures a line of the kind Count speaks of: at least one.
 func (c *Clues) Count(line string) int {

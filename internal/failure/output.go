@@ -79,11 +79,11 @@ func (h Hits) Has(at int) bool {
 	return at >= 0 && at/64 < len(h.lines) && h.lines[at/64]&(1<<(at%64)) != 0
 }
 
-// HasNear reports whether a line within some distance of a position was hit.
-func (h Hits) HasNear(at, distance int) bool {
-	for i := max(0, at-distance); i-at <= distance && i/64 < len(h.lines); i += 64 - i%64 {
+// HasBetween reports whether a line was hit, from one position up to and including another.
+func (h Hits) HasBetween(from, to int) bool {
+	for i := max(0, from); i <= to && i/64 < len(h.lines); i += 64 - i%64 {
 		if rest := h.lines[i/64] >> (i % 64); rest != 0 {
-			return i+bits.TrailingZeros64(rest)-at <= distance
+			return i+bits.TrailingZeros64(rest) <= to
 		}
 	}
 	return false

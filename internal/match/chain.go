@@ -102,7 +102,7 @@ func (e *evaluation) evaluateChain(n *node, f *failure.Failure) outcome {
 		return all
 	}
 	var o outcome
-	if total := e.Totals.slots[n.slot]; total.count > 0 {
+	if total := e.Totals.slots[n.slot]; total.count > 0 && !n.Adjacent {
 		o = outcome{truth: yes, evidence: slices.Clone(total.hits)}
 	}
 	for _, out := range f.Outputs {
@@ -144,11 +144,19 @@ func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (
 	state := newChainState(n)
 	for i, s := range steps {
 		var o outcome
-		for _, held := range state.advance(s.position, &heldLine{index: out.Lines[s.At].Index, number: i}) {
+		chain := state.advance(s.position, &heldLine{index: out.Lines[s.At].Index, number: i})
+		positions := make([]int, len(chain))
+		for j, held := range chain {
+			positions[j] = steps[held.number].At
+		}
+		if len(chain) == 0 || n.Adjacent && !adjacent(out, slices.Min(positions), slices.Max(positions)) {
+			continue
+		}
+		for _, held := range chain {
 			h := steps[held.number]
 			at := h.leaf.hitAt(out, h.Hit)
 			o.truth, o.evidence = yes, append(o.evidence, at)
-			if e.whyNotCause(h.leaf, f, out, h.At) == "" {
+			if n.mayExplain(out, positions, h.At) && e.whyNotCause(h.leaf, f, out, h.At) == "" {
 				o.join(outcome{target: h.leaf.target(), cause: &at})
 			}
 		}
@@ -160,20 +168,6 @@ func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (
 		}
 	}
 	return found
-}
-
-// hasCompany reports whether a leaf's hit at a position has the other lines of its chains within
-// their reach. One that does not, such as a download long after a reset, is no part of the trouble.
-func (n *node) hasCompany(out *failure.Output, at int) bool {
-	for _, l := range n.links {
-		near := func(leaf *node) bool { return leaf.hitsIn(out).HasNear(at, l.chain.Within) }
-		for position, child := range l.chain.chained() {
-			if l.chain.Within > 0 && position != l.position && !slices.ContainsFunc(child.textLeaves(), near) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // target says how a leaf's hit in a failure's output bears on it.

@@ -168,6 +168,8 @@ func (e explainer) note(n *node, f *failure.Failure, o outcome) string {
 		return "none of its hits is known to come after the turn-around"
 	case n.WithinTime > 0 && e.evaluateAll(n.children, f).truth == yes:
 		return "each holds, but no hits are known to be that close in time"
+	case n.Adjacent && e.evaluateAll(n.children, f).truth == yes:
+		return "each holds, but their lines are not adjacent in the output of " + f.String()
 	case n.readsFiles() && total.count > 0:
 		return fmt.Sprintf("%d of the %d lines needed in one file", total.count, n.minCount())
 	case total.skipped:
@@ -218,6 +220,9 @@ func (n *node) String() string {
 	}
 	if n.Within > 0 {
 		parts = append(parts, "within: "+strconv.Itoa(n.Within))
+	}
+	if n.Adjacent {
+		parts = append(parts, "adjacent: true")
 	}
 	if n.WithinTime > 0 {
 		parts = append(parts, "within_time: "+n.WithinTime.String())

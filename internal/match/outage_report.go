@@ -20,6 +20,8 @@ const (
 	tagBytes = 2
 	// quotedWords in a row, among a line's first maxQuotedBytes, are no coincidence.
 	quotedWords, maxQuotedBytes = 6, 500
+	// messageWords are no coincidence either, if they are a whole message.
+	messageWords = 3
 )
 
 // An outageReport is the lines in which a step tells of some excused trouble:
@@ -76,33 +78,45 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 var heading = regexp.MustCompile(`^\S.*: *$`)
 
 // because matches a line that gives the reason for the one above, as Rust's tools print it.
-var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ )`)
+var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ |│ {3}\S)`)
 
 // heads reports whether the report after a gap is given as the reason for the line at a position:
-// on the line below a colon, nested below one, or in a chain of causes. What is nested in one
-// item of a list is no reason for its heading, since the others may be failures too.
+// below a colon and any traceback, nested below a colon or a sequel, in a chain of causes, or inside
+// a bracket that the line opens. What is nested in one item of a list is no reason for its
+// heading, since the others may be failures too.
 func (r *outageReport) heads(at int, g gap) bool {
-	body := func(i int) string {
-		_, text := scan.SplitPrefix(r.out.Lines[i].Text)
-		return text
-	}
-	colon := heading.MatchString(body(at))
-	if colon && g.lines == 0 {
+	kinds := r.out.Kinds[at]
+	colon := heading.MatchString(r.body(at)) || kinds.Has(cause.Heading) && kinds.Has(cause.Sequel) && !kinds.Has(cause.Diagnosis|cause.Assertion)
+	if colon && (g.lines == 0 || g.work == 0 && g.kinds.Has(cause.Frame)) || r.inBrackets(at, g.to) {
 		return true
 	}
+	nests := colon || kinds.Has(cause.Sequel) && cause.Indent(r.body(at)) == 0
 	outer := 0 // the indentation of the last line that leads to the report
 	for i := at + 1; i < len(r.lines); i++ {
-		text := body(i)
+		text := r.body(i)
 		switch indent := len(text) - len(strings.TrimLeft(text, " ")); {
 		case i > g.to+failure.Outlived: // its end is out of sight
 			return false
 		case r.out.Kinds[i].Has(cause.Blank), because.MatchString(text):
 		case i > g.to && indent == 0:
 			return true
-		case i > g.to && indent <= outer, i <= g.to && (!colon || indent <= outer):
+		case i > g.to && indent <= outer, i <= g.to && (!nests || indent <= outer):
 			return false
 		case i < g.to:
 			outer = indent
+		}
+	}
+	return true
+}
+
+// inBrackets reports whether the line at one position opens a value that is still open at a later one.
+func (r *outageReport) inBrackets(at, later int) bool {
+	depth := 0
+	for i := at; i < later; i++ {
+		text := r.body(i)
+		depth += strings.Count(text, "{") + strings.Count(text, "[") - strings.Count(text, "}") - strings.Count(text, "]")
+		if depth <= 0 || i > at && cause.Indent(text) == 0 {
+			return false
 		}
 	}
 	return true
@@ -142,6 +156,8 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 		return false
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true
+	case g.work == 0 && !g.kinds.Has(cause.Error) && strings.HasPrefix(r.body(entry.At), "Caused by: "):
+		return true
 	}
 	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
 }
@@ -149,14 +165,16 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 // sameVoice reports whether an error has the same logger's tag as a line of the
 // report, or uses the same words.
 func (r *outageReport) sameVoice(at, inReport int) bool {
-	_, text := scan.SplitPrefix(r.out.Lines[at].Text)
-	_, other := scan.SplitPrefix(r.out.Lines[inReport].Text)
+	text, other := r.body(at), r.body(inReport)
 	tagged := r.out.Kinds[at].Has(cause.Tagged) && r.out.Kinds[inReport].Has(cause.Tagged)
 	return tagged && clip.Bytes(text, tagBytes) == clip.Bytes(other, tagBytes) || quotes(other, text)
 }
 
-// quotes reports whether a line has a run of another's words.
+// quotes reports whether a line has a run of another's words, or all that the other says after its first colon.
 func quotes(line, other string) bool {
+	if _, message, _ := strings.Cut(other, ": "); len(strings.Fields(message)) >= messageWords && strings.Contains(line, message) {
+		return true
+	}
 	words := strings.Fields(clip.Bytes(other, maxQuotedBytes))
 	for i := 0; i+quotedWords <= len(words); i++ {
 		if strings.Contains(line, strings.Join(words[i:i+quotedWords], " ")) {
@@ -233,6 +251,12 @@ func (r *outageReport) wentOn() bool {
 		}
 	}
 	return work >= failure.Outlived
+}
+
+// body returns the line at a position, without its prefixes.
+func (r *outageReport) body(at int) string {
+	_, text := scan.SplitPrefix(r.out.Lines[at].Text)
+	return text
 }
 
 // related reports whether two lines could come from one program.

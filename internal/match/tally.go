@@ -117,7 +117,9 @@ func (t *Tally) Add(h *scan.Hit) {
 			}
 		}
 		for _, l := range leaf.links {
-			t.advance(l, leaf, h)
+			if !l.chain.Adjacent { // such a chain holds only in a failure's output
+				t.advance(l, leaf, h)
+			}
 		}
 	}
 }

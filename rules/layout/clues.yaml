@@ -33,6 +33,7 @@ layout:
         - 'panicked at \S+:\d+:\d+:$'
         - '^\s*(?:\[FAILED\] |fail \[\S+\]: )(?:Unexpected error:|Expected|Expected success, but got an error:)? *$|^\s*<\*?[\w.]+ \| .*>: *$'
         - '^CMake Error at \S+ \(\w+\):$'
+        - '^(?:##\[error\]|Error: )+Command failed: '
         - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$'
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$|^\s+executing "\S+" at <.*>:$'
         - '^\s+Error:(?: {2,}\t?|\t+)(?:Not equal|Received unexpected error): *$'
@@ -101,6 +102,9 @@ layout:
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
         - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+)\.cmake:'
+        - ': fetching \w+ rule //|no such package .@|\bdepends on @.* in repository @'
+        - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download'
+        - '^CMake Error at \S*(?:FetchContent|CPM[\w.]*|conan|conan_provider)\.cmake:'
         - '^FAIL\s+\S+ \[setup failed\]'
 
     - kind: error
@@ -125,6 +129,7 @@ layout:
         - '\*\*\* (?:No rule to make target|No targets|missing separator)'
         - '^\s*(?:Could not|Couldn''t|Cannot|Can''t|Unable to|Failed to) \w'
         - '^Execution failed for task|^Warning, treated as error'
+        - '^\s*(?:Compiling|Downloading|Installing|Fetching|Unpacking) (?:\S+ ){1,3}failed\b'
         - '\bfailed on line \d|\bfailed with (?:error|reason)|^Reason: '
         - '(?i)\b(?:broken|dead) links?\b|\blink.* (?:is broken|failed)'
         - '\.{3,} ?(?:Failed|ERROR|\*failed\*)'
@@ -137,6 +142,7 @@ layout:
     - kind: exception
       lines:
         - '(?:^\s*|: |\] |" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
+        - '^(?:E +)?(?:[a-z_]\w*\.)+[A-Z][a-z]\w+: \S'
         - '^\s+(?:[a-z]\w*\.)+[A-Z][\w$]* at \w+\.\w+:\d+$'
         - '^Exception in thread |Uncaught |Unhandled (?:exception|rejection)'
         - '\((?:\w+::)*\w+Error\)$'
@@ -172,6 +178,8 @@ layout:
         - '\d+ (?:examples|tests|specs|runs|assertions), \d+ fail'
         - '(?i)^\W*(?:\w+\W+)?(?:build|tests?|job|command) failed\W*$'
         - '^error Command failed|^info Visit '
+        - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed; ?(?:build aborted(?:: Analysis failed)?)?$)'
+        - '^error \S*node_modules\S*: Command failed\.$'
         - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
         - '^npm ERR! +(?:This is|If |Make sure|not with|Tell the|You can get|Or if|There is likely|Please include|/)'
         - '^error: (?:aborting due to|[Cc]ould not compile|build failed|test (?:run )?failed|process didn''t exit)'
@@ -212,13 +220,21 @@ layout:
         - '^##\[warning\]|^\[WARNING\] '
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
 
+    - kind: progress
+      lines:
+        - '^\s*(?:Compiling|Downloading|Installing|Collecting|Fetching|Unpacking) '
+        - &meter '^\s*(?:% Total +% Received |Dload +Upload )|^(?: *[\d.]+[kMG]? ){8}[-\d: ]+[\d.]+[kMG]?$'
+
+    - kind: transfer
+      lines: *meter
+
     - kind: harmless
       lines:
         - '^\s*(?:✓|✔|√|ok \d|ok\s|PASS\b|--- PASS|--- SKIP|=== (?:RUN|CONT|PAUSE|NAME))'
         - '(?:\bPASSED|\bSKIPPED|\bXFAIL)\b|\.\.\. ?(?:ok(?: +\d.*)?|Passed|skipped.*)$| passed \(\d'
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
-        - '^\s*(?:Compiling|Downloading|Downloaded|Installing|Checking|checking|Collecting|Fetching|Parsing|Unpacking|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
+        - '^\s*(?:Downloaded|Checking|checking|Parsing|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
         - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: '
         - ' -W(?:no-)?error\b.* -\w'
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:note|info|remark)\b|^In file included from '

@@ -55,7 +55,12 @@ layout:
       lines:
         - '^\s+at \S.*(?:\)|:\d+|\]|\{)$'
         - '^\s+\.\.\. \d+ (?:more|common frames omitted)'
-        - '^\s+File ".*", line \d+|    raise \w'
+        - '    raise \w'
+        - '^\s*(?:During handling of the above exception|The above exception was the direct cause)'
+        - '^(?:error: )?(?:[Ss]tack )?[Bb]acktrace:$|^\s+\d+: +(?:0x\w+ - )?<?\w+::\S'
+        - '^\s*(?:→ *)?\d+│|^\s*\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|^At (?:line:|\S+:)\d+ char:\d+$'
+        # The page that a server sent with its error.
+        - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)'
         - '^\s+(?:from|#) \S+:\d+:in '
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
@@ -72,6 +77,11 @@ layout:
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'
         - 'A complete log of this run|This is probably not a problem with npm'
+
+    - kind: frame
+      lines:
+        - '^\s+File ".*", line \d+'
+        - '^\s*Traceback \(most recent call last\):$'
 
     - kind: cleanup
       lines:
@@ -98,13 +108,13 @@ layout:
     - kind: transfer
       lines:
         - '(?i)download|upload|fetch|\bpull|\bpush|\bclon(?:e|ing)|checkout|\binstall|\bresolv|dependenc|retriev|registry|repositor|\bremote\b|synchroniz|mirror|\bimage|provision'
-        - '(?i)network|connect|proxy|socket|stream error|request|response|http|\burl|\btls|\bssl|\bEOF\b|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
+        - '(?i)network|connect|proxy|socket|stream error|request|response|http|\burl|\btls|\bssl|\bEOF\b|end.of.(?:file|stream)|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
         # What build tools print between their heading and the reason.
         - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred '
 
     - kind: sequel
       lines:
-        - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
+        - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error(?: occurred)?|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such file|not found|is not recoverable|^Caused by: |^Reason: '
 
@@ -116,6 +126,11 @@ layout:
         - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
         - '\b5\d\d Server Error|TypeError: fetch failed|[Ff]ailed (?:to download|downloading)|ended prematurely|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'
+        - 'curl: \((?:[67]|1[68]|28|35|5[256]|92)\) |[Ii]ncomplete ?[Rr]ead|\]fetch failed|upstream connect error|stream error: |-> 5\d\d\b|Corrupted download|^\s*<(?:HTML|!DOCTYPE)\b'
+        - '[Tt]imed out (?:while|waiting for) (?:start|container|server|.* to (?:start|boot|be ready))|deadline has elapsed|Container(?:Launch|Fetch)Exception|validate token: Timeout|InternalServerError'
+        - 'Cannot connect to the Docker daemon|ddmlib\.\w+Exception|Failed to notarize'
+        - 'being used by another process|\(os error 32\)|\bEBUSY\b|ZipException|Failed to get ID Token|Mach error -308|(?:Failed|Unable) to boot |Download of \S+ timed out'
+        - '(?i)\bquota\b.*\b(?:exceed|increase)|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
         - 'unable to access \S+://|remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A step of a test that has a cluster.
         - '^Link to step on registry info site|\] Step \S+ failed after '

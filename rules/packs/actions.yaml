@@ -100,6 +100,8 @@ rules:
             - 'Retry limit has been reached for chunk at offset'
             - 'Unexpected response\. Unable to upload chunk'
             - 'Artifact download failed after \d+ retries'
+            - 'error writing layer blob: (?:not_found|failed to reserve cache)'
+            - 'Unable to (?:get ContainersItems from|create a container for the artifact \S+ at) https://'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Cache|Artifact) service responded with (?:429|5\d\d)'
@@ -133,6 +135,8 @@ rules:
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
       - {matches: false, log: &same-name '##[error]Failed to CreateArtifact: Received non-retryable error: (409) Conflict: an artifact with this name already exists on the workflow run'}
       - log: '##[error]Unexpected response. Unable to upload chunk to https://pipelines.example/left'
+      - log: 'Error: Unable to get ContainersItems from https://pipelines.actions.example/4c3f/_apis/resources/Containers/7'
+      - log: 'ERROR: failed to solve: error writing layer blob: not_found'
 
   - id: actions-step-network
     title: An action's own request failed
@@ -158,6 +162,8 @@ rules:
             - regex: '^\s*Error: (?:read ECONNRESET|socket hang up)$'
           within: 10
         - regex: '(?:##\[error\]|Error: ).*(?:Unexpected HTTP response: |Failed to get ID Token.*Error Code ?: )(?:429|5\d\d)'
+        # AWS could not reach GitHub's token service.
+        - regex: 'Couldn.t retrieve verification key from your identity provider'
         - sequence:
             - regex: 'tar: Unexpected EOF in archive'
             - regex: 'The process \S+/tar. failed with exit code 2'
@@ -210,6 +216,7 @@ rules:
         log: |
           Run shop/api-tests@v2
           Error: socket hang up
+      - log: 'Error: Couldn''t retrieve verification key from your identity provider'
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired

@@ -139,6 +139,8 @@ rules:
         - 'unable to create new content in namespace ci-op-'
         - 'pod ci-op-\S+ failed .*container could not be located when the pod was terminated'
         - 'was deleted without completing'
+        - 'could not get build \S+ builds\.build\.openshift\.io \S+ not found'
+        - 'could not initialize namespace: .*in the namespace \\?"ci-op-\w+\\?": no RBAC policy matched'
         - 'could not wait for pod \S+ it is no longer present on the cluster'
         - 'could not watch pod: pods? \S+ not found'
         - 'could not run steps: .*because it is being terminated'
@@ -155,6 +157,8 @@ rules:
       - log: 'step unit failed: could not watch pod: pods "unit" not found'
       - log: 'The namespace in which this test is executing has been deleted, cancelling the test by calling the cancel func.'
       - {matches: false, log: 'could not run steps: step e2e failed: the pod ci-op-abc/e2e failed after 3m (failed containers: test)'}
+      - log: '* could not run steps: step src failed: could not get build src-amd64: builds.build.openshift.io "src-amd64" not found'
+      - log: 'error: could not initialize namespace: rolebindings is forbidden: User "ci-operator" cannot create rolebindings in the namespace "ci-op-abc": no RBAC policy matched'
 
   - id: ci-operator-farm-api
     title: The build farm's API server did not answer
@@ -227,6 +231,7 @@ rules:
             - 'failed to wait for importing imagestreamtags.*'
             - 'failed to reimport the tag.*'
             - 'unable to import tag.*'
+            - 'unable to wait for the .cli. image in the \S+ stream to populate.*'
           followed_by:
             - 'timed out'
             - '[Tt]imeout'
@@ -249,6 +254,7 @@ rules:
       - {matches: false, log: 'unable to import tag ci-op-abc/pipeline:base after (6) imports: name unknown: repository not found'}
       - {matches: false, log: 'unable to import tag ci-op-abc/pipeline:base after (6) imports: requested access to the resource is denied'}
       - {matches: false, log: 'unable to import tag ci-op-abc/pipeline:base after (6) imports: invalid reference format'}
+      - log: 'failed to get CLI image: unable to wait for the ''cli'' image in the stable stream to populate: timed out waiting for the condition'
 
   - id: ci-operator-image-missing
     title: An image that the job imports does not exist

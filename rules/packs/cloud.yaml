@@ -207,9 +207,11 @@ rules:
         - 'gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)'
         - 'RATE_LIMIT_EXCEEDED'
         - 'Quota exceeded for quota metric .* per minute'
-        - ' - Backend Error$'
+        - ' - (?:Backend|Internal) [Ee]rror\.?$'
         - 'There were concurrent policy changes'
+        - 'Error 400: Service account ci-op-\S+ does not exist'
         - ', resourceNotReady'
+        - ' - The resource \S+ is not ready$'
         - 'Internal error\. Please try again or contact Google Support'
         - 'ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'
     examples:
@@ -230,6 +232,10 @@ rules:
       - log: "Error: waiting for instance to create: Internal error. Please try again or contact Google Support. (Code: '1A2B')"
       - log: 'ERROR: (gcloud.container.clusters.create) ResponseError: code=503, message=The service is currently unavailable.'
       - {matches: false, log: 'Error: creating Network: googleapi: Error 403: Permission denied, forbidden'}
+      - log: 'level=error msg=Error: Request "Create IAM Members" returned error: googleapi: Error 400: Service account ci-op-abc-m@shop.iam.example does not exist., badRequest'
+      - log: |
+          ERROR: (gcloud.compute.firewall-rules.create) Some requests did not succeed:
+           - The resource 'projects/shop/global/networks/e2e' is not ready
 
   - id: ibmcloud-quota
     title: The shared IBM Cloud account is at a quota

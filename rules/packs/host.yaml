@@ -116,9 +116,9 @@ rules:
     advice: Listen on port 0 and keep the listener, rather than choosing a free port first.
     match:
       all:
-        - regex: 'listen tcp \S*:(?:3[3-9]|4\d)\d{3}: bind: address already in use'
+        - regex: 'listen (?:tcp|udp)[46]? \S*:(?:3[3-9]|[45]\d)\d{3}: bind: address already in use'
         # People choose round numbers.
-        - not: {output: '(?:00|3333|4444): bind: address already in use'}
+        - not: {output: '(?:00|3333|4444|5555|5005\d|5432\d): bind: address already in use'}
     examples:
       - log: 'listen tcp 127.0.0.1:41873: bind: address already in use'
       - {matches: false, log: 'listen tcp :8080: bind: address already in use'}
@@ -206,3 +206,62 @@ rules:
       - log: "We're sorry, but there was an error with the connection to the VM."
       - log: "I'm sorry but the VM stalled during your build and was not recoverable."
       - {matches: false, log: 'No output has been received in the last 10m0s, this potentially indicates a stalled build.'}
+
+  - id: host-agent-lost
+    title: The CI system lost the job's machine
+    class: infra
+    general: true
+    tags: [machine]
+    whole_job: true
+    advice: Run the job again. If it happens each time, the job may be exhausting the machine.
+    match:
+      regex:
+        - 'Exited with status -1 \((?:agent lost|agent stopped|process killed or agent lost)'
+        - 'The agent did not connect within the al+ot+ed time'
+        - '^(?:Build failed: )?Infrastructure fail\b'
+        - '^Agent stopped responding!'
+    examples:
+      - log: 'Exited with status -1 (agent lost)'
+      - log: '##[error]The agent did not connect within the alloted time of 45 minute(s).'
+      - log: 'Infrastructure fail'
+      - log: 'Agent stopped responding!'
+      - {matches: false, log: 'Exited with status 1'}
+
+  - id: host-device-not-ready
+    title: An emulator or a simulator did not come up
+    class: infra
+    general: true
+    tags: [machine]
+    advice: Run the job again. A larger machine, or a longer wait for the boot, makes it rarer.
+    match:
+      regex:
+        - 'Timeout waiting for emulator to boot'
+        - 'Failure calling service (?:package|activity|input|settings): Broken pipe'
+        - 'cmd: Can.t find service: (?:package|activity|input|settings)'
+        - 'ShellCommandUnresponsiveException'
+        - '(?:Unable to boot the Simulator|launchd failed to respond|Mach error -308|CoreSimulatorService connection (?:became invalid|interrupted))'
+    examples:
+      - log: 'Error: Timeout waiting for emulator to boot.'
+      - log: 'Unknown failure: cmd: Failure calling service package: Broken pipe (32)'
+      - log: 'adb: failed to install cart.apk: cmd: Can''t find service: package'
+      - log: 'com.android.ddmlib.ShellCommandUnresponsiveException'
+      - log: 'An error was encountered processing the command: Unable to boot the Simulator.'
+      - {matches: false, log: 'adb: failed to install cart.apk: Failure [INSTALL_FAILED_OLDER_SDK]'}
+
+  - id: host-helper-not-ready
+    title: A build cache or a signing service did not answer
+    class: infra
+    general: true
+    advice: Run the job again.
+    match:
+      regex:
+        - 'sccache: error: (?:Timed out waiting for server startup|Server startup failed: .*\(temporary\))'
+        - 'Timeout waiting to lock .*currently in use by another Gradle'
+        - 'The specified timestamp server either could not be reached'
+        - '(?:The timestamp service is not available|A timestamp was expected but was not found|timestamps differ by \d+ seconds)'
+    examples:
+      - log: 'sccache: error: Timed out waiting for server startup'
+      - log: '> Timeout waiting to lock journal cache (/cache/journal-1). It is currently in use by another Gradle instance.'
+      - log: 'Cart.app: The timestamp service is not available.'
+      - {matches: false, log: 'sccache: error: Server startup failed: cache storage failed to read: PermissionDenied (permanent)'}
+      - log: 'SignTool Error: The specified timestamp server either could not be reached or'

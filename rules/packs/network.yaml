@@ -128,6 +128,87 @@ rules:
       - log: 'Error: dial tcp: lookup vuln.go.dev: no such host'
       - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
       - log: 'java.net.UnknownHostException: repo.maven.apache.org'
+      - log: '  0     0    0     0    0     0      0      0 --:--:--  0:00:09 --:--:--     0curl: (6) Could not resolve host: github.com'
+
+  - id: network-forbidden
+    title: The build needs the network, and its sandbox has none
+    class: code
+    general: true
+    advice: Declare what the build downloads among its sources, or vendor it. Another run would have no network either.
+    symptoms: [dns-unavailable, dns-known-host, remote-fetch-failed, npm-download, pip-download, cargo-download, go-module-download, jvm-download]
+    match:
+      all:
+        - output:
+            - '(?:[Tt]emporary failure in name resolution|Name or service not known|\bEAI_AGAIN\b|\bENOTFOUND\b|UnknownHostException)'
+            - '(?:Could ?n.t resolve host|[Nn]etwork is unreachable|dial tcp: lookup )'
+        - any:
+            - output:
+                - '\bRunning phase: (?:configure|build|check|install)Phase'
+                - '(?:builder for|Cannot build) ./nix/store/\S+\.drv'
+                - '/build/(?:source|\w{32}-source|(?:tmp\.\w+/)?\.npm)\b'
+                - '(?:\bflatpak-builder\b|/run/build/|^Error: module \S+ Child process exited)'
+                - '(?:/builddir/build/BUILD|/home/abuild/rpmbuild/|/<<PKGBUILDDIR>>)'
+                - '(?:docker|podman|RUN)\b.* --network[= ]none\b'
+                - 'on \[::1\]:53: read udp \S+ read: connection refused'  # no resolver is set
+        # These fetch the sources, with the network.
+        - not:
+            output:
+              - '-(?:go-modules|vendor(?:-staging)?|npm-deps|pnpm-deps|offline|source|deps|tar\.\w+)\.drv'
+              - '(?:error: cannot download \S+ from any mirror|Failed to download sources: )'
+    examples:
+      - log: |
+          Running phase: buildPhase
+          npm error code EAI_AGAIN
+      - log: |
+          fatal: Could not resolve host: github.com
+          error: builder for '/nix/store/4c3f-cart-1.0.drv' failed with exit code 1
+      - log: 'error: failed to get `left` for cart (/build/source): Name or service not known'
+      - log: |
+          curl: (6) Could not resolve host: github.com
+          Error: module cart: Child process exited with code 6
+      - log: |
+          Processing /builddir/build/BUILD/cart-1.0
+          urllib.error.URLError: <urlopen error [Errno -3] Temporary failure in name resolution>
+      - log: |
+          #8 [build 3/4] RUN --network=none npm ci
+          #8 1.204 npm error code EAI_AGAIN
+      - log: 'dial tcp: lookup tools.example on [::1]:53: read udp [::1]:41000->[::1]:53: read: connection refused'
+      - {matches: false, log: 'npm error code EAI_AGAIN'}
+      - matches: false
+        log: |
+          go: left@v1.0.0: dial tcp: lookup proxy.example: i/o timeout
+          error: builder for '/nix/store/4c3f-cart-1.0-go-modules.drv' failed with exit code 1
+      - matches: false
+        log: |
+          Running flatpak-builder
+          Failed to download sources: module left: Could not resolve hostname
+
+  - id: network-service-retired
+    title: The job uses a server or a protocol that has been shut down
+    class: code
+    general: true
+    advice: Change the address to the one that replaced it. Another run would get the same answer.
+    symptoms: [remote-fetch-failed, download-failed, git-unreachable, jvm-download]
+    match:
+      any:
+        - output:
+            - '(?:Could not (?:GET|HEAD)|Could not transfer|ERROR|[Ee]rror).*https?://(?:dl|api)\.bintray\.com/'
+            - 'Could not resolve host: mirrorlist\.centos\.org'
+            - 'The unauthenticated git protocol on port 9418'
+            - '(?:\b501\b.{0,20}|SERVER ERROR: )HTTPS Required'
+            - 'This legacy service is shutting down'
+        # Only git:// words it so.
+        - output: '^fatal: unable to connect to github\.com:$'
+    examples:
+      - log: 'Could not HEAD ''https://dl.bintray.com/shop/left.pom''. Received status code 502 from server: Bad Gateway'
+      - log: 'curl#6 - "Could not resolve host: mirrorlist.centos.org; Unknown error"'
+      - log: 'The unauthenticated git protocol on port 9418 is no longer supported.'
+      - log: 'Failed to transfer file left.pom. Return code is: 501 , ReasonPhrase:HTTPS Required.'
+      - log: 'error: This legacy service is shutting down.'
+      - log: |
+          fatal: unable to connect to github.com:
+          github.com[0: 192.0.2.7]: errno=Connection timed out
+      - {matches: false, log: 'fatal: unable to connect to sources.example.org:'}
 
   - id: download-failed
     title: A download broke off, or its server failed
@@ -144,7 +225,7 @@ rules:
                 - 'curl: \(28\) (?:SSL connection timeout|Resolving timed out)'
                 - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds)'
                 - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
-                - 'curl: \(56\) .*(?:SSL_read|GnuTLS recv|Connection died|Recv failure|returned error: (?:429|5\d\d))'
+                - 'curl: \(56\) .*(?:SSL_?[Rr]ead|GnuTLS recv|Connection died|Recv failure|returned error: (?:429|5\d\d))'
             # Bundler wraps its message.
             - sequence:
                 - regex: '^Could not fetch specs from https://'
@@ -155,6 +236,9 @@ rules:
                 - 'Unable to establish SSL connection'
                 - 'urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])'
                 - 'urllib\.error\.ContentTooShortError'
+                - 'The feed .* lists package \S+ but multiple attempts to download'
+                - 'info: update not yet available, sorry'
+                - 'Fail extracting tarball for '
                 - 'urlopen error \[Errno 110\]'
                 - 'ERROR: (?:The Build Event Protocol upload failed|Failed to query remote execution capabilities): .*(?:UNAVAILABLE|DEADLINE_EXCEEDED)'
             - regex:
@@ -230,6 +314,7 @@ rules:
               - '\.svc[:/]'
               - '\.svc\.cluster'
               - 'W: Failed to fetch'
+              - 'cannot verify \S+ certificate'
         - not:
             step:
               - 'localhost'
@@ -331,6 +416,13 @@ rules:
           response Service Unavailable 503 (https://packages.example/specs.4.8.gz)>
       - log: 'ERROR: Failed to query remote execution capabilities: UNAVAILABLE: io exception'
       - {matches: false, log: 'curl: (28) Connection timed out after 5001 milliseconds'}
+      - matches: false
+        log: |
+          ERROR: cannot verify tools.example's certificate, issued by 'CN=Left CA':
+          Unable to establish SSL connection.
+      - log: 'error : The feed ''shop'' lists package ''Left.1.0.0'' but multiple attempts to download the nupkg have failed.'
+      - log: 'info: update not yet available, sorry! try again later'
+      - log: 'error: Fail extracting tarball for "left"'
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -362,9 +454,9 @@ rules:
                 - 'Max retries exceeded .*ReadTimeoutError'
                 - 'Max retries exceeded .*too many 50\d'
                 - 'Max retries exceeded .*Connection reset by peer'
-            - regex: 'HTTPError: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
+            - regex: '[Ee]rror: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
-        - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)\b)'}
+        - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)[^\w.])'}
         - not:
             output:
               - '/(?:healthz?|readyz|livez)\\?"'
@@ -402,9 +494,10 @@ rules:
           Get "https://data.example.org/a": EOF
           E   Failed: DID NOT RAISE <class 'ConnectionError'>
       - {matches: false, log: 'Cluster operator authentication Available is False with RouteDown: Get "https://oauth.example.org/": EOF'}
+      - log: 'error: Get https://registry.svc.ci.example.org/v2/: net/http: TLS handshake timeout'
 
   - id: remote-fetch-failed
-    title: Fetching from a remote server failed, for a reason that passes
+    title: A request to a remote server failed, for a reason that passes
     class: infra
     general: true
     fallback: true
@@ -477,6 +570,16 @@ rules:
                     - 'https://\S+": (?:context deadline exceeded|EOF)'
                     - '(?:server sent GOAWAY|client connection lost|upstream connect error|no healthy upstream)'
                     - '[Tt]ry again later'
+                    - '(?:\b(?:code|status) (?:was|is|of)|\bgot|failed with|unexpected|[Ee]rror|valid:|->) [\[(]?(?:429|50[0234]|52\d)(?:$|[\])]|[.,:] |\.$| response)'
+                    - '(?:[Tt]imeout (?:exceeded|expired|on http|while|after)|: [Tt]imeout\W*$|timed out after|deadline has elapsed)'
+                    - '(?:SSL_?[Rr]ead\b|SSL connect error|gnutls_handshake\(\) failed|GnuTLS recv error|CRYPT_E_REVOCATION_OFFLINE|failed to receive handshake)'
+                    - '(?:REFUSED_STREAM|NGHTTP2_\w+|write EPIPE|write: broken pipe|resource vanished|use of closed network connection)'
+                    - '(?:Incomplete read|[Uu]nexpected end of stream|Unexpected end of file from server|failed to respond$)'
+                    - '(?:\[Errno -3\] Try again|[Bb]ackend [Ee]rror|[Tt]emporary (?:network )?error|server is (?:currently )?(?:overloaded|busy))'
+                    - '[Cc]url\b.*(?:with (?:error|code|exit code|status)|exit status) (?:18|28|35|52|56|92)\b'
+                    - '(?:client error \((?:Connect|SendRequest)\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
+                    - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused)'
+                    - '(?:\b50[234] - [a-zA-Z]|\(CODE: 50[234]\)|\(5\d\d\) [A-Z])'
                 - any:
                     - regex:
                         - '(?:[Ff]ailed|[Uu]nable) to download'
@@ -499,8 +602,13 @@ rules:
                         - '^npm (?:ERR!|error) path \S*node_modules'
                         - 'failed to load cache key'
                         - 'audit endpoint returned an error'
-                        - '^fatal: unable to connect to \S+:$'
                         - 'Cannot add PPA'
+                        - '(?:while getting https://|There was an error fetching|SERVER ERROR: .* url=http|Download of \S+ timed out|error writing layer blob)'
+                        - '(?:[Ff]ailed to fetch|Error retrieving) \S+\.(?:conda|tar\.\w+|whl|tgz|zip|deb|rpm|jar|gem)\b'
+                        - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request) failed: '
+                        - 'Received a malformed response from the API'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|obtain) (?:\S+ (?:at|from):$|mirrorlist|metalink|sources)'
+                        - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|DownloadFailed)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
                         - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
                     # Any failed request, if it is to a server that jobs only fetch from or report to.
@@ -510,16 +618,48 @@ rules:
                         - '(?:[Ff]ail|[Uu]nable|[Ee]rror|[Cc]ould ?n).*https://'
                       followed_by: *public
               within: 6
-            # Or in an error, near the address of a server that jobs only fetch from.
+            # Or next to the address of a download, or of a server that jobs only fetch from or report to.
             - all:
-                - regex: '^\W*(?:(?:npm )?(?:[\w.]*(?:[Ee]rror|Exception)|ERROR|ERR|fatal|[Ff]ailed|dial tcp)\b.*)?'
-                  followed_by: *passes
+                - regex: *passes
                 - any:
-                    - regex: '(?:https?://|host=.)'
+                    - &public-address
+                      regex: '(?:https?://|host *= *.)'
                       followed_by: *public
-                    - regex:
-                        - 'https://(?:github\.com/\S+/(?:releases|archive)/|storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/)'
+                    - &download-address
+                      regex:
+                        - '(?:https?://|host *= *.)(?:registry|mirrors?|mirrorlist|downloads?|dl|cdn|packages?|pkgs?|releases?|archives?|cache|charts|binaries|ftp)\d*[.-][\w-]+\b[^:]'
+                        - 'https?://[\w-]+\.[\w.-]+/\S+\.(?:tar\.\w+|tgz|zip|7z|whl|deb|rpm|gem|nupkg|crate|msi|dmg|AppImage|narinfo)\b'
+                        - 'https://(?:github\.com/\S+/(?:releases/(?:latest/)?download|archive|tarball|zipball|raw)/|(?:api|uploads|codeload|\w+\.pkg)\.github\.com\b)'
+                        - 'https://(?:storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/|nodejs\.org/d(?:ist|ownload)/|www\.python\.org/ftp/|bun\.sh/(?:install|download))'
+                        - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org)/'
+                        - '(?:https://|host=.)(?:login\.microsoftonline\.com|oauth2\.googleapis\.com|api\.cloudflare\.com|pypi\.python\.org|api\.snyk\.io|services\.nvd\.nist\.gov)\b'
+                        - '(?i)\b(?:error|failed|unable)\b.*\b(?:coveralls|codecov|sonarcloud|sonatype|docker hub|maven central|trusted publishing)\b'
               within: 3
+              adjacent: true
+            # Or when a download was the last thing that the step did.
+            - {sequence: [*public-address, regex: *passes], within: 100, adjacent: true}
+            - {sequence: [*download-address, regex: *passes], within: 100, adjacent: true}
+            - sequence:
+                - regex:
+                    - '^(?:==> )?Downloading [\w.-]+?[ -]v?\d+\.\d\S*$'
+                    - '^\W*(?:Resolving|Fetching|Downloading|Updating) (?:dependencies|packages|modules|crates|metadata)\W*$'
+                    - '(?:pub|packages) get\W+in '
+                - regex: *passes
+              within: 100
+              adjacent: true
+            # Or for a reason that no server inside the job gives.
+            - all:
+                - regex:
+                    - '(?:read|write) tcp \S+->\S+:443: (?:read: |write: |wsa\w+: )?(?:connection reset|connection timed out|broken pipe|i/o timeout|An existing connection)'
+                    - 'connect ETIMEDOUT [\d.]+:443\b'
+                    - 'stream ID \d+; (?:INTERNAL_ERROR|REFUSED_STREAM); received from peer'
+                    - 'IncompleteRead\(\d{5,} bytes read, \d+ more expected'
+                    - '(?:[Tt]imeout|TimeoutError|urlopen error):? (?:The read|_ssl\.c:\d+: The handshake) operation timed out'
+                    - '(?:[Ss]tatus(?: code)?|HTTP|[Ee]rror(?: code)?|->):? 52[0-4]\b(?:$|[^.\d:])'
+                    - 'Error 50[03]: (?:Backend Error|Backend\.max_conn|first byte timeout|backend read error)'
+                    - '\b503 (?:Backend\.max_conn|first byte timeout|between bytes timeout|Egress is over|No healthy backends)'
+                    - '(?i)\b(?:error|failed|unavailable)\b.*\b(?:try again|retry) (?:later|in a few (?:minutes|moments|seconds))'
+                - not: {output: '(?:->|ETIMEDOUT )(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+:443'}
         # A server of the job's own, an answer that will not change, or a test.
         - not:
             output:
@@ -532,6 +672,8 @@ rules:
               - 'manifest unknown'
               - 'pull access denied'
               - 'certificate (?:has expired|verify failed|signed by unknown)'
+              - 'invalid peer certificate'
+              - 'client error \(Connect\).*(?:not known|no such host)'
               - 'AssertionError'
               - 'DID NOT RAISE'
               - '\b[Ee]xpected:? .*\b(?:but|got)\b'
@@ -671,7 +813,8 @@ rules:
       - log: 'error: failed to download left: Timeout of 60 seconds was reached'
       - log: 'error: failed to download left: The network connection was lost.'
       - log: 'error: failed to download left: Error 503 on the server'
-      - log: |
+      - matches: false
+        log: |
           fatal: unable to connect to sources.example.org:
           sources.example.org[0: 192.0.2.7]: errno=Connection timed out
       - log: |
@@ -761,6 +904,108 @@ rules:
       - {matches: false, log: 'Error uploading report: 500 Internal Server Error'}
       - {matches: false, log: 'Could not install module cart: Resource temporarily unavailable'}
       - {matches: false, log: 'error: failed to download left: Network is unreachable'}
+      - log: 'error: failed to download left: the status code was 502.'
+      - log: 'error: failed to download left: Timeout exceeded when accessing the index'
+      - log: 'error: failed to download left: SSLRead() return error -9806'
+      - log: 'error: failed to download left: stream ID 3; REFUSED_STREAM'
+      - log: 'error: failed to download left: Incomplete read'
+      - log: 'error: failed to download left: [Errno -3] Try again'
+      - log: 'error: failed to download left: Curl failed with error 28'
+      - log: |
+          ** (Mix) request timed out after 60000ms
+          Could not fetch left at:
+      - log: 'bad response Service Unavailable 503 (Gem::RemoteFetcher::FetchError)'
+      - log: |
+          Getting https://downloads.left.example/latest
+          Request timeout: /latest
+      - log: |
+          Getting https://tools.example/left-1.0.tar.gz
+          HTTP/2 429
+      - log: |
+          Getting https://nodejs.org/dist/index.json
+          Error: socket hang up
+      - log: 'RetryableException: Read timed out executing POST https://oss.sonatype.org/service/local/staging'
+      - log: |
+          HTTPSConnectionPool(host='login.microsoftonline.com', port=443):
+          Failed to establish a new connection: [Errno -3] Try again
+      - log: 'I/O operation failed: the upload to Coveralls ended with HTTP status 500'
+      - log: |
+          Downloading left-0.11.2...
+          resource vanished (Connection reset by peer)
+      - matches: false
+        log: |
+          warning: the mirror gave 502 Bad Gateway
+          Getting https://tools.example/left-1.0.tar.gz
+          Starting the build
+      - {matches: false, log: 'Could not reach https://cache-server:8443: 502 Bad Gateway'}
+      - log: 'upload: write tcp 172.17.0.2:41000->192.0.2.7:443: write: connection reset by peer'
+      - log: 'error An unexpected error occurred: "connect ETIMEDOUT 192.0.2.7:443".'
+      - log: 'signing: stream error: stream ID 1; INTERNAL_ERROR; received from peer'
+      - log: 'http.client.IncompleteRead: IncompleteRead(409600 bytes read, 81920 more expected)'
+      - log: '==> Error: timeout: The read operation timed out'
+      - log: 'PUT /v4/assets -> 524'
+      - log: 'Error 503: Backend Error, backendError'
+      - log: 'error: the server said 503 first byte timeout'
+      - log: 'Error: Deployment failed, try again later.'
+      - {matches: false, log: 'read tcp 10.0.0.4:41000->172.30.0.1:443: read: connection reset by peer'}
+      - {matches: false, log: 'Error: connect ETIMEDOUT 192.0.2.7:5432'}
+      - {matches: false, log: 'Error: 404 Not Found. Try again later.'}
+      - matches: false
+        log: |
+          + curl -fsSLO https://tools.example/left-1.0.tar.gz
+          + node check.js
+          Error: socket hang up
+      - matches: false
+        log: |
+          Getting https://tools.example/left-1.0.tar.gz
+          Unpacked 12 files
+          The server is up
+          Error: socket hang up
+      - log: 'error -- Commit creating failed: upstream connect error'
+      - log: |
+          ✘ [ERROR] Received a malformed response from the API
+            upstream connect error or disconnect/reset before headers
+      - log: 'error: failed to download left: bytes remaining on stream'
+      - log: 'error: failed to download left: connect ECONNREFUSED 192.0.2.7:443'
+      - log: 'error: failed to download left: (CODE: 504)'
+      - log: 'HTTP error 503 while getting https://index.example/simple'
+      - log: |
+          × failed to fetch left-1.0-0.conda
+            ╰─▶ bytes remaining on stream
+      - log: |
+          Resolving dependencies...
+
+            ConnectionError
+
+            ConnectionResetError(104, 'Connection reset by peer')
+      - log: |
+          Running 'flutter pub get' in cart...
+          HTTP error 502: Bad Gateway
+      - log: |
+          Getting https://tools.example/left-1.0.tar.gz
+          Traceback (most recent call last):
+            File "get.py", line 9, in <module>
+              main()
+            File "get.py", line 5, in main
+              body = reply.read()
+          ConnectionResetError: [Errno 104] Connection reset by peer
+      - log: |
+          Getting https://tools.example/left-1.0.tar.gz
+            % Total    % Received % Xferd  Average Speed   Time    Time     Time  Current
+                                           Dload  Upload   Total   Spent    Left  Speed
+            0     0    0     0    0     0      0      0 --:--:-- --:--:-- --:--:--     0
+          curl: (52) Empty reply from server
+      - matches: false
+        log: |
+          Error: socket hang up
+          npm notice Changelog: https://github.com/npm/cli/releases/tag/v11.0.0
+      - matches: false
+        log: |
+          Resolving dependencies...
+          Starting the shop
+          Error: socket hang up
+      - {matches: false, log: 'error: failed to download left: client error (Connect): invalid peer certificate: UnknownIssuer'}
+      - {matches: false, log: 'error: failed to download left: client error (Connect): Name or service not known'}
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -867,6 +1112,7 @@ rules:
       regex:
         - 'API rate limit (?:already )?exceeded for'
         - 'exceeded a secondary rate limit'
+        - 'rate limit for github api has been reached'
         - 'HTTP Error 403: rate limit exceeded'
         - '403 Client Error: rate limit exceeded'
         - 'api\.github\.com/\S+ 50[0234] '
@@ -899,3 +1145,4 @@ rules:
       - log: 'Error: HttpError: other side closed'
       - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'
       - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'
+      - log: 'Error: failed to read the release: rate limit for github api has been reached.'

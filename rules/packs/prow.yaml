@@ -210,6 +210,7 @@ rules:
             - regex:
                 - 'Failed to acquire resource, current capacity: 0 free, [1-9]'
                 - 'failed to get a Boskos resource'
+                - 'boskos does not have a free \S+ at the moment'
         - not:
             regex:
               - 'resource type not found'
@@ -232,6 +233,7 @@ rules:
         log: |
           failed to acquire lease for "gpc-quota-slice": resource type not found
           failed to get a Boskos resource
+      - log: 'Something went wrong: failed to prepare test environment: boskos does not have a free gce-project at the moment'
 
   - id: boskos-unknown-type
     title: The job asks for a kind of lease that does not exist

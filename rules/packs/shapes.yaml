@@ -11,7 +11,7 @@ rules:
     advice: Fix what it says about that line, and push.
     match:
       output:
-        - '^(?:##\[error\]|\W*(?:[Ee]rror|ERROR)\W+|\s*)[\w@.+/\\:-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?:? +\S|:\d+:\d+$|\(\d+(?:,\d+)?\):? \S|:\[\d+,\d+\])'
+        - '^(?:##\[error\]|\W*(?:[Ee]rror|ERROR)\W+|\s*)[\w@.+/\\:-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?:? +\S|:\d+:\d+:?$|\(\d+(?:,\d+)?\):? \S|:\[\d+,\d+\])'
         - '^\s*(?:-->|╭─*▸|╭─+\[|┌─) ?\S+\.\w+:\d+'
         - '\S  +[\w./-]+\.[A-Za-z]\w*:\d+:\d+$'
         - '(?i:error).* \(?[\w@./\\-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?\b|,? (?:on |at )?line \d)'
@@ -20,6 +20,9 @@ rules:
         - '"(?:path|file|filename)": ?"[^"]+\.\w+".*"(?:line|row)": ?\d'
         - '^##\[error\].*\w/[\w.-]+\.(?:mdx?|rst|ya?ml|go|py|[jt]sx?|java|rs|rb)\b'
         - '^CMake Error\b'
+        - '^\S*(?:sh|\.bash): (?:eval: |-c: )?(?:line )?\d+: (?:.*(?:unbound variable|parameter not set|[Bb]ad substitution|[Ss]yntax error|operator expected|unexpected EOF))'
+        - '\bFile "[^"]+", line \d+, characters \d'
+        - '\bline \d+,? col(?:umn)? \d'
         - '^error [A-Z]{2,5}\d{3,5}: '
         - '^(?:\S*/)?ld(?:\.\w+|64\.lld)?: error: '
         - '^\s*\d+:\d+\s+error\s+\S'
@@ -46,6 +49,9 @@ rules:
       - log: '##[error]12:1 [trailing-spaces] trailing spaces'
       - log: 'error CS0246: The type or namespace name ''Cart'' could not be found'
       - log: 'ld.lld: error: undefined reference due to --no-allow-shlib-undefined: total'
+      - log: '/bin/bash: line 85: VERSION: unbound variable'
+      - log: 'File "lib/cart.ml", line 24, characters 54-65:'
+      - log: 'Unable to read the lock file (a quote is open at line 10 col 25).'
 
   - id: shape-check-verdict
     title: A check found problems
@@ -62,9 +68,11 @@ rules:
         - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
         - '(?i)\bwarnings?,? (?:being |are )?treated as errors?\b'
         - '(?i)\b(?:dead|broken) links?\b'
+        - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
         - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
         - '(?i)\bplease (?:re-?)?run\b'
         - '(?i)^\W*run \W.+\W (?:to|and) \w'
+        - '(?i)\brun (?:the following|this) (?:command )?to (?:re-?generate|update|fix|format)'
     examples:
       - log: 'Whitespace check found 1 issues:'
       - log: '3 broken links found'
@@ -77,6 +85,8 @@ rules:
       - log: 'The docs have changed. Please run just docs.'
       - {matches: false, log: 'Found 0 errors.'}
       - log: 'Run ''make docs'' to create the manual'
+      - log: 'Aborted with 1 warnings in strict mode!'
+      - log: 'ERROR: Run the following command to regenerate the jobs:'
 
   - id: shape-diff
     title: The job found a difference that should not be there
@@ -117,7 +127,7 @@ rules:
         - '(?i)\b(?:no|not|missing|add|must|needs?|requires?)\b.*\b(?:changelog|change ?set|release.note|news fragment)\b'
         - '(?i)\b(?:changelog|change ?set|release.note|news fragment)\b.*\b(?:not found|missing|required)\b'
         - '(?i)\b(?:PR|pull request|commit)(?:.s)? (?:title|message|description|body)\b.*\b(?:must|should|not|invalid|missing)\b'
-        - '(?i)^##\[error\].*\b(?:PR|pull request|labels?|milestone|sign.?off|signed|CLA|DCO|commits?|approvals?)\b'
+        - '(?i)^##\[error\].*\b(?:PR|pull request|labels?|milestone|sign.?off|(?:not|be) signed|CLA|DCO|commits?|approvals?)\b'
         - '^✖ +(?:subject|type|scope|header|body|footer)\b.*\[[a-z-]+\]$'
     examples:
       - log: 'Did not find a changelog entry for this change'
@@ -139,6 +149,7 @@ rules:
         - '\((?:\w+::)*\w+Error\)$'
         - '\b(?:Uncaught|Unhandled) (?:[A-Z]\w+|exception|rejection)'
         - '^panic: \S'
+        - '^(?:E +)?(?:[a-z_]\w*\.)+[A-Z][a-z]\w+: \S'
         - 'thread .* panicked at '
         - '^\*\* \([\w.]+\) '
         - '^(?:ERROR: LoadError:|Error in \S.* :) '
@@ -159,6 +170,7 @@ rules:
       - log: '1/1 Test #1: parser ....***Exception: SegFault  0.00 sec'
       - log: './ci.sh: line 3: 412 Aborted (core dumped) ./shop'
       - {matches: false, log: 'ConnectionResetError: [Errno 104] Connection reset by peer'}
+      - log: 'shop.models.DoesNotExist: no such cart'
 
   - id: shape-test-failed
     title: A test failed
@@ -179,13 +191,14 @@ rules:
         - '\.py::\S+ FAILED\b'
         - '\btest timed out after \d+ms'
         - '^\s*not ok \d'
+        - '\*\*error:\{assert\w+'
         - '^\s*(?:\[FAILED\] |Expected$)'
         - '^[_ ]*ERROR collecting \S+\.py'
         - '^[─-]+ (?:\d+\. )?(?:Failure|Error) \('
         - '(?i)\bsnapshots?\b.*\b(?:has changed|mismatch|(?:does|did) not match)'
         - '\.\*\*\*(?:Failed|Not Run) '
         - '\+{5} Timeout \+{5}'
-        - '^\s*[✘✗✕✖]\x{FE0E}? \S'
+        - '^\s*[✘✗✕✖]\x{FE0E}? (?:[^\s\[]|\[[a-z])'
     examples:
       - log: 'expected 3 items, got 2'
       - log: 'got 20, want 30'
@@ -208,6 +221,7 @@ rules:
           Expected
               <bool>: false
           to be true
+      - log: '**error:{assertEqual,[{module,cart_tests},'
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed
@@ -222,6 +236,7 @@ rules:
         - 'ERROR\] .* -> \[Help \d\]$'
         - '^(?:Execution failed for task|A problem occurred (?:evaluating|configuring)) '
         - '^\[error\] \(.*\) \S'
+        - '^\W*Task :\S+ FAILED$'
         - '^(?:rake|rails) aborted!'
         - '^(?:\([\d:]+\) )?ERROR: \S+/BUILD(?:\.bazel)?:\d+:\d+: '
         - '^configure: error: '
@@ -245,6 +260,34 @@ rules:
       - log: 'error: failed to run custom build command for `cart v0.1.0`'
       - log: ' ERR_PNPM_NO_SCRIPT  Missing script: build'
       - {matches: false, log: '[ERROR] Failed to execute goal on project cart: Connection refused'}
+      - log: '> Task :licenses FAILED'
+
+  - id: shape-versions
+    title: The versions that the job asks for do not go together
+    class: code
+    general: true
+    last_resort: true
+    advice: Change the version of the dependency or the tool that the message names.
+    match:
+      output:
+        - '(?i)\b(?:unsatisfiable|requirements could not be resolved|(?:dependency|version) conflicts?|conflicting (?:dependencies|requirements)|conflict set|rejecting: \S+ \(conflict)\b'
+        - '(?i)\b(?:could not find|no) (?:compatible|available|matching|suitable) (?:versions?|releases?|packages?)\b'
+        - '(?i)\b(?:does not|doesn.t|cannot) (?:satisfy|match|meet)\b.*\b(?:requirement|constraint|version)'
+        - '(?i)\b(?:requires|needs) (?:at least )?[\w.+-]+ (?:version )?(?:[>~^=]+ ?v?\d|v?\d[\d.]*\+? or (?:newer|later|higher|above))'
+        - '(?i)\b(?:(?:isn.t|is not|are not|no longer) supported|is incompatible with|is too (?:old|new)|is (?:lower|older|newer) than the)\b'
+        - '(?i)\bonly\b.*\bversion\b.*\b(?:is|are) supported'
+        - '(?:Unsupported class file major version|compiled by a more recent version|invalid (?:source|target) release|invalid go version|GLIBC(?:XX)?_[\d.]+. not found)'
+        - '(?:nothing provides \S+|have unmet dependencies|does not have a Release file|is not installable|No available formula)'
+    examples:
+      - log: 'Your requirements could not be resolved to an installable set of packages.'
+      - log: 'Could not retrieve the list for provider shop/cart: no available releases match the given constraints'
+      - log: 'locked provider shop/cart 2.1.0 does not match configured version constraint >= 2.2.0'
+      - log: 'left requires Ruby version >= 3.0.0.'
+      - log: '##[error]The requested version v2.0.0 isn''t supported'
+      - log: 'error: only version 2 files are supported'
+      - log: 'Unsupported class file major version 65'
+      - log: 'The following packages have unmet dependencies:'
+      - {matches: false, log: 'npm warn deprecated left@1.0.0: this version is no longer supported'}
 
   - id: shape-missing
     title: The job lacks a command, a file or a setting
@@ -259,8 +302,12 @@ rules:
         - 'is not recognized as (?:an internal|(?:the|a) name)'
         - '[Nn]o such file or directory'
         - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
-        - '(?i)(?:error|fatal|failed to).*\b(?:does not exist|not found|no files were found|is required|is not set|must be set|not installed)\b'
+        - '(?i)(?:error|fatal|failed to).*\b(?:does not exist|not (?:be )?found|no files were found|is required|is not set|must be set|not installed)\b'
         - 'Input required and not supplied: '
+        - '\b(?:package|module|file|path|directory)\b.* could not be found'
+        - '(?i)\b(?:error|fatal|failed)\b.*\b(?:no such (?:module|package|target|task|command|option|service|table|column)|no \w+ (?:named|called) )'
+        - '(?:No targets specified and no makefile|An action could not be found at the URI|\bcode ENOTCACHED)'
+        - '\b(?:mkdir|open|touch|cp|mv|rm|EACCES)\b.*[:,] [Pp]ermission denied'
         - '(?:No rule to make target|missing and no known rule to make it)'
         - '\bset the [A-Z][A-Z_]+ environment variable'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
@@ -281,6 +328,10 @@ rules:
           curl: (6) Could not resolve host: tools.example
           tar: tools.tgz: Cannot open: No such file or directory
       - log: 'ninja: error: ''left.c'', needed by ''cart'', missing and no known rule to make it'
+      - log: 'error: no such module ''Cart'''
+      - log: 'make: *** No targets specified and no makefile found.  Stop.'
+      - log: 'failed to initialize build cache: mkdir /.cache: permission denied'
+      - log: 'The requested package left could not be found in any version'
 
   - id: shape-invalid
     title: A tool rejected what it was given
@@ -291,14 +342,15 @@ rules:
     match:
       output:
         - '(?i)^\W*(?:\w+ )?(?:error|err!|fatal)\b.*\b'
+        - '(?:^[\w./-]+: |\] |\w )(?:error|ERROR|Exception):? .*\b'
         - '^(?:ERROR|FATAL|ERRO|FATA)\[.*\b'
       followed_by:
         - '(?i)(?:invalid|malformed|illegal|unsupported|unrecognized|incompatible|deprecated|unsafe|dubious)\b'
-        - '(?i)(?:is|are) not (?:a )?(?:valid|allowed|supported|permitted|defined|compatible)\b'
+        - '(?i)(?:is|are) not (?:a )?(?:valid|allowed|supported|permitted|defined|compatible|executable)\b'
         - '(?i)(?:must|should) (?:not )?(?:be|have|contain|match|start|end|specify|provide)\b'
         - '(?i)(?:does|do|did)(?: not|n.t) (?:match|satisfy|meet|contain|support)\b'
-        - '(?i)(?:already exists|duplicate|missing|undefined)\b'
-        - '(?i)unknown (?:file|key|field|property|type|name|module|rule|target)\b'
+        - '(?i)(?:already exists|duplicate|missing|undefined|mismatch|syntax error|nil pointer)\b'
+        - '(?i)unknown (?:file|key|field|property|type|name|module|rule|target|tag|\w+ format)\b'
         - '(?i)(?:failed|unable) to (?:parse|validate|decode)\b'
     examples:
       - log: 'Error: invalid tag "Shop:latest": the name is not lowercase'
@@ -310,6 +362,7 @@ rules:
       - log: 'FATA[0000] unable to parse the configuration'
       - {matches: false, log: 'warning: the option is deprecated'}
       - {matches: false, log: 'Error: invalid response: 502 Bad Gateway'}
+      - log: 'xcode-select: error: invalid developer directory ''/Applications/Xcode_9.app'''
 
   - id: shape-refused
     title: A server refused what the job asked of it
@@ -323,6 +376,8 @@ rules:
         - '(?i)(?:error|fail).*\b(?:status|code|response)\W{1,3}E?4(?:0[0-59]|22)\b'
         - 'returned error: 4(?:0[0-59]|22)\b'
         - 'Resource (?:not accessible by|protected by organization)'
+        - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |missing or insufficient .*permissions)'
+        - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |is not authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
     examples:
       - log: 'HTTPError: Response code 404 (Not Found)'
@@ -331,6 +386,8 @@ rules:
       - log: '##[error]Bad credentials'
       - {matches: false, log: 'HTTPError: Response code 503 (Service Unavailable)'}
       - log: 'npm error code E403'
+      - log: ' ! [remote rejected] main -> main (protected branch hook declined)'
+      - log: 'Error from server (Forbidden): pods "cart" is forbidden: violates PodSecurity "restricted:v1.24"'
 
   - id: shape-checker-step
     title: A linter, formatter or other checker failed

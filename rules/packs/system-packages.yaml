@@ -192,6 +192,10 @@ rules:
             - 'vendor/composer/tmp-\w+\.zip. is (?:not a zip archive|a corrupted zip)'
             - 'error occurred while preparing SDK package .*(?:ZipFile|Zip content|ZIP|timed out|Connection reset)'
         - sequence:
+            - contains: error occurred while preparing SDK package
+            - regex: '^\s+Error (?:on ZipFile|reading Zip content)'
+          within: 1
+        - sequence:
             - regex: 'WARNING: .*(?:temporary error \(try again later\)|network error \(check Internet)'
             - regex: 'ERROR: (?:unable to select packages|unsatisfiable constraints)'
           within: 6
@@ -226,6 +230,10 @@ rules:
       - log: 'Could not reach host index.rubygems.org. Check your network connection and try again.'
       - log: 'Could not connect to the feed specified at ''https://community.chocolatey.org/api/v2/''.'
       - {matches: false, log: 'Error: could not connect to registry.terraform.io: Failed to request discovery document: x509: certificate signed by unknown authority'}
+      - log: |
+          Warning: An error occurred while preparing SDK package Android Emulator:
+            Error reading Zip content from a SeekableByteChannel.
+          Error: The process sdkmanager failed with exit code 1
 
   - id: system-package-missing
     title: A system package that the job names does not exist

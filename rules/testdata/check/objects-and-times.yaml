@@ -17,3 +17,4 @@ rules:
         - {after: rollback, contains: one}
         - {after: turn-around, test: one}
   - {id: b, title: B, class: product, match: {archive: x.tar, all: [{object: {kind: Node}}]}}
+  - {id: c, title: C, class: product, match: {adjacent: true, all: [{contains: one}, {contains: two}]}}
