@@ -258,6 +258,9 @@ func checkTimes(c *Condition, m strictyaml.Mapping) {
 	if c.Adjacent && c.Within == 0 {
 		m.Key("adjacent").Errorf(`"adjacent" needs "within", the most lines that may lie between the hits`)
 	}
+	if namesFiles := func(c *Condition) bool { return c.Files != nil || c.Archive != "" }; c.Adjacent && (namesFiles(c) || has(c, namesFiles)) {
+		m.Key("adjacent").Errorf(`"adjacent" goes by a failure's own output; take "files" and "archive" out of it`)
+	}
 	if !m.Has("within_time") {
 		return
 	}

@@ -102,7 +102,7 @@ func (e *evaluation) evaluateChain(n *node, f *failure.Failure) outcome {
 		return all
 	}
 	var o outcome
-	if total := e.Totals.slots[n.slot]; total.count > 0 && !n.Adjacent {
+	if total := e.Totals.slots[n.slot]; total.count > 0 {
 		o = outcome{truth: yes, evidence: slices.Clone(total.hits)}
 	}
 	for _, out := range f.Outputs {
@@ -172,7 +172,7 @@ func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (
 
 // target says how a leaf's hit in a failure's output bears on it.
 func (n *node) target() target {
-	if n.op == opOutput {
+	if n.Output != "" {
 		return onOutput
 	}
 	return onLine

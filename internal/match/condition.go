@@ -18,6 +18,7 @@ type node struct {
 	rule     *rule
 	children []*node
 	negated  bool // it is under an odd number of nots
+	adjacent bool // it is, or is part of, an adjacent chain
 
 	// Of leaves.
 	regexp  pattern.Regexp
@@ -40,8 +41,8 @@ type node struct {
 type op int
 
 const (
-	opLine op = iota // regex and contains
-	opOutput
+	opLine   op = iota // regex and contains
+	opOutput           // output; and those two in an adjacent chain, which no other line of a log can serve
 	opTest
 	opStep
 	opStatus
@@ -90,6 +91,7 @@ func (s *Set) compileNode(c *rules.Condition, parent *node) *node {
 	n := &node{Condition: c, rule: parent.rule, files: parent.files, archive: parent.archive}
 	n.timed = parent.timed || c.WithinTime > 0 || c.After != ""
 	n.negated = parent.negated != (parent.op == opNot)
+	n.adjacent = c.Adjacent || parent.adjacent && parent.op != opNot
 	if len(c.Files) > 0 {
 		n.files = c.Files
 	}
@@ -183,14 +185,21 @@ func (s *Set) compileLeaf(n *node) {
 			n.inWholeLog = &node{Condition: &rules.Condition{}, rule: n.rule, negated: true, regexp: n.regexp, pattern: s.tables.Lines.Add(n.Output)}
 			s.giveSlot(n.inWholeLog)
 		}
+	case n.adjacent && len(n.files) == 0 && n.archive == "":
+		n.op, n.pattern = opOutput, s.tables.Outputs.Add(n.linePattern())
+		n.regexp = s.tables.Outputs.Regexp(n.pattern)
 	default:
-		n.op, n.pattern = opLine, s.tables.Lines.Add(cmp.Or(n.Regex, rules.Pattern(regexp.QuoteMeta(n.Contains))))
+		n.op, n.pattern = opLine, s.tables.Lines.Add(n.linePattern())
 		n.regexp = s.tables.Lines.Regexp(n.pattern)
 		if s.giveSlot(n); n.timed {
 			s.tables.Lines.Time(n.pattern)
 		}
 	}
 	n.timed = n.timed && n.readsFiles()
+}
+
+func (n *node) linePattern() rules.Pattern {
+	return cmp.Or(n.Regex, rules.Pattern(regexp.QuoteMeta(n.Contains)))
 }
 
 func (s *Set) giveSlot(n *node) {

@@ -166,7 +166,7 @@ func (e *evaluation) evaluateOutput(n *node, f *failure.Failure) outcome {
 	for _, out := range f.Outputs {
 		if h := n.hitsIn(out); h.Count >= n.minCount() {
 			if at, ok := e.causeIn(n, f); ok {
-				return hitting(onOutput, at)
+				return hitting(n.target(), at)
 			}
 			return outcome{truth: yes, evidence: []hit{n.hitAt(out, h.Kept[0])}}
 		}

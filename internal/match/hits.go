@@ -41,7 +41,7 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 		return ""
 	case onlyAsserted(leaf, kinds):
 		return "is part of a failed assertion"
-	case r.Class == rules.Infra && leaf.op == opLine && failedAssertionBefore(out, at):
+	case r.Class == rules.Infra && leaf.target() == onLine && failedAssertionBefore(out, at):
 		return "was only printed by a test that failed an assertion"
 	case r.Excuses() && r.General && kinds.Has(cause.Harmless) && !hasSequel(out.Kinds, at):
 		return "is a warning or a report of progress"
@@ -58,7 +58,7 @@ func (e *evaluation) whyNotCause(leaf *node, f *failure.Failure, out *failure.Ou
 // onlyAsserted reports whether a leaf's hit on a line of some kinds is a test
 // speaking of an outage, rather than one taking place.
 func onlyAsserted(leaf *node, kinds cause.Kinds) bool {
-	return leaf.rule.Class == rules.Infra && leaf.op == opLine && kinds.Has(cause.Assertion)
+	return leaf.rule.Class == rules.Infra && leaf.target() == onLine && kinds.Has(cause.Assertion)
 }
 
 // whyOutlived says how a step shows that the trouble at a position did not end it.

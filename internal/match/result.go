@@ -91,7 +91,7 @@ func (r *Result) Count(m Match) int {
 		case leaf.negated:
 		case leaf.op == opStatus:
 			count += len(r.statusHits(leaf))
-		case leaf.op == opOutput:
+		case leaf.Output != "":
 			for _, f := range r.Failures {
 				if !r.consequences[f] && len(f.Outputs) > 0 {
 					count += leaf.hitsIn(f.Outputs[0]).Count

@@ -117,9 +117,7 @@ func (t *Tally) Add(h *scan.Hit) {
 			}
 		}
 		for _, l := range leaf.links {
-			if !l.chain.Adjacent { // such a chain holds only in a failure's output
-				t.advance(l, leaf, h)
-			}
+			t.advance(l, leaf, h)
 		}
 	}
 }

@@ -153,7 +153,7 @@ rules:
         # These fetch the sources, with the network.
         - not:
             output:
-              - '-(?:go-modules|vendor(?:-staging)?|npm-deps|pnpm-deps|offline|source|deps|tar\.\w+)\.drv'
+              - '-(?:go-modules|vendor(?:-staging)?|npm-deps|pnpm-deps|offline|source|deps|tar\.[gx]z)\.drv'
               - '(?:error: cannot download \S+ from any mirror|Failed to download sources: )'
     examples:
       - log: |
@@ -570,7 +570,8 @@ rules:
                     - 'https://\S+": (?:context deadline exceeded|EOF)'
                     - '(?:server sent GOAWAY|client connection lost|upstream connect error|no healthy upstream)'
                     - '[Tt]ry again later'
-                    - '(?:\b(?:code|status) (?:was|is|of)|\bgot|failed with|unexpected|[Ee]rror|valid:|->) [\[(]?(?:429|50[0234]|52\d)(?:$|[\])]|[.,:] |\.$| response)'
+                    - '(?:\bcode (?:was|of)|\bgot|failed with|unexpected) (?:429|50[0234])(?:$|[.,:] |\.$| response)'
+                    - '(?:[Ee]rror \((?:429|50[0234])\)|valid: \[50[0234]\]|\(CODE: 50[234]\)|\b50[234] - [a-zA-Z])'
                     - '(?:[Tt]imeout (?:exceeded|expired|on http|while|after)|: [Tt]imeout\W*$|timed out after|deadline has elapsed)'
                     - '(?:SSL_?[Rr]ead\b|SSL connect error|gnutls_handshake\(\) failed|GnuTLS recv error|CRYPT_E_REVOCATION_OFFLINE|failed to receive handshake)'
                     - '(?:REFUSED_STREAM|NGHTTP2_\w+|write EPIPE|write: broken pipe|resource vanished|use of closed network connection)'
@@ -579,7 +580,6 @@ rules:
                     - '[Cc]url\b.*(?:with (?:error|code|exit code|status)|exit status) (?:18|28|35|52|56|92)\b'
                     - '(?:client error \((?:Connect|SendRequest)\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
                     - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused)'
-                    - '(?:\b50[234] - [a-zA-Z]|\(CODE: 50[234]\)|\(5\d\d\) [A-Z])'
                 - any:
                     - regex:
                         - '(?:[Ff]ailed|[Uu]nable) to download'

@@ -18,3 +18,4 @@ rules:
         - {after: turn-around, test: one}
   - {id: b, title: B, class: product, match: {archive: x.tar, all: [{object: {kind: Node}}]}}
   - {id: c, title: C, class: product, match: {adjacent: true, all: [{contains: one}, {contains: two}]}}
+  - {id: d, title: D, class: product, match: {adjacent: true, within: 5, files: [a.log], all: [{contains: one}, {contains: two}]}}
