@@ -214,7 +214,7 @@ func pastProgress(lines []Line, at int) int {
 // first line below with the values or a place, or else the first that says anything.
 func pastHeading(lines []Line, at int) int {
 	if !lines[at].Kinds.Has(Heading) {
-		return at
+		return pastColon(lines, at)
 	}
 	message := at
 	for i := at + 1; i < min(len(lines), at+headingGap) && lines[i].Part == lines[at].Part; i++ {
@@ -231,6 +231,16 @@ func pastHeading(lines []Line, at int) int {
 		}
 	}
 	return message
+}
+
+// pastColon moves from an error that ends in a colon to the trouble outside the code that is given as its reason.
+func pastColon(lines []Line, at int) int {
+	l := lines[at]
+	if at+1 < len(lines) && l.Kinds.IsError() && !l.Kinds.Has(Diagnosis|External) && strings.HasSuffix(strings.TrimSpace(l.Text), ":") &&
+		lines[at+1].Kinds.Has(External) && !lines[at+1].Kinds.Has(Trace|Echo|Harmless|Passing) {
+		return at + 1
+	}
+	return at
 }
 
 // ReportAround returns the positions at which the report of an error begins and

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 )
 
@@ -158,6 +159,9 @@ func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (
 			o.truth, o.evidence = yes, append(o.evidence, at)
 			if n.mayExplain(out, positions, h.At) && e.whyNotCause(h.leaf, f, out, h.At) == "" {
 				o.join(outcome{target: h.leaf.target(), cause: &at})
+				if n.rule.General && n.rule.Excuses() && out.Kinds[h.At].Has(cause.External) {
+					o.cause = &at // the reason says more than what failed
+				}
 			}
 		}
 		if o.cause != nil || o.truth > found.truth {

@@ -54,8 +54,8 @@ func reach(out *failure.Output, from, step, limit int) int {
 	return limit
 }
 
-// isOtherWork reports whether a line is neither part of an error's report nor a download's progress.
+// isOtherWork reports whether a line is no part of an error's report.
 func isOtherWork(k cause.Kinds) bool {
 	const ofReport = cause.Blank | cause.Trace | cause.Echo | cause.Error | cause.Heading | cause.Hint | cause.External | cause.Retry | cause.Warning
-	return k.Has(cause.Command|cause.Recovery|cause.Exit) || !k.Has(ofReport) && (!k.Has(cause.Progress) || !k.Has(cause.Transfer))
+	return k.Has(cause.Command|cause.Recovery|cause.Exit) || !k.Has(ofReport)
 }

@@ -74,23 +74,22 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 	}
 }
 
-// heading matches a line whose reason is on the next. An indented one is a test's.
-var heading = regexp.MustCompile(`^\S.*: *$`)
+// heading matches a line whose reason is on the next, as is what a command that Node ran printed.
+// An indented one is a test's.
+var heading = regexp.MustCompile(`^\S.*: *$|^(?:##\[error\]|Error: )+Command failed: `)
 
 // because matches a line that gives the reason for the one above, as Rust's tools print it.
 var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ |│ {3}\S)`)
 
 // heads reports whether the report after a gap is given as the reason for the line at a position:
-// below a colon and any traceback, nested below a colon or a sequel, in a chain of causes, or inside
-// a bracket that the line opens. What is nested in one item of a list is no reason for its
-// heading, since the others may be failures too.
+// below a colon and any traceback, nested below a colon or a sequel, or in a chain of causes. What is nested
+// in one item of a list is no reason for its heading, since the others may be failures too.
 func (r *outageReport) heads(at int, g gap) bool {
-	kinds := r.out.Kinds[at]
-	colon := heading.MatchString(r.body(at)) || kinds.Has(cause.Heading) && kinds.Has(cause.Sequel) && !kinds.Has(cause.Diagnosis|cause.Assertion)
-	if colon && (g.lines == 0 || g.work == 0 && g.kinds.Has(cause.Frame)) || r.inBrackets(at, g.to) {
+	colon := heading.MatchString(r.body(at))
+	if colon && (g.lines == 0 || g.work == 0 && g.kinds.Has(cause.Frame)) {
 		return true
 	}
-	nests := colon || kinds.Has(cause.Sequel) && cause.Indent(r.body(at)) == 0
+	nests := colon || r.out.Kinds[at].Has(cause.Sequel) && cause.Indent(r.body(at)) == 0
 	outer := 0 // the indentation of the last line that leads to the report
 	for i := at + 1; i < len(r.lines); i++ {
 		text := r.body(i)
@@ -104,19 +103,6 @@ func (r *outageReport) heads(at int, g gap) bool {
 			return false
 		case i < g.to:
 			outer = indent
-		}
-	}
-	return true
-}
-
-// inBrackets reports whether the line at one position opens a value that is still open at a later one.
-func (r *outageReport) inBrackets(at, later int) bool {
-	depth := 0
-	for i := at; i < later; i++ {
-		text := r.body(i)
-		depth += strings.Count(text, "{") + strings.Count(text, "[") - strings.Count(text, "}") - strings.Count(text, "]")
-		if depth <= 0 || i > at && cause.Indent(text) == 0 {
-			return false
 		}
 	}
 	return true

@@ -33,7 +33,7 @@ layout:
         - 'panicked at \S+:\d+:\d+:$'
         - '^\s*(?:\[FAILED\] |fail \[\S+\]: )(?:Unexpected error:|Expected|Expected success, but got an error:)? *$|^\s*<\*?[\w.]+ \| .*>: *$'
         - '^CMake Error at \S+ \(\w+\):$'
-        - '^(?:##\[error\]|Error: )+Command failed: '
+        - '^A problem occurred (?:evaluating|configuring) |^\W*ERROR: LoadError: *$'
         - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$'
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$|^\s+executing "\S+" at <.*>:$'
         - '^\s+Error:(?: {2,}\t?|\t+)(?:Not equal|Received unexpected error): *$'
@@ -152,7 +152,7 @@ layout:
         - '(?i)(?:^|[^\w./-])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception)(?:$|[^\w./-]|\.(?:$|\W))'
         - '(?i)\b(?:cannot|can''t|could not|couldn''t|unable to|not (?:found|installed|supported|allowed|permitted|exist|match)|did not find|disallowed|must (?:not )?be)\b'
         - '(?i)\b(?:invalid|illegal|unexpected|undefined|unknown|unrecognized|unsupported|missing|mismatch|conflicts?|violations?)\b'
-        - '(?i)\b(?:denied|refused|forbidden|unauthorized|timed out|no such|out of (?:date|memory)|too (?:long|many|large))\b'
+        - '(?i)\b(?:OOMKilled|denied|refused|forbidden|unauthorized|timed out|no such|out of (?:date|memory)|too (?:long|many|large))\b'
         - '^(?:\S+\.\w+|\s+\S+\.(?:[^\Wg]|g[^\Wo])\w*):\d+(?::\d+)?:? \S'  # but all that a Go test logs has a place
         - '^(?:\[warn\]|WARNING:) \S+\.\w+\b'
         - '^No \w+ (?:found|specified)'
@@ -192,6 +192,7 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^Test Suite Failed|^ERROR: Job failed'
+        - 'tar: (?:Error is not recoverable|Exiting with failure status|Child returned status)|^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'
         - '^Error: The updater encountered one or more errors|^\W*Build failed in \d|^✖ .*\.\.\.$|chart\(s\) linted, \d+ chart\(s\) failed'
         # Summaries, which follow the findings.
         - '\d+ (?:hidden )?fix(?:es|able)\b.*--(?:unsafe-)?fix|\d+ files? would be reformatted|Code style issues (?:were )?found in|^- files were modified by this hook'
@@ -221,12 +222,7 @@ layout:
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
 
     - kind: progress
-      lines:
-        - '^\s*(?:Compiling|Downloading|Installing|Collecting|Fetching|Unpacking) '
-        - &meter '^\s*(?:% Total +% Received |Dload +Upload )|^(?: *[\d.]+[kMG]? ){8}[-\d: ]+[\d.]+[kMG]?$'
-
-    - kind: transfer
-      lines: *meter
+      lines: '^\s*(?:Compiling|Downloading|Installing|Collecting|Fetching|Unpacking) '
 
     - kind: harmless
       lines:
@@ -235,6 +231,6 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Downloaded|Checking|checking|Parsing|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
-        - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: '
+        - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: |^info \S+@\S+ (?:The \w+ .* is incompatible|is an optional)'
         - ' -W(?:no-)?error\b.* -\w'
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:note|info|remark)\b|^In file included from '

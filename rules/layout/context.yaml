@@ -55,10 +55,13 @@ layout:
       lines:
         - '^\s+at \S.*(?:\)|:\d+|\]|\{)$'
         - '^\s+\.\.\. \d+ (?:more|common frames omitted)'
-        - '    raise \w'
+        - '    raise \w|^\s+(?:if \(.*\) )?throw new \w*Error\('
+        - 'msg="?-{10,}"?$'
         - '^\s*(?:During handling of the above exception|The above exception was the direct cause)'
         - '^(?:error: )?(?:[Ss]tack )?[Bb]acktrace:$|^\s+\d+: +(?:0x\w+ - )?<?\w+::\S'
         - '^\s*(?:→ *)?\d+│|^\s*\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|^At (?:line:|\S+:)\d+ char:\d+$'
+        # curl's meter, until it is full.
+        - '^\s*(?:% Total +% Received |Dload +Upload )|^ +\d\d? (?: *[\d.]+[kMG]? ){7}[-\d: ]+[\d.]+[kMG]?$'
         # The page that a server sent with its error.
         - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)'
         - '^\s+(?:from|#) \S+:\d+:in '
@@ -122,7 +125,7 @@ layout:
       lines:
         - '(?i)connection (?:reset|refused|timed out|closed|aborted|broken)|\bE(?:CONNRESET|CONNREFUSED|TIMEDOUT|AI_AGAIN|NOTFOUND|NETUNREACH|HOSTUNREACH)\b|socket hang up'
         - '(?i)i/o timeout|handshake timeout|(?:read|connect|request|operation|socket) time(?:d ?)?out|network is unreachable|no route to host|broken pipe'
-        - '(?i)could not resolve host|name resolution|no such host|UnknownHost|name or service not known|network (?:error|connection|failure)'
+        - '(?i)could not resolve host|name resolution|no such host|UnknownHost|\wConnectionError|name or service not known|network (?:error|connection|failure)'
         - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
         - '\b5\d\d Server Error|TypeError: fetch failed|[Ff]ailed (?:to download|downloading)|ended prematurely|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'

@@ -116,9 +116,9 @@ rules:
     advice: Listen on port 0 and keep the listener, rather than choosing a free port first.
     match:
       all:
-        - regex: 'listen (?:tcp|udp)[46]? \S*:(?:3[3-9]|[45]\d)\d{3}: bind: address already in use'
+        - regex: 'listen (?:tcp|udp)[46]? \S*:(?:3[3-9]|4\d)\d{3}: bind: address already in use'
         # People choose round numbers.
-        - not: {output: '(?:00|3333|4444|5555|5005\d|5432\d): bind: address already in use'}
+        - not: {output: '(?:00|3333|4444): bind: address already in use'}
     examples:
       - log: 'listen tcp 127.0.0.1:41873: bind: address already in use'
       - {matches: false, log: 'listen tcp :8080: bind: address already in use'}
@@ -237,15 +237,13 @@ rules:
       regex:
         - 'Timeout waiting for emulator to boot'
         - 'Failure calling service (?:package|activity|input|settings): Broken pipe'
-        - 'cmd: Can.t find service: (?:package|activity|input|settings)'
-        - 'ShellCommandUnresponsiveException'
-        - '(?:Unable to boot the Simulator|launchd failed to respond|Mach error -308|CoreSimulatorService connection (?:became invalid|interrupted))'
+        - '(?:launchd failed to respond|Mach error -308)'
     examples:
       - log: 'Error: Timeout waiting for emulator to boot.'
       - log: 'Unknown failure: cmd: Failure calling service package: Broken pipe (32)'
-      - log: 'adb: failed to install cart.apk: cmd: Can''t find service: package'
-      - log: 'com.android.ddmlib.ShellCommandUnresponsiveException'
-      - log: 'An error was encountered processing the command: Unable to boot the Simulator.'
+      - {matches: false, log: 'cmd: Can''t find service: package'}
+      - log: 'Unable to boot the Simulator. launchd failed to respond.'
+      - {matches: false, log: 'Unable to boot the Simulator.'}
       - {matches: false, log: 'adb: failed to install cart.apk: Failure [INSTALL_FAILED_OLDER_SDK]'}
 
   - id: host-helper-not-ready
@@ -256,12 +254,12 @@ rules:
     match:
       regex:
         - 'sccache: error: (?:Timed out waiting for server startup|Server startup failed: .*\(temporary\))'
-        - 'Timeout waiting to lock .*currently in use by another Gradle'
+        - 'Timeout waiting to lock .*[/\\]caches[/\\].*currently in use by another Gradle'
         - 'The specified timestamp server either could not be reached'
         - '(?:The timestamp service is not available|A timestamp was expected but was not found|timestamps differ by \d+ seconds)'
     examples:
       - log: 'sccache: error: Timed out waiting for server startup'
-      - log: '> Timeout waiting to lock journal cache (/cache/journal-1). It is currently in use by another Gradle instance.'
+      - log: '> Timeout waiting to lock journal cache (/root/.gradle/caches/journal-1). It is currently in use by another Gradle instance.'
       - log: 'Cart.app: The timestamp service is not available.'
       - {matches: false, log: 'sccache: error: Server startup failed: cache storage failed to read: PermissionDenied (permanent)'}
       - log: 'SignTool Error: The specified timestamp server either could not be reached or'

@@ -138,30 +138,35 @@ rules:
     symptoms: [dns-unavailable, dns-known-host, remote-fetch-failed, npm-download, pip-download, cargo-download, go-module-download, jvm-download]
     match:
       all:
-        - output:
-            - '(?:[Tt]emporary failure in name resolution|Name or service not known|\bEAI_AGAIN\b|\bENOTFOUND\b|UnknownHostException)'
-            - '(?:Could ?n.t resolve host|[Nn]etwork is unreachable|dial tcp: lookup )'
         - any:
-            - output:
-                - '\bRunning phase: (?:configure|build|check|install)Phase'
-                - '(?:builder for|Cannot build) ./nix/store/\S+\.drv'
-                - '/build/(?:source|\w{32}-source|(?:tmp\.\w+/)?\.npm)\b'
-                - '(?:\bflatpak-builder\b|/run/build/|^Error: module \S+ Child process exited)'
-                - '(?:/builddir/build/BUILD|/home/abuild/rpmbuild/|/<<PKGBUILDDIR>>)'
-                - '(?:docker|podman|RUN)\b.* --network[= ]none\b'
-                - 'on \[::1\]:53: read udp \S+ read: connection refused'  # no resolver is set
+            - all:
+                - output:
+                    - '(?:[Tt]emporary failure in name resolution|Name or service not known|\bEAI_AGAIN\b|\bENOTFOUND\b|UnknownHostException)'
+                    - '(?:Could ?n.t resolve host|[Nn]etwork is unreachable|dial tcp: lookup )'
+                - output:
+                    - '\bRunning phase: (?:configure|build|check|install)Phase'
+                    - '(?:^|[\s("''])(?:/build/(?:source|\w{32}-source|(?:tmp\.\w+/)?\.npm)\b|/run/build/)'
+                    - '\(/nix/store/\w{32}-\S+\)'
+                    - '(?:\.flatpak-builder/build/|^Error: module \S+ Child process exited)'
+                    - '(?:/builddir/build/BUILD|/home/abuild/rpmbuild/|/<<PKGBUILDDIR>>)'
+              within: 15
+            - output: 'on \[::1\]:53: read udp \S+ read: connection refused'  # no resolver is set
         # These fetch the sources, with the network.
         - not:
             output:
-              - '-(?:go-modules|vendor(?:-staging)?|npm-deps|pnpm-deps|offline|source|deps|tar\.[gx]z)\.drv'
-              - '(?:error: cannot download \S+ from any mirror|Failed to download sources: )'
+              - '(?:modules|vendor|deps|offline|source)[\w.-]*\.drv'
+              - '(?:unable to download .https|cannot download \S+ from any mirror|Failed to download sources: |--enable-network)'
     examples:
       - log: |
           Running phase: buildPhase
           npm error code EAI_AGAIN
-      - log: |
+      - matches: false
+        log: |
           fatal: Could not resolve host: github.com
-          error: builder for '/nix/store/4c3f-cart-1.0.drv' failed with exit code 1
+          error: builder for '/nix/store/4c3f-left-4c3f9d5.drv' failed with exit code 1
+      - log: |
+          error: failed to get `left` as a dependency of package `cart v0.1.0 (/nix/store/4c3f9d5a4c3f9d5a4c3f9d5a4c3f9d5a-cart)`
+          failed to resolve address for github.com: Name or service not known
       - log: 'error: failed to get `left` for cart (/build/source): Name or service not known'
       - log: |
           curl: (6) Could not resolve host: github.com
@@ -169,18 +174,16 @@ rules:
       - log: |
           Processing /builddir/build/BUILD/cart-1.0
           urllib.error.URLError: <urlopen error [Errno -3] Temporary failure in name resolution>
-      - log: |
-          #8 [build 3/4] RUN --network=none npm ci
-          #8 1.204 npm error code EAI_AGAIN
       - log: 'dial tcp: lookup tools.example on [::1]:53: read udp [::1]:41000->[::1]:53: read: connection refused'
       - {matches: false, log: 'npm error code EAI_AGAIN'}
       - matches: false
         log: |
+          Running phase: buildPhase
           go: left@v1.0.0: dial tcp: lookup proxy.example: i/o timeout
           error: builder for '/nix/store/4c3f-cart-1.0-go-modules.drv' failed with exit code 1
       - matches: false
         log: |
-          Running flatpak-builder
+          Using /src/.flatpak-builder/build/left-1
           Failed to download sources: module left: Could not resolve hostname
 
   - id: network-service-retired
@@ -192,7 +195,7 @@ rules:
     match:
       any:
         - output:
-            - '(?:Could not (?:GET|HEAD)|Could not transfer|ERROR|[Ee]rror).*https?://(?:dl|api)\.bintray\.com/'
+            - '(?:Could not (?:GET|HEAD) |^\W*(?:ERROR|[Ee]rror)\b.*)\W?https?://dl\.bintray\.com/'
             - 'Could not resolve host: mirrorlist\.centos\.org'
             - 'The unauthenticated git protocol on port 9418'
             - '(?:\b501\b.{0,20}|SERVER ERROR: )HTTPS Required'
@@ -572,7 +575,7 @@ rules:
                     - '[Tt]ry again later'
                     - '(?:\bcode (?:was|of)|\bgot|failed with|unexpected) (?:429|50[0234])(?:$|[.,:] |\.$| response)'
                     - '(?:[Ee]rror \((?:429|50[0234])\)|valid: \[50[0234]\]|\(CODE: 50[234]\)|\b50[234] - [a-zA-Z])'
-                    - '(?:[Tt]imeout (?:exceeded|expired|on http|while|after)|: [Tt]imeout\W*$|timed out after|deadline has elapsed)'
+                    - 'Timeout (?:on|exceeded when accessing) \W?http'
                     - '(?:SSL_?[Rr]ead\b|SSL connect error|gnutls_handshake\(\) failed|GnuTLS recv error|CRYPT_E_REVOCATION_OFFLINE|failed to receive handshake)'
                     - '(?:REFUSED_STREAM|NGHTTP2_\w+|write EPIPE|write: broken pipe|resource vanished|use of closed network connection)'
                     - '(?:Incomplete read|[Uu]nexpected end of stream|Unexpected end of file from server|failed to respond$)'
@@ -622,11 +625,9 @@ rules:
             - all:
                 - regex: *passes
                 - any:
-                    - &public-address
-                      regex: '(?:https?://|host *= *.)'
+                    - regex: '(?:https?://|host *= *.)'
                       followed_by: *public
-                    - &download-address
-                      regex:
+                    - regex:
                         - '(?:https?://|host *= *.)(?:registry|mirrors?|mirrorlist|downloads?|dl|cdn|packages?|pkgs?|releases?|archives?|cache|charts|binaries|ftp)\d*[.-][\w-]+\b[^:]'
                         - 'https?://[\w-]+\.[\w.-]+/\S+\.(?:tar\.\w+|tgz|zip|7z|whl|deb|rpm|gem|nupkg|crate|msi|dmg|AppImage|narinfo)\b'
                         - 'https://(?:github\.com/\S+/(?:releases/(?:latest/)?download|archive|tarball|zipball|raw)/|(?:api|uploads|codeload|\w+\.pkg)\.github\.com\b)'
@@ -634,11 +635,9 @@ rules:
                         - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org)/'
                         - '(?:https://|host=.)(?:login\.microsoftonline\.com|oauth2\.googleapis\.com|api\.cloudflare\.com|pypi\.python\.org|api\.snyk\.io|services\.nvd\.nist\.gov)\b'
                         - '(?i)\b(?:error|failed|unable)\b.*\b(?:coveralls|codecov|sonarcloud|sonatype|docker hub|maven central|trusted publishing)\b'
-              within: 3
+              within: 4
               adjacent: true
-            # Or when a download was the last thing that the step did.
-            - {sequence: [*public-address, regex: *passes], within: 100, adjacent: true}
-            - {sequence: [*download-address, regex: *passes], within: 100, adjacent: true}
+            # Or when fetching packages was the last thing that the step did.
             - sequence:
                 - regex:
                     - '^(?:==> )?Downloading [\w.-]+?[ -]v?\d+\.\d\S*$'
@@ -652,13 +651,11 @@ rules:
                 - regex:
                     - '(?:read|write) tcp \S+->\S+:443: (?:read: |write: |wsa\w+: )?(?:connection reset|connection timed out|broken pipe|i/o timeout|An existing connection)'
                     - 'connect ETIMEDOUT [\d.]+:443\b'
-                    - 'stream ID \d+; (?:INTERNAL_ERROR|REFUSED_STREAM); received from peer'
-                    - 'IncompleteRead\(\d{5,} bytes read, \d+ more expected'
+                    - 'IncompleteRead\(\d{7,} bytes read, \d+ more expected'
                     - '(?:[Tt]imeout|TimeoutError|urlopen error):? (?:The read|_ssl\.c:\d+: The handshake) operation timed out'
-                    - '(?:[Ss]tatus(?: code)?|HTTP|[Ee]rror(?: code)?|->):? 52[0-4]\b(?:$|[^.\d:])'
                     - 'Error 50[03]: (?:Backend Error|Backend\.max_conn|first byte timeout|backend read error)'
                     - '\b503 (?:Backend\.max_conn|first byte timeout|between bytes timeout|Egress is over|No healthy backends)'
-                    - '(?i)\b(?:error|failed|unavailable)\b.*\b(?:try again|retry) (?:later|in a few (?:minutes|moments|seconds))'
+                    - '^[^"]*(?:Deployment|Upload|Publish|Download) failed\W+(?:[Pp]lease )?[Tt]ry again later'
                 - not: {output: '(?:->|ETIMEDOUT )(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+:443'}
         # A server of the job's own, an answer that will not change, or a test.
         - not:
@@ -673,7 +670,7 @@ rules:
               - 'pull access denied'
               - 'certificate (?:has expired|verify failed|signed by unknown)'
               - 'invalid peer certificate'
-              - 'client error \(Connect\).*(?:not known|no such host)'
+              - '(?:Name or service not known|nodename nor servname|no such host)'
               - 'AssertionError'
               - 'DID NOT RAISE'
               - '\b[Ee]xpected:? .*\b(?:but|got)\b'
@@ -905,7 +902,7 @@ rules:
       - {matches: false, log: 'Could not install module cart: Resource temporarily unavailable'}
       - {matches: false, log: 'error: failed to download left: Network is unreachable'}
       - log: 'error: failed to download left: the status code was 502.'
-      - log: 'error: failed to download left: Timeout exceeded when accessing the index'
+      - log: 'error: failed to download left: Timeout exceeded when accessing ''http://tools.example/repomd.xml'''
       - log: 'error: failed to download left: SSLRead() return error -9806'
       - log: 'error: failed to download left: stream ID 3; REFUSED_STREAM'
       - log: 'error: failed to download left: Incomplete read'
@@ -940,10 +937,11 @@ rules:
       - {matches: false, log: 'Could not reach https://cache-server:8443: 502 Bad Gateway'}
       - log: 'upload: write tcp 172.17.0.2:41000->192.0.2.7:443: write: connection reset by peer'
       - log: 'error An unexpected error occurred: "connect ETIMEDOUT 192.0.2.7:443".'
-      - log: 'signing: stream error: stream ID 1; INTERNAL_ERROR; received from peer'
-      - log: 'http.client.IncompleteRead: IncompleteRead(409600 bytes read, 81920 more expected)'
+      - {matches: false, log: 'create order: stream error: stream ID 1; INTERNAL_ERROR; received from peer'}
+      - log: 'http.client.IncompleteRead: IncompleteRead(4096000 bytes read, 81920 more expected)'
       - log: '==> Error: timeout: The read operation timed out'
-      - log: 'PUT /v4/assets -> 524'
+      - {matches: false, log: 'Open findings: 518 -> 524'}
+      - {matches: false, log: 'Error: 500 Something went wrong. Please try again later.'}
       - log: 'Error 503: Backend Error, backendError'
       - log: 'error: the server said 503 first byte timeout'
       - log: 'Error: Deployment failed, try again later.'
@@ -981,7 +979,8 @@ rules:
       - log: |
           Running 'flutter pub get' in cart...
           HTTP error 502: Bad Gateway
-      - log: |
+      - matches: false
+        log: |
           Getting https://tools.example/left-1.0.tar.gz
           Traceback (most recent call last):
             File "get.py", line 9, in <module>
@@ -1006,6 +1005,22 @@ rules:
           Error: socket hang up
       - {matches: false, log: 'error: failed to download left: client error (Connect): invalid peer certificate: UnknownIssuer'}
       - {matches: false, log: 'error: failed to download left: client error (Connect): Name or service not known'}
+      - matches: false
+        log: |
+          Getting https://tools.example/left-1.0.tar.gz
+          Error: timed out after 30s waiting for the shop
+      - matches: false
+        log: |
+          Getting https://tools.example/left-1.0.tar.gz
+            % Total    % Received % Xferd  Average Speed   Time    Time     Time  Current
+                                           Dload  Upload   Total   Spent    Left  Speed
+          100 4096k  100 4096k    0     0  9000k      0 --:--:-- --:--:-- --:--:-- 9000k
+          curl: (52) Empty reply from server
+      - matches: false
+        log: |
+          Getting https://tools.example/left-1.0.tar.gz
+          Installing left
+          Error: socket hang up
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
