@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
@@ -159,8 +160,8 @@ func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (
 			o.truth, o.evidence = yes, append(o.evidence, at)
 			if n.mayExplain(out, positions, h.At) && e.whyNotCause(h.leaf, f, out, h.At) == "" {
 				o.join(outcome{target: h.leaf.target(), cause: &at})
-				if n.rule.General && n.rule.Excuses() && out.Kinds[h.At].Has(cause.External) {
-					o.cause = &at // the reason says more than what failed
+				if n.rule.General && n.rule.Excuses() && out.Kinds[h.At].Has(cause.External) && len(strings.Fields(h.Text)) > 2 {
+					o.cause = &at // a reason says more than what failed, unless it is a bare field
 				}
 			}
 		}

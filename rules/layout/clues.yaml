@@ -84,7 +84,7 @@ layout:
         # Failed checks.
         - '^#\s+Failed test\b'
         - '^\s+\w+\.go:\d+: (?:[Ff]ailed|[Uu]nable|[Cc]ould not|[Uu]nexpected|[Tt]imed out)\b'
-        - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?failed'
+        - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?[Ff]ailed'
         - '^E {3,}\S'
         - '^\s*Failure/Error: '
         - '^\s*expect\(.*\)\.\w+'
@@ -93,6 +93,9 @@ layout:
         - '\*\*\* FAILED \*\*\*|Assert\.\w+\(\) Failure'
         - '^Failure \(test_|^── (?:\d+\. )?(?:Failure|Error)\b'
         - '^CONFLICT \('
+        - '^\*\*(?:error|exit|throw):\S|\(ert-test-failed\b'
+        - '^==\d+== (?:Invalid (?:read|write|free)|Conditional jump|.* are definitely lost in loss record)'
+        - '^\s*(?:lua: )?[\w./-]+\.lua:\d+: \S|^Failed example:$|^\*\*\* Failed! Falsi|\.hs:\d+:[\d-]+: (?:Warning|Suggestion): [A-Z]'
 
     # Package managers name what they lack, whether it is missing or out of reach.
     - kind: unavailable
@@ -136,6 +139,7 @@ layout:
         - '^\s*\[-\] .* \d+m?s\b|\[FAIL\]$'
         - ' at \S+ line \d+\.$'
         - '\bat line \d+,? column \d+'
+        - '^\s+\^ [A-Z]\w+ \S'
         - '(?i)\w (?:state|status): (?:error|failed)$'
         - '^No output has been received|^The job exceeded the maximum'
 
@@ -192,6 +196,8 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^Test Suite Failed|^ERROR: Job failed'
+        - '^ +\[junit\] Test \S+ FAILED|^\[ FAIL \d+ \| WARN |^Failing [Ss]cenarios:$'
+        - '== ERROR SUMMARY: |^PHPCBF CAN FIX |^\*\*\*Test Failed\*\*\* |^\d+ hints?$|^Warning: Task "\S+" failed\.|^Aborted due to warnings|^✖ \| +\d'
         - 'tar: (?:Error is not recoverable|Exiting with failure status|Child returned status)|^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'
         - '^Error: The updater encountered one or more errors|^\W*Build failed in \d|^✖ .*\.\.\.$|chart\(s\) linted, \d+ chart\(s\) failed'
         # Summaries, which follow the findings.

@@ -29,7 +29,7 @@ layout:
         - '^Ign:\d+ '
         # The step does without what it could not get.
         - '(?i)\bfalling back\b|\busing (?:an? |the )?fallback\b|\b(?:continuing|proceeding) (?:anyway|without)\b'
-        - '\bError \d+ \(ignored\)$|^\++ (?:true|:)$'
+        - '\bError \d+ \(ignored\)$|^\++ (?:true|:)$|^\.\.\.ignoring$'
 
     - kind: recovery
       lines:
@@ -72,7 +72,8 @@ layout:
         # A place alone, beside its message.
         - &place '^\s*(?:--> )?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+:?$'
         - '^@@ -\d.* @@'
-        - '^\s*>? *\d+ \| |^\s+\| +\^'
+        - '^\s*>? *\d+ \| (?:$|[^E]|E[^R])|^\s+\| +\^'  # but PHP_CodeSniffer's findings are numbered so too
+        - '^in (?:function|call from) \w+:'
         - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$|^# +\(?(?:in test file|from function) '
         - '^goroutine \d+ \['
         - '^\s+<bool>: (?:true|false)$'

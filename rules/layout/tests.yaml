@@ -295,6 +295,46 @@ layout:
       end: '^\[info\] (?:- |Run completed|Tests: succeeded)'
       total: '^(?:\[info\] )?Tests: succeeded \d+, failed (?P<failed>\d+), '
 
+    - tool: Ant
+      failed: '^ +\[junit\] Testcase: (?P<name>\S+\((?P<suite>[\w.$]+)\)):\s+(?:FAILED|Caused an ERROR)'
+      end: '^ +\[junit\] (?:Testcase: |Testsuite: |Test \S+ FAILED|Running )'
+      continues: '^ +\[junit\]'
+
+    - tool: Boost.Test
+      listed: '\): (?:fatal )?error: in "(?P<name>[^"]+)": '
+
+    - tool: doctest
+      failed: '^TEST CASE:  (?P<name>.+)'
+      end: '^={79}$'
+      total: '^\[doctest\] test cases: .*\| +(?P<failed>\d+) failed'
+
+    - tool: Meson
+      failed: '^ *\d+/\d+ (?P<name>\S.*?) +(?:FAIL|TIMEOUT|ERROR|UNEXPECTEDPASS) +[\d.]+ ?s\b'
+      end: '^(?: *\d+/\d+ \S.* (?:OK|SKIP|EXPECTEDFAIL) +[\d.]+ ?s\b|Summary of Failures:|Ok: +\d)'
+
+    - tool: testthat
+      failed: '^(?:── (?:\d+\. )?)?(?:Failure|Error) \(\W?(?P<suite>test[\w.-]+\.[Rr]):\d[^)]*\): (?P<name>.+?)[ ─]*$'
+      end: '^(?:─{20}|══ |(?:── )?(?:Warning|Skip) \(|\[ FAIL \d)'
+      total: '^\[ FAIL (?P<failed>\d+) \| WARN '
+
+    - tool: Cucumber and behave
+      heading: '^Failing [Ss]cenarios:$'
+      listed: '^(?:cucumber |behave |  )(?:.* )?(?P<suite>\S+\.feature):\d+ +(?:# Scenario(?: Outline)?: )?(?P<name>\S.*)'
+      end: '^\d+ (?:scenarios?|features?) '
+
+    - tool: EUnit
+      failed: '^ +(?P<name>(?P<suite>\w+): ?\S.*?)\.\.\.\*failed\*$'
+      continues: '^(?:in (?:function|call from) |\*\*|  +[^ \w]|  output:)'
+
+    - tool: busted
+      failed: '^(?:Failure|Error) (?:->|→) (?P<suite>\S+\.(?:lua|moon)) @ \d+$'
+      end: '^(?:Pending (?:->|→) |\d+ success)'
+
+    - tool: ERT
+      failed: '^   FAILED +\d+/\d+  (?P<name>\S+)'
+      output: before
+      end: '^   (?:passed|skipped) +\d+/\d+ '
+
     - tool: Bazel
       listed: '^(?P<name>//\S+) +(?:FAILED|TIMEOUT) in '
       total: '^Executed \d+ out of \d+ tests?: .*?(?P<failed>\d+) fails? (?:locally|remotely)'

@@ -166,6 +166,8 @@ rules:
             - '^\s*Expected .* to be (?:truthy|nil|empty|a kind of)'
             - '\bExpected \S.* but got \S'
             - 'testthat unit tests failed'
+            - '^\[ FAIL [1-9]\d* \| WARN '
+            - '^\d+ scenarios? (?:\(|passed, )[1-9]\d* failed'
             - '^\s*\d+\) (?:doc)?test .* \([A-Z][\w.]*Test\)$'
             - '^#\s+Failed test\b'
         - not:
@@ -189,6 +191,8 @@ rules:
           FAIL: test_total (tests.test_cart.CartTest.test_total)
           AssertionError: 3 != 4
       - {matches: false, log: 'E   AssertionError: Expected 4 items but got 3'}
+      - log: '[ FAIL 1 | WARN 0 | SKIP 0 | PASS 5 ]'
+      - log: '5 scenarios (1 failed, 4 passed)'
 
   - id: source-invalid
     title: Source code or configuration does not compile

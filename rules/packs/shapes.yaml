@@ -20,6 +20,9 @@ rules:
         - '"(?:path|file|filename)": ?"[^"]+\.\w+".*"(?:line|row)": ?\d'
         - '^##\[error\].*\w/[\w.-]+\.(?:mdx?|rst|ya?ml|go|py|[jt]sx?|java|rs|rb)\b'
         - '^CMake Error\b'
+        - ' at \S+\.(?:pm|pl|t) line \d+\.$'
+        - '^(?:Vim\(\w+\):)?E\d{2,4}: [A-Z]'
+        - '^\s+\^ [A-Z]\w+ \S'
         - '^\S*(?:sh|\.bash): (?:eval: |-c: )?(?:line )?\d+: (?:.*(?:unbound variable|parameter not set|[Bb]ad substitution|[Ss]yntax error|operator expected|unexpected EOF))'
         - '\bFile "[^"]+", line \d+, characters \d'
         - '\bline \d+,? col(?:umn)? \d'
@@ -52,6 +55,11 @@ rules:
       - log: '/bin/bash: line 85: VERSION: unbound variable'
       - log: 'File "lib/cart.ml", line 24, characters 54-65:'
       - log: 'Unable to read the lock file (a quote is open at line 10 col 25).'
+      - log: 'no such coupon at lib/Cart.pm line 3.'
+      - log: 'E121: Undefined variable: g:total'
+      - log: |2
+             2 |  var total = 1
+                                ^ Missing semicolon.
 
   - id: shape-check-verdict
     title: A check found problems
@@ -191,6 +199,7 @@ rules:
         - '\.py::\S+ FAILED\b'
         - '\btest timed out after \d+ms'
         - '^\s*not ok \d'
+        - '^(?:Failed example:$|\*\*\* Failed! Falsi|==== \S.* FAILED$)'
         - '\*\*error:\{assert\w+'
         - '^\s*(?:\[FAILED\] |Expected$)'
         - '^[_ ]*ERROR collecting \S+\.py'
@@ -222,6 +231,7 @@ rules:
               <bool>: false
           to be true
       - log: '**error:{assertEqual,[{module,cart_tests},'
+      - log: '*** Failed! Falsified (after 13 tests and 7 shrinks):'
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed
