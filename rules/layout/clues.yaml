@@ -196,6 +196,7 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^Test Suite Failed|^ERROR: Job failed'
+        - '^Error: Multiple errors returned$|^Installation failed, reverting |^"Install .*" failed\.$'
         - '^ +\[junit\] Test \S+ FAILED|^\[ FAIL \d+ \| WARN |^Failing [Ss]cenarios:$'
         - '== ERROR SUMMARY: |^PHPCBF CAN FIX |^\*\*\*Test Failed\*\*\* |^\d+ hints?$|^Warning: Task "\S+" failed\.|^Aborted due to warnings|^✖ \| +\d'
         - 'tar: (?:Error is not recoverable|Exiting with failure status|Child returned status)|^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'

@@ -100,7 +100,7 @@ rules:
         - 'Text file busy \(os error 26\)'
         - 'kind: ExecutableFileBusy'
         - 'spawn ETXTBSY'
-        - 'hdiutil: (?:create failed|couldn.t (?:eject|unmount) \S+) - Resource busy'
+        - 'hdiutil: (?:\w+ failed|couldn.t (?:eject|unmount) \S+) - Resource (?:busy|temporarily unavailable)'
     examples:
       - log: 'fork/exec /tmp/build1/helper: text file busy'
       - log: 'error: could not execute process `target/debug/build/cart-1a2b/build-script-build`: Text file busy (os error 26)'
@@ -160,11 +160,12 @@ rules:
             - '(?:Agent|Slave) went offline during the build'
             - 'ERROR: Connection was broken'
             - 'AgentOfflineException: '
+            - 'FATAL: .*The channel is closing down or has closed down'
             - '^(?:\S+ )?Agent was removed$'
             - '(?:FATAL|Caused): (?:hudson\.remoting\.(?:ChannelClosed|RequestAborted)Exception|java\.io\.IOException: Backing channel)'
             - 'FATAL: java\.(?:nio\.channels\.ClosedChannelException|io\.IOException: Unexpected termination of the channel)'
         - sequence:
-            - regex: 'FATAL: (?:command execution failed|Unable to delete script file)'
+            - regex: 'FATAL: (?:command execution failed|Unable to delete script file|Channel .*Remote call on)'
             - regex: 'java\.(?:nio\.channels\.ClosedChannelException|io\.EOFException|io\.IOException: Unexpected termination of the channel)'
           within: 2
         # The exceptions below it are Jenkins's own.
@@ -189,6 +190,7 @@ rules:
         log: |
           FATAL: command execution failed
           java.io.IOException: Cannot run program "mvn": error=2, No such file or directory
+      - log: 'FATAL: Channel "unknown": Remote call on JNLP4-connect failed. The channel is closing down or has closed down'
 
   - id: travis-worker-failed
     title: Travis CI's worker failed by itself
@@ -220,12 +222,17 @@ rules:
         - 'The agent did not connect within the al+ot+ed time'
         - '^(?:Build failed: )?Infrastructure fail\b'
         - '^Agent stopped responding!'
+        - 'We had an unexpected error preparing a VM for this build'
+        - '^Unexpected environment preparation error: '
     examples:
       - log: 'Exited with status -1 (agent lost)'
       - log: '##[error]The agent did not connect within the alloted time of 45 minute(s).'
       - log: 'Infrastructure fail'
       - log: 'Agent stopped responding!'
       - {matches: false, log: 'Exited with status 1'}
+      - log: |
+          We had an unexpected error preparing a VM for this build.
+          Unexpected environment preparation error: failed to create host
 
   - id: host-device-not-ready
     title: An emulator or a simulator did not come up
@@ -236,6 +243,7 @@ rules:
     match:
       regex:
         - 'Timeout waiting for emulator to boot'
+        - 'Timed out waiting \d+ seconds for simulator to boot'
         - 'Failure calling service (?:package|activity|input|settings): Broken pipe'
         - '(?:launchd failed to respond|Mach error -308)'
     examples:
@@ -245,6 +253,7 @@ rules:
       - log: 'Unable to boot the Simulator. launchd failed to respond.'
       - {matches: false, log: 'Unable to boot the Simulator.'}
       - {matches: false, log: 'adb: failed to install cart.apk: Failure [INSTALL_FAILED_OLDER_SDK]'}
+      - log: 'iPhoneSimulator: Timed out waiting 120 seconds for simulator to boot, current state is 1.'
 
   - id: host-helper-not-ready
     title: A build cache or a signing service did not answer

@@ -96,6 +96,11 @@ rules:
                 - '(?P<host>(?:\w+\.)*(?:archive|security|ports)\.ubuntu\.com|deb\.debian\.org|dl-cdn\.alpinelinux\.org|cache\.nixos\.org|community\.chocolatey\.org)(?:[^\w.-]|$)'
                 - '(?P<host>(?:\w+\.)?(?:codecov\.io|coveralls\.io|sonarcloud\.io|terraform\.io|sigstore\.dev)|huggingface\.co)(?:[^\w.-]|$)'
                 - '(?P<host>vuln\.go\.dev|api\.osv\.dev|golangci-lint\.run|esm\.sh|builds\.dotnet\.microsoft\.com|charts\.bitnami\.com|formulae\.brew\.sh|(?:\w+\.)?(?:sentry\.io|cachix\.org))(?:[^\w.-]|$)'
+            # Some tools name the host only in the address that they tried.
+            - all:
+                - regex: '(?:the specified hostname could not be found|No such host is known\.(?:$| [^(]))'
+                - regex: 'https://(?P<host>github\.com|api\.nuget\.org)/'
+              within: 1
         - not: {output: 'dial udp \S+:53: connect: network is unreachable'}  # a build that is given no network
     examples:
       - log: "fatal: unable to access 'https://github.com/shop/cart/': Could not resolve host: github.com"
@@ -129,6 +134,7 @@ rules:
       - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
       - log: 'java.net.UnknownHostException: repo.maven.apache.org'
       - log: '  0     0    0     0    0     0      0      0 --:--:--  0:00:09 --:--:--     0curl: (6) Could not resolve host: github.com'
+      - log: 'failed downloading ''https://github.com/shop/left/releases/download/v1/left.zip'': downloadError("A server with the specified hostname could not be found.")'
 
   - id: network-forbidden
     title: The build needs the network, and its sandbox has none
@@ -145,6 +151,7 @@ rules:
                     - '(?:Could ?n.t resolve host|[Nn]etwork is unreachable|dial tcp: lookup )'
                 - output:
                     - '\bRunning phase: (?:configure|build|check|install)Phase'
+                    - '(?:builder for|Cannot build) ./nix/store/\S+\.drv'
                     - '(?:^|[\s("''])(?:/build/(?:source|\w{32}-source|(?:tmp\.\w+/)?\.npm)\b|/run/build/)'
                     - '\(/nix/store/\w{32}-\S+\)'
                     - '(?:\.flatpak-builder/build/|^Error: module \S+ Child process exited)'
@@ -156,12 +163,14 @@ rules:
             output:
               - '(?:modules|vendor|deps|offline|source)[\w.-]*\.drv'
               - '(?:unable to download .https|cannot download \S+ from any mirror|Failed to download sources: |--enable-network)'
+              - '(?:\btrying https?://|\bexporting \S+ \(rev )'
     examples:
       - log: |
           Running phase: buildPhase
           npm error code EAI_AGAIN
       - matches: false
         log: |
+          exporting https://github.com/shop/left (rev 4c3f9d5) into /nix/store/4c3f-left-4c3f9d5
           fatal: Could not resolve host: github.com
           error: builder for '/nix/store/4c3f-left-4c3f9d5.drv' failed with exit code 1
       - log: |
@@ -185,6 +194,9 @@ rules:
         log: |
           Using /src/.flatpak-builder/build/left-1
           Failed to download sources: module left: Could not resolve hostname
+      - log: |
+          error: builder for '/nix/store/4c3f-cart-1.0.drv' failed with exit code 101;
+            > failed to lookup address information: Temporary failure in name resolution
 
   - id: network-service-retired
     title: The job uses a server or a protocol that has been shut down
@@ -235,13 +247,13 @@ rules:
                 - regex: '^(?:<?bad )?response [A-Za-z -]+ (?:429|50[0234])\b'
               within: 1
             - regex:
-                - ' ERROR (?:429|50[0234]): [A-Z]'
+                - ' ERROR (?:429|50[0234]|52[024]): [A-Z]'
                 - 'Unable to establish SSL connection'
                 - 'urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])'
                 - 'urllib\.error\.ContentTooShortError'
                 - 'The feed .* lists package \S+ but multiple attempts to download'
                 - 'info: update not yet available, sorry'
-                - 'Fail extracting tarball for '
+                - 'Fail extracting tarball (?:for|from) '
                 - 'urlopen error \[Errno 110\]'
                 - 'ERROR: (?:The Build Event Protocol upload failed|Failed to query remote execution capabilities): .*(?:UNAVAILABLE|DEADLINE_EXCEEDED)'
             - regex:
@@ -287,7 +299,7 @@ rules:
                     - 'The Cypress App could not be downloaded'
                     - 'Failed to (?:install browsers|set up [Cc]hrom)'
                     - 'Failed to download (?:Chrom|Firefox|Webkit)'
-                - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d)'
+                - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d|Corrupted download)'
               within: 15
             - sequence:
                 - regex: 'error: downloading \S+ failed'
@@ -295,13 +307,22 @@ rules:
                     - 'status_code: (?:7|18|28|35|52|56|92)$'
                     - 'returned error: (?:429|50[0234])'
               within: 30
+            # Haskell's HTTP client prints the whole request before its reason.
+            - sequence:
+                - contains: 'HttpExceptionRequest Request {'
+                - regex: '^\s*secure += True'
+                - regex: '^\s*(?:ConnectionTimeout|ResponseTimeout|InvalidChunkHeaders|NoResponseDataReceived|ConnectionClosed)$'
+              within: 20
             # vcpkg reports a failed download as a failed build.
             - sequence:
                 - regex: 'error: .*(?:response|status) code (?:429|50[0234])\b'
                 - regex: '^CMake Error at \S*vcpkg_download_distfile'
                 - regex: '^error: building \S+ failed with: BUILD_FAILED'
               within: 20
-            - regex: 'Invoke-(?:WebRequest|RestMethod) ?: .*(?:success: (?:429|50[234])|forcibly closed)'
+            - all:
+                - regex: 'Invoke-(?:WebRequest|RestMethod) ?: '
+                - regex: '(?:indicate success: (?:429|50[234])|forcibly closed|response ended prematurely|Received an unexpected EOF)'
+              within: 4
             - sequence:
                 - regex: 'curl: \((?:28|52|56)\) '
                 - regex:
@@ -426,6 +447,12 @@ rules:
       - log: 'error : The feed ''shop'' lists package ''Left.1.0.0'' but multiple attempts to download the nupkg have failed.'
       - log: 'info: update not yet available, sorry! try again later'
       - log: 'error: Fail extracting tarball for "left"'
+      - log: |
+          HttpExceptionRequest Request {
+            host                 = "packages.example"
+            secure               = True
+          }
+           ConnectionTimeout
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -581,6 +608,7 @@ rules:
                     - '(?:Incomplete read|[Uu]nexpected end of stream|Unexpected end of file from server|failed to respond$)'
                     - '(?:\[Errno -3\] Try again|[Bb]ackend [Ee]rror|[Tt]emporary (?:network )?error|server is (?:currently )?(?:overloaded|busy))'
                     - '[Cc]url\b.*(?:with (?:error|code|exit code|status)|exit status) (?:18|28|35|52|56|92)\b'
+                    - '(?:\(HTTP code (?:429|50[0234])\)|HTTP/1\.1., (?:429|50[0234]),|SSLException: (?:Tag mismatch|Connection has been shutdown))'
                     - '(?:client error \((?:Connect|SendRequest)\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
                     - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused)'
                 - any:
@@ -611,7 +639,7 @@ rules:
                         - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request) failed: '
                         - 'Received a malformed response from the API'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|obtain) (?:\S+ (?:at|from):$|mirrorlist|metalink|sources)'
-                        - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|DownloadFailed)'
+                        - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|DownloadFailed|\d download errors?$)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
                         - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
                     # Any failed request, if it is to a server that jobs only fetch from or report to.
@@ -654,7 +682,7 @@ rules:
                     - 'IncompleteRead\(\d{7,} bytes read, \d+ more expected'
                     - '(?:[Tt]imeout|TimeoutError|urlopen error):? (?:The read|_ssl\.c:\d+: The handshake) operation timed out'
                     - 'Error 50[03]: (?:Backend Error|Backend\.max_conn|first byte timeout|backend read error)'
-                    - '\b503 (?:Backend\.max_conn|first byte timeout|between bytes timeout|Egress is over|No healthy backends)'
+                    - '\b503\W{1,3}(?:Backend\.max_conn|first byte timeout|between bytes timeout|Egress is over|No healthy backends)'
                     - '^[^"]*(?:Deployment|Upload|Publish|Download) failed\W+(?:[Pp]lease )?[Tt]ry again later'
                 - not: {output: '(?:->|ETIMEDOUT )(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+:443'}
         # A server of the job's own, an answer that will not change, or a test.
@@ -1021,6 +1049,10 @@ rules:
           Getting https://tools.example/left-1.0.tar.gz
           Installing left
           Error: socket hang up
+      - log: 'error: failed to download left: (HTTP code 500) server error'
+      - log: |
+          coursier.ResolutionException: 1 download error
+            Caught javax.net.ssl.SSLException: Tag mismatch!
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -1108,6 +1140,7 @@ rules:
         - 'unable to access.*'
         - 'Error response from daemon.*'
         - 'npm (?:ERR!|error).*'
+        - '^(?:##\[error\]|Error: )Error: '
       followed_by:
         - 'certificate has expired'
         - 'CERT_HAS_EXPIRED'
@@ -1117,6 +1150,7 @@ rules:
       - log: 'Error response from daemon: Get "https://registry.example/v2/": x509: certificate has expired or is not yet valid'
       - log: 'npm error code CERT_HAS_EXPIRED'
       - {matches: false, log: 'curl: (35) OpenSSL SSL_connect: Connection reset by peer'}
+      - log: '##[error]Error: certificate has expired'
 
   - id: github-api-limited
     title: GitHub's API was rate limited or unavailable

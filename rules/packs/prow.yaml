@@ -32,9 +32,10 @@ rules:
         - any:
             - status: *not-started
             - regex: *not-started
+            - contains: The pod could not start because
         - any:
             - regex: &absent
-                - 'MountVolume\.SetUp failed .*(?:secret|configmap) \S+ not found'
+                - '(?:MountVolume\.SetUp failed|could not mount the volume) .*(?:secret|configmap) \S+ not found'
                 - 'Failed to pull image .*(?:not found|manifest unknown)'
                 - 'InvalidImageName'
                 - 'CreateContainerConfigError'
@@ -51,6 +52,7 @@ rules:
       - matches: false
         status: Pod pending timeout.
         files: {podinfo.json: '"message": "MountVolume.SetUp failed for volume creds : failed to sync secret cache"'}
+      - log: 'The pod could not start because it could not mount the volume "token": secret "shop-token" not found'
 
   - id: prow-pod-lost
     title: The build cluster removed the job's pod

@@ -317,9 +317,9 @@ rules:
         - '\b(?:package|module|file|path|directory)\b.* could not be found'
         - '(?i)\b(?:error|fatal|failed)\b.*\b(?:no such (?:module|package|target|task|command|option|service|table|column)|no \w+ (?:named|called) )'
         - '(?:No targets specified and no makefile|An action could not be found at the URI|\bcode ENOTCACHED)'
-        - '\b(?:mkdir|open|touch|cp|mv|rm|EACCES)\b.*[:,] [Pp]ermission denied'
+        - '\b(?:mkdir|open|touch|cp|mv|rm|EACCES)\b.*[:,] (?:[Pp]ermission denied|File exists|Not a directory|Is a directory)'
         - '(?:No rule to make target|missing and no known rule to make it)'
-        - '\bset the [A-Z][A-Z_]+ environment variable'
+        - '\b(?:set the|Unable to get) [A-Z][A-Z_]+ env(?:ironment)? variable'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
         - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad revision|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
     examples:
