@@ -76,7 +76,7 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 
 // heading matches a line whose reason is on the next, as is what a command that Node ran printed.
 // An indented one is a test's.
-var heading = regexp.MustCompile(`^\S.*: *$|^(?:##\[error\]|Error: )+Command failed: `)
+var heading = regexp.MustCompile(`^\S.*: *$|^(?:##\[error\]|(?:\S.*)?Error: )Command failed: `)
 
 // because matches a line that gives the reason for the one above, as Rust's tools print it.
 var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ |│ {3}\S)`)

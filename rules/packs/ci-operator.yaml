@@ -138,7 +138,7 @@ rules:
         - 'pod was deleted while ci-operator'
         - 'unable to create new content in namespace ci-op-'
         - 'pod ci-op-\S+ failed .*container could not be located when the pod was terminated'
-        - 'was deleted without completing'
+        - '(?:was deleted without completing|could not wait for pod completion: pod \S+ was already deleted)'
         - 'could not get build \S+ builds\.build\.openshift\.io \S+ not found'
         - 'could not initialize namespace: .*in the namespace \\?"ci-op-\w+\\?": no RBAC policy matched'
         - 'could not wait for pod \S+ it is no longer present on the cluster'
@@ -169,7 +169,7 @@ rules:
       any:
         - regex:
             - 'could not run steps: (?:step \S+ failed: )?(?:could not|failed to|unable to) (?:create|get|list|update|wait|watch|delete|restart|upsert).*'
-            - 'could not initialize namespace.*'
+            - '(?:could not initialize namespace|could not copy stable imagestreamtag).*'
             - 'could not (?:set up|setup) namespace.*'
             - 'failed to create or restart \S+ pod.*'
             - 'could not resolve inputs.*'

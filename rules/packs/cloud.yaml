@@ -18,7 +18,7 @@ rules:
             - 'attempted to create more buckets than allowed'
             - 'Limits Exceeded: MAX_HOSTED_ZONES'
             - 'InsufficientFreeAddressesInSubnet: '
-            - 'MaxSpotInstanceCountExceeded'
+            - '(?:MaxSpotInstanceCountExceeded|would exceed the limit of \d+ NAT gateways)'
             - 'Cannot exceed quota for (?:InstanceProfiles|Roles|Users|Policies|OpenIdConnectProviders)(?:PerAccount)?\b'
             - 'more vCPU capacity than your current vCPU limit'
             - 'The maximum number of (?:VPCs|addresses|internet gateways|VPC endpoints) has been reached'

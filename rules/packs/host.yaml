@@ -161,7 +161,8 @@ rules:
             - 'ERROR: Connection was broken'
             - 'AgentOfflineException: '
             - 'FATAL: .*The channel is closing down or has closed down'
-            - '^(?:\S+ )?Agent was removed$'
+            - '^(?:\S+ )? ?Agent (?:was removed$|\S+ was deleted; cancelling node body)'
+            - 'was marked offline: (?:Node is being removed|Connection was broken)'
             - '(?:FATAL|Caused): (?:hudson\.remoting\.(?:ChannelClosed|RequestAborted)Exception|java\.io\.IOException: Backing channel)'
             - 'FATAL: java\.(?:nio\.channels\.ClosedChannelException|io\.IOException: Unexpected termination of the channel)'
         - sequence:
@@ -191,6 +192,7 @@ rules:
           FATAL: command execution failed
           java.io.IOException: Cannot run program "mvn": error=2, No such file or directory
       - log: 'FATAL: Channel "unknown": Remote call on JNLP4-connect failed. The channel is closing down or has closed down'
+      - log: 'build-7 was marked offline: Node is being removed'
 
   - id: travis-worker-failed
     title: Travis CI's worker failed by itself

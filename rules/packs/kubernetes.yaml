@@ -143,10 +143,12 @@ rules:
       regex:
         - 'couldn.t (?:complete the static pod upgrade|upgrade control plane)'
         - 'UPGRADE FAILED: release \S+ failed, and has been rolled back due to '
+        - 'UPGRADE FAILED: another operation \(install/upgrade/rollback\) is in progress'
     examples:
       - log: "error execution phase control-plane: couldn't complete the static pod upgrade: timed out waiting for the condition"
       - log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'
       - {matches: false, log: '[upgrade/staticpods] Component "etcd" upgraded successfully!'}
+      - log: 'Error: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress'
 
   - id: kubernetes-rollout-stalled
     title: Deployment {{name}} did not become ready in time

@@ -579,7 +579,7 @@ rules:
                     - '(?:aborted due to timeout|upstream request timeout|Transfer interrupted before complete)'
                     - 'stream error received: '
                     - '(?:failed: |code \()(?:429|50[0234]|52\d)\b'
-                    - 'giving up after \d+ attempt\(s\): context deadline'
+                    - 'giving up after \d+ attempt\(s\)(?:$|: context deadline)'
                     - '\b50[0234] (?:status code|Backend)'
                     - '(?:connected party did not properly respond|connected host has failed to respond)'
                     - '(?:InvalidChunkHeaders|NoResponseDataReceived|ChunkedEncodingError)'
@@ -639,7 +639,7 @@ rules:
                         - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request) failed: '
                         - 'Received a malformed response from the API'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|obtain) (?:\S+ (?:at|from):$|mirrorlist|metalink|sources)'
-                        - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|DownloadFailed|\d download errors?$)'
+                        - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|[Ee]rror during download|DownloadFailed|\d download errors?$)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
                         - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
                     # Any failed request, if it is to a server that jobs only fetch from or report to.
@@ -657,10 +657,10 @@ rules:
                       followed_by: *public
                     - regex:
                         - '(?:https?://|host *= *.)(?:registry|mirrors?|mirrorlist|downloads?|dl|cdn|packages?|pkgs?|releases?|archives?|cache|charts|binaries|ftp)\d*[.-][\w-]+\b[^:]'
-                        - 'https?://[\w-]+\.[\w.-]+/\S+\.(?:tar\.\w+|tgz|zip|7z|whl|deb|rpm|gem|nupkg|crate|msi|dmg|AppImage|narinfo)\b'
+                        - 'https?://[\w-]+\.[\w.-]+/\S+\.(?:tar\.\w+|tgz|zip|7z|whl|deb|rpm|gem|nupkg|crate|msi|dmg|AppImage|narinfo|jar|pom|exe|gz|xz|inv|sha256)\b'
                         - 'https://(?:github\.com/\S+/(?:releases/(?:latest/)?download|archive|tarball|zipball|raw)/|(?:api|uploads|codeload|\w+\.pkg)\.github\.com\b)'
                         - 'https://(?:storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/|nodejs\.org/d(?:ist|ownload)/|www\.python\.org/ftp/|bun\.sh/(?:install|download))'
-                        - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org)/'
+                        - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org|pecl\.php\.net)[/:]'
                         - '(?:https://|host=.)(?:login\.microsoftonline\.com|oauth2\.googleapis\.com|api\.cloudflare\.com|pypi\.python\.org|api\.snyk\.io|services\.nvd\.nist\.gov)\b'
                         - '(?i)\b(?:error|failed|unable)\b.*\b(?:coveralls|codecov|sonarcloud|sonatype|docker hub|maven central|trusted publishing)\b'
               within: 4

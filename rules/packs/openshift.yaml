@@ -206,7 +206,7 @@ rules:
         - regex: 'Failed to upgrade (?P<operator>[\w-]+), operator was'
         # Updates that succeed fail for a while too.
         - all:
-            - regex: 'cluster upgrade is Failing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
+            - regex: 'cluster upgrade is [Ff]ailing: (?:Could not update \w+ "(?:[^/"]+/)?|Cluster operator )(?P<operator>[\w.-]+)'
             - not: {regex: 'Completed (?:aborted )?upgrade to '}
         # The time limit is named only while that operator is degraded.
         - all:
@@ -271,7 +271,7 @@ rules:
         - 'Cluster did not complete (?:aborted )?upgrade'
         - 'Timed out waiting for cluster to acknowledge upgrade'
         - 'Precondition \S+ClusterVersion\w+\S* failed because'
-        - 'Preconditions failed for payload'
+        - '(?:Preconditions failed for payload|Retrieving payload failed version=)'
         - 'Cluster did not acknowledge request to upgrade'
         - 'upgrade to \S+ took too long'
         - 'cluster is reporting a (?:degraded|failing) condition'

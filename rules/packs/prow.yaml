@@ -32,7 +32,7 @@ rules:
         - any:
             - status: *not-started
             - regex: *not-started
-            - contains: The pod could not start because
+            - regex: 'The (?:pod|test container) could not start because'
         - any:
             - regex: &absent
                 - '(?:MountVolume\.SetUp failed|could not mount the volume) .*(?:secret|configmap) \S+ not found'

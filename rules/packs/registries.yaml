@@ -118,7 +118,7 @@ rules:
                 - 'failed to (?:solve:|push) .*failed to parse error response 5\d\d'
                 - 'unexpected status from \w+ request to \S+ (?:429|5\d\d)\b'
                 - 'error parsing HTTP (?:408|5\d\d) response body'
-                - '(?:[Ee]rror writing blob|[Ff]ailed to (?:push|commit blob)).*(?:blob upload (?:unknown|invalid)|unknown blob)'
+                - '(?:[Ee]rror writing blob|Tried to push BLOB|[Ff]ailed to (?:push|commit blob)).*(?:blob upload (?:unknown|invalid)|unknown blob)'
                 - '^(?:unknown blob|blob upload unknown)$'
                 - '(?:Pull|Push) image still failed due to error: .*(?:unexpected EOF|i/o timeout|connection reset by peer|\b50[0234] [A-Z])'
             # Worded like an assertion, which regex would pass over.

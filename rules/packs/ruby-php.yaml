@@ -23,6 +23,7 @@ rules:
       regex:
         - 'Failure/Error: .*(?:expect|should)'
         - '^rspec \./\S+ # '
+        - '^\d+ examples?, [1-9]\d* failures?'
         - '\d+ assertions, (?:[1-9]\d* failures|0 failures, [1-9]\d* errors)'
         - '^\s*NoMethodError: undefined method'
         - '^\s*NameError: (?:undefined local variable|uninitialized constant)'
@@ -33,6 +34,7 @@ rules:
       - log: "NoMethodError: undefined method 'totl' for an instance of Cart"
       - log: 'NameError: uninitialized constant Crat'
       - {matches: false, log: '12 runs, 30 assertions, 0 failures, 0 errors'}
+      - log: '12 examples, 1 failure'
 
   - id: php-lint
     title: PHP code does not parse, or a linter rejects it

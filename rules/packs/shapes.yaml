@@ -23,7 +23,7 @@ rules:
         - ' at \S+\.(?:pm|pl|t) line \d+\.$'
         - '^(?:Vim\(\w+\):)?E\d{2,4}: [A-Z]'
         - '^\s+\^ [A-Z]\w+ \S'
-        - '^\S*(?:sh|\.bash): (?:eval: |-c: )?(?:line )?\d+: (?:.*(?:unbound variable|parameter not set|[Bb]ad substitution|[Ss]yntax error|operator expected|unexpected EOF))'
+        - '(?:^|\s)\S*(?:sh|\.bash): (?:eval: |-c: )?(?:line )?\d+: (?:.*(?:unbound variable|parameter not set|[Bb]ad substitution|[Ss]yntax error|operator expected|unexpected EOF))'
         - '\bFile "[^"]+", line \d+, characters \d'
         - '\bline \d+,? col(?:umn)? \d'
         - '^error [A-Z]{2,5}\d{3,5}: '
@@ -189,7 +189,7 @@ rules:
     advice: Run that test locally. If it fails without the change too, report it as a flake.
     match:
       output:
-        - '(?i)\b(?:expected|expecting|want|wanted)\b.*\b(?:got|but|received|actual|to (?:be|equal|contain|match|have))\b'
+        - '(?i)\b(?:expected|expecting|want|wanted)\b.*\b(?:got|but|received|actual|to (?:be|eq|equal|contain|include|match|have|raise|throw))\b'
         - '(?i)\bgot\b.*\b(?:want|wanted|expected)\b'
         - '^\s*(?:[Ee]xpected|[Aa]ctual|Received)(?: \w+)?: '
         - '(?i)\bassert(?:ion)?\b.*\b(?:fail|error)'
@@ -232,6 +232,33 @@ rules:
           to be true
       - log: '**error:{assertEqual,[{module,cart_tests},'
       - log: '*** Failed! Falsified (after 13 tests and 7 shrinks):'
+
+  - id: shape-test-in-source
+    title: A test failed in its own source
+    class: code
+    general: true
+    last_resort: true
+    tags: [test]
+    advice: Run that test locally. If it fails without the change too, report it as a flake.
+    match:
+      # Whatever it said. Go is left out, since the tests of clusters are written in it.
+      all:
+        - test: '\S'
+        - output:
+            - '(?:_spec|_test|Tests?|Spec|\.test|\.spec)\.(?:rb|py|[cm]?[jt]sx?|java|kt|scala|cs|php|exs|lua|rs|cc|cpp|swift|dart)(?::(?:line )?|", line )\d'
+            - '\btest_\w+\.(?:py|rb|c|cpp)(?::|", line )\d'
+    examples:
+      - log: |
+          ERROR: test_total (shop.tests.CartTest)
+          Traceback (most recent call last):
+            File "shop/test_cart.py", line 9, in test_total
+          NoSuchCart: number 7
+      - log: |
+          Failures:
+            1) Cart adds prices
+               the cart is closed
+               # ./spec/cart_spec.rb:9:in `block in <top>'
+      - {matches: false, log: 'Loading spec/cart_spec.rb:9'}
 
   - id: shape-build-goal
     title: The build stopped at a goal that failed
@@ -386,7 +413,7 @@ rules:
         - '(?i)(?:error|fail).*\b(?:status|code|response)\W{1,3}E?4(?:0[0-59]|22)\b'
         - 'returned error: 4(?:0[0-59]|22)\b'
         - 'Resource (?:not accessible by|protected by organization)'
-        - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |missing or insufficient .*permissions)'
+        - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |is not authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
     examples:

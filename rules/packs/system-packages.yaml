@@ -176,7 +176,7 @@ rules:
             - 'error NU1301: .*(?:timed out|success: 5\d\d)'
             - 'Failed to fetch results from V2 feed .*(?:success: (?:408|429|499|5\d\d)|timed out)'
             - 'CDN: \S+ .*Response: (?:Timeout|429|5\d\d|Failure when|SSL connect|Couldn.t connect)'
-            - 'unable to contact snap store'
+            - '(?:unable to contact snap store|cannot get nonce from store: )'
             - 'cannot (?:install|refresh) .*too many requests'
             - 'curl error (?:7|28|35|56) while downloading'
             - 'Gem::RemoteFetcher::\w+Error.*(?:timed out|ECONNRESET|bad response .* 5\d\d)'
