@@ -657,7 +657,7 @@ rules:
                       followed_by: *public
                     - regex:
                         - '(?:https?://|host *= *.)(?:registry|mirrors?|mirrorlist|downloads?|dl|cdn|packages?|pkgs?|releases?|archives?|cache|charts|binaries|ftp)\d*[.-][\w-]+\b[^:]'
-                        - 'https?://[\w-]+\.[\w.-]+/\S+\.(?:tar\.\w+|tgz|zip|7z|whl|deb|rpm|gem|nupkg|crate|msi|dmg|AppImage|narinfo|jar|pom|exe|gz|xz|inv|sha256)\b'
+                        - 'https?://[\w-]+\.[\w.-]+/\S+\.(?:tar\.\w+|tgz|zip|7z|whl|deb|rpm|gem|nupkg|crate|msi|dmg|AppImage|narinfo|exe|gz|xz|inv|sha256)\b'
                         - 'https://(?:github\.com/\S+/(?:releases/(?:latest/)?download|archive|tarball|zipball|raw)/|(?:api|uploads|codeload|\w+\.pkg)\.github\.com\b)'
                         - 'https://(?:storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/|nodejs\.org/d(?:ist|ownload)/|www\.python\.org/ftp/|bun\.sh/(?:install|download))'
                         - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org|pecl\.php\.net)[/:]'
@@ -1053,6 +1053,10 @@ rules:
       - log: |
           coursier.ResolutionException: 1 download error
             Caught javax.net.ssl.SSLException: Tag mismatch!
+      - matches: false
+        log: |
+          Downloaded from central: https://repo.example.org/left-1.0.jar (4 kB)
+          Error: 500 Internal Server Error
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
