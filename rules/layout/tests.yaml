@@ -308,9 +308,12 @@ layout:
       end: '^={79}$'
       total: '^\[doctest\] test cases: .*\| +(?P<failed>\d+) failed'
 
+    # Without ^, as progress bars start so too, and each would be read to its end.
     - tool: Meson
-      failed: '^ *\d+/\d+ (?P<name>\S.*?) +(?:FAIL|TIMEOUT|ERROR|UNEXPECTEDPASS) +[\d.]+ ?s\b'
-      end: '^(?: *\d+/\d+ \S.* (?:OK|SKIP|EXPECTEDFAIL) +[\d.]+ ?s\b|Summary of Failures:|Ok: +\d)'
+      failed: '\d+/\d+ (?P<name>\S.*?) +(?:FAIL       |TIMEOUT    |ERROR      ) *\d+\.\d\ds\b'
+      end:
+        - '\d+/\d+ \S.* (?:OK         |SKIP       ) *\d+\.\d\ds\b'
+        - '^(?:Summary of Failures:|Ok: +\d)'
 
     - tool: testthat
       failed: '^(?:── (?:\d+\. )?)?(?:Failure|Error) \(\W?(?P<suite>test[\w.-]+\.[Rr]):\d[^)]*\): (?P<name>.+?)[ ─]*$'
