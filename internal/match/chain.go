@@ -3,9 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 )
 
@@ -129,42 +127,22 @@ func (e *evaluation) evaluateChain(n *node, f *failure.Failure) outcome {
 // chainIn finds where a chain is complete in an output, if it can with a line
 // that explains the failure. As causeIn does, it takes the first or the last.
 func (e *evaluation) chainIn(n *node, f *failure.Failure, out *failure.Output) (found outcome) {
-	type step struct {
-		failure.Hit
-		leaf     *node
-		position int
-	}
-	var steps []step
+	var steps []chainHit
 	for position, child := range n.chained() {
 		for _, leaf := range child.textLeaves() {
 			for _, h := range leaf.hitsIn(out).Kept {
-				steps = append(steps, step{h, leaf, position})
+				steps = append(steps, chainHit{h, leaf, position})
 			}
 		}
 	}
-	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.At, y.At) })
+	slices.SortStableFunc(steps, func(x, y chainHit) int { return cmp.Compare(x.At, y.At) })
 	state := newChainState(n)
 	for i, s := range steps {
-		var o outcome
-		chain := state.advance(s.position, &heldLine{index: out.Lines[s.At].Index, number: i})
-		positions := make([]int, len(chain))
-		for j, held := range chain {
-			positions[j] = steps[held.number].At
+		var chain []chainHit
+		for _, held := range state.advance(s.position, &heldLine{index: out.Lines[s.At].Index, number: i}) {
+			chain = append(chain, steps[held.number])
 		}
-		if len(chain) == 0 || n.Adjacent && !adjacent(out, slices.Min(positions), slices.Max(positions)) {
-			continue
-		}
-		for _, held := range chain {
-			h := steps[held.number]
-			at := h.leaf.hitAt(out, h.Hit)
-			o.truth, o.evidence = yes, append(o.evidence, at)
-			if n.mayExplain(out, positions, h.At) && e.whyNotCause(h.leaf, f, out, h.At) == "" {
-				o.join(outcome{target: h.leaf.target(), cause: &at})
-				if n.rule.General && n.rule.Excuses() && out.Kinds[h.At].Has(cause.External) && len(strings.Fields(h.Text)) > 2 {
-					o.cause = &at // a reason says more than what failed, unless it is a bare field
-				}
-			}
-		}
+		o := e.evaluateLines(n, f, out, chain)
 		if o.cause != nil || o.truth > found.truth {
 			found = o
 		}

@@ -1,20 +1,45 @@
 package match
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 )
 
-// mayExplain reports whether one of a chain's lines is fit to be a cause. A general excuse
-// often pairs a reason with an address or a frame, and those explain nothing by themselves.
-func (n *node) mayExplain(out *failure.Output, chain []int, at int) bool {
-	tells := func(at int) bool {
-		k := out.Kinds[at]
+// A chainHit is a leaf's hit in a failure's output, and that leaf's place in a chain.
+type chainHit struct {
+	failure.Hit
+	leaf     *node
+	position int
+}
+
+// evaluateLines says how the lines that complete a chain, if any do, bear on a failure.
+func (e *evaluation) evaluateLines(n *node, f *failure.Failure, out *failure.Output, chain []chainHit) (o outcome) {
+	byLine := func(x, y chainHit) int { return cmp.Compare(x.At, y.At) }
+	if len(chain) == 0 || n.Adjacent && !adjacent(out, slices.MinFunc(chain, byLine).At, slices.MaxFunc(chain, byLine).At) {
+		return o
+	}
+	tells := func(h chainHit) bool {
+		k := out.Kinds[h.At]
 		return k.Has(cause.Crash|cause.Diagnosis|cause.Error|cause.Hint|cause.External|cause.Exit) && !k.Has(cause.Trace)
 	}
-	return !n.rule.General || !n.rule.Excuses() || tells(at) || !slices.ContainsFunc(chain, tells)
+	// A general excuse often pairs a reason with an address or a frame, and those explain nothing by themselves.
+	pairs := n.rule.General && n.rule.Excuses() && slices.ContainsFunc(chain, tells)
+	for _, h := range chain {
+		at := h.leaf.hitAt(out, h.Hit)
+		o.truth, o.evidence = yes, append(o.evidence, at)
+		if pairs && !tells(h) || e.whyNotCause(h.leaf, f, out, h.At) != "" {
+			continue
+		}
+		o.join(outcome{target: h.leaf.target(), cause: &at})
+		if pairs && out.Kinds[h.At].Has(cause.External) && len(strings.Fields(h.Text)) > 2 {
+			o.cause = &at // a reason says more than what failed, unless it is a bare field
+		}
+	}
+	return o
 }
 
 // hasCompany reports whether a leaf's hit at a position has the other lines of its chains within

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A needle is a literal, and the alternatives that need it.
@@ -111,7 +112,7 @@ func newFilters(needles []*needle) (filters []filter) {
 	var long, medium, short []*needle
 	for _, n := range needles {
 		switch {
-		case len(n.text) >= minLong:
+		case len(n.text) >= minLong && !isPadded(n.text):
 			long = append(long, n)
 		case len(n.text) >= minMedium:
 			medium = append(medium, n)
@@ -132,6 +133,22 @@ func newFilters(needles []*needle) (filters []filter) {
 		filters = append(filters, newNibbleFilters(short)...)
 	}
 	return filters
+}
+
+// isPadded reports whether a long text is a few bytes and a run of one other, as a word in a table is. At
+// some of the places where it may start, the long filter would look for the run alone, and logs are full of those.
+func isPadded(text string) bool {
+	uniform := func(s string) bool { return strings.Count(s, s[:1]) == len(s) }
+	for residue := range probeStride {
+		onlyRuns := true
+		for i := residue; i+8 <= len(text); i += probeStride {
+			onlyRuns = onlyRuns && uniform(text[i:i+8])
+		}
+		if onlyRuns {
+			return !uniform(text)
+		}
+	}
+	return false
 }
 
 // The shortest needles that each hash filter can find: its width and stride, less one.
