@@ -74,22 +74,20 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 	}
 }
 
-// heading matches a line whose reason is on the next, as is what a command that Node ran printed.
-// An indented one is a test's.
-var heading = regexp.MustCompile(`^\S.*: *$|^(?:##\[error\]|(?:\S.*)?Error: )Command failed: `)
+// heading matches a line whose reason is on the next. An indented one is a test's.
+var heading = regexp.MustCompile(`^\S.*: *$`)
 
 // because matches a line that gives the reason for the one above, as Rust's tools print it.
 var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ |│ {3}\S)`)
 
 // heads reports whether the report after a gap is given as the reason for the line at a position:
-// below a colon and any traceback, nested below a colon or a sequel, or in a chain of causes. What is nested
+// below a colon and any traceback, nested below a colon, or in a chain of causes. What is nested
 // in one item of a list is no reason for its heading, since the others may be failures too.
 func (r *outageReport) heads(at int, g gap) bool {
 	colon := heading.MatchString(r.body(at))
 	if colon && (g.lines == 0 || g.work == 0 && g.kinds.Has(cause.Frame)) {
 		return true
 	}
-	nests := colon || r.out.Kinds[at].Has(cause.Sequel) && cause.Indent(r.body(at)) == 0
 	outer := 0 // the indentation of the last line that leads to the report
 	for i := at + 1; i < len(r.lines); i++ {
 		text := r.body(i)
@@ -99,7 +97,7 @@ func (r *outageReport) heads(at int, g gap) bool {
 		case r.out.Kinds[i].Has(cause.Blank), because.MatchString(text):
 		case i > g.to && indent == 0:
 			return true
-		case i > g.to && indent <= outer, i <= g.to && (!nests || indent <= outer):
+		case i > g.to && indent <= outer, i <= g.to && (!colon || indent <= outer):
 			return false
 		case i < g.to:
 			outer = indent
@@ -141,8 +139,6 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 	case g.work > reportGap:
 		return false
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
-		return true
-	case g.work == 0 && !g.kinds.Has(cause.Error) && strings.HasPrefix(r.body(entry.At), "Caused by: "):
 		return true
 	}
 	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)

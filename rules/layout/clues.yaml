@@ -105,9 +105,8 @@ layout:
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
         - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+)\.cmake:'
-        - ': fetching \w+ rule //|no such package .@|\bdepends on @.* in repository @'
+        - ': fetching \w+ rule //|no such package .@.*[Ee]rror downloading'
         - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download'
-        - '^CMake Error at \S*(?:FetchContent|CPM[\w.]*|conan|conan_provider)\.cmake:'
         - '^FAIL\s+\S+ \[setup failed\]'
 
     - kind: error
@@ -182,8 +181,6 @@ layout:
         - '\d+ (?:examples|tests|specs|runs|assertions), \d+ fail'
         - '(?i)^\W*(?:\w+\W+)?(?:build|tests?|job|command) failed\W*$'
         - '^error Command failed|^info Visit '
-        - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed; ?(?:build aborted(?:: Analysis failed)?)?$)'
-        - '^error \S*node_modules\S*: Command failed\.$'
         - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
         - '^npm ERR! +(?:This is|If |Make sure|not with|Tell the|You can get|Or if|There is likely|Please include|/)'
         - '^error: (?:aborting due to|[Cc]ould not compile|build failed|test (?:run )?failed|process didn''t exit)'
@@ -196,10 +193,9 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^Test Suite Failed|^ERROR: Job failed'
-        - '^Error: Multiple errors returned$|^Installation failed, reverting |^"Install .*" failed\.$'
-        - '^ +\[junit\] Test \S+ FAILED|^\[ FAIL \d+ \| WARN |^Failing [Ss]cenarios:$'
-        - '== ERROR SUMMARY: |^PHPCBF CAN FIX |^\*\*\*Test Failed\*\*\* |^\d+ hints?$|^Warning: Task "\S+" failed\.|^Aborted due to warnings|^✖ \| +\d'
-        - 'tar: (?:Error is not recoverable|Exiting with failure status|Child returned status)|^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'
+        - '^Error: Multiple errors returned$'
+        - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
+        - '^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'
         - '^Error: The updater encountered one or more errors|^\W*Build failed in \d|^✖ .*\.\.\.$|chart\(s\) linted, \d+ chart\(s\) failed'
         # Summaries, which follow the findings.
         - '\d+ (?:hidden )?fix(?:es|able)\b.*--(?:unsafe-)?fix|\d+ files? would be reformatted|Code style issues (?:were )?found in|^- files were modified by this hook'
@@ -215,9 +211,12 @@ layout:
         - '^The command ".*" (?:failed and )?exited with (?:[1-9]\d?|1[0-2]\d|13[24569]|2\d\d)\b'
         - '^error: failed to execute wrapped command: exit status (?:\d\d?|1[0-2]\d|13[24569]|2\d\d)\b'
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
+        - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
 
     - kind: count
       lines:
+        - '^ +\[junit\] Test \S+ FAILED|^Failing [Ss]cenarios:$|^\*\*\*Test Failed\*\*\* |^✖ \| +\d'
+        - '^Warning: Task "\S+" failed\.'
         - '(?i)(?:^|\s)(?:(?P<failed>[1-9]\d*)|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|specs?|checks?)(?: have| has)? failed\b'
         - '(?i)\b(?:tests?|specs?|examples?|scenarios?|passed)\b\W+(?P<failed>[1-9]\d*) fail(?:ed|ing|ures?)(?:$|[^:=\w])'
         - '(?i)^\W*(?P<failed>[1-9]\d*) fail(?:ed|ing|ures?)\b'

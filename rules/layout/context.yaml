@@ -58,8 +58,8 @@ layout:
         - '    raise \w|^\s+(?:if \(.*\) )?throw new \w*Error\('
         - 'msg="?-{10,}"?$'
         - '^\s*(?:During handling of the above exception|The above exception was the direct cause)'
-        - '^(?:error: )?(?:[Ss]tack )?[Bb]acktrace:$|^\s+\d+: +(?:0x\w+ - )?<?\w+::\S'
-        - '^\s*(?:→ *)?\d+│|^\s*\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|^At (?:line:|\S+:)\d+ char:\d+$'
+        - '^(?:error: )?(?:[Ss]tack )?[Bb]acktrace:$|^\s+\d+: +(?:0x\w+ - )?<?\w+::\S+$'
+        - '^ +(?:→ *)?\d+│|^\s*\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|^At (?:line:|\S+:)\d+ char:\d+$'
         # curl's meter, until it is full.
         - '^\s*(?:% Total +% Received |Dload +Upload )|^ +\d\d? (?: *[\d.]+[kMG]? ){7}[-\d: ]+[\d.]+[kMG]?$'
         # The page that a server sent with its error.
@@ -108,6 +108,7 @@ layout:
         - '(?i)\bwarnings? (?:being )?treated as errors?\b'
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
+        - '== ERROR SUMMARY: [1-9]'
 
     - kind: transfer
       lines:

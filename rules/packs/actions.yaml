@@ -101,7 +101,6 @@ rules:
             - 'Unexpected response\. Unable to upload chunk'
             - 'Artifact download failed after \d+ retries'
             - 'error writing layer blob: (?:not_found|failed to reserve cache)'
-            - 'Unable to (?:get ContainersItems from|create a container for the artifact \S+ at) https://'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Cache|Artifact) service responded with (?:429|5\d\d)'
@@ -135,8 +134,8 @@ rules:
       - {matches: false, log: '##[warning]Failed to restore: Cache service responded with 503'}
       - {matches: false, log: &same-name '##[error]Failed to CreateArtifact: Received non-retryable error: (409) Conflict: an artifact with this name already exists on the workflow run'}
       - log: '##[error]Unexpected response. Unable to upload chunk to https://pipelines.example/left'
-      - log: 'Error: Unable to get ContainersItems from https://pipelines.actions.example/4c3f/_apis/resources/Containers/7'
       - log: 'ERROR: failed to solve: error writing layer blob: not_found'
+      - {matches: false, log: 'Error: Unable to create a container for the artifact a:b at https://pipelines.actions.example/4c3f'}
 
   - id: actions-step-network
     title: An action's own request failed

@@ -199,21 +199,25 @@ rules:
     general: true
     advice: Run the job again.
     match:
-      regex:
-        - '(?:^|[^"]|[=:]")googleapi: Error (?:429|50[0234])\b'
-        - '[ :"]rateLimitExceeded'
-        - ' - (?:Rate Limit Exceeded|Operation rate exceeded)'
-        - 'ServiceException: 50[0234] '
-        - 'gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)'
-        - 'RATE_LIMIT_EXCEEDED'
-        - 'Quota exceeded for quota metric .* per minute'
-        - ' - (?:Backend|Internal) [Ee]rror\.?$'
-        - 'There were concurrent policy changes'
-        - 'Error 400: Service account ci-op-\S+ does not exist'
-        - ', resourceNotReady'
-        - ' - The resource \S+ is not ready$'
-        - 'Internal error\. Please try again or contact Google Support'
-        - 'ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'
+      any:
+        - regex:
+            - '(?:^|[^"]|[=:]")googleapi: Error (?:429|50[0234])\b'
+            - '[ :"]rateLimitExceeded'
+            - ' - (?:Rate Limit Exceeded|Operation rate exceeded)'
+            - 'ServiceException: 50[0234] '
+            - 'gcloud crashed \((?:ConnectionError|ReadTimeout|ChunkedEncodingError)\)'
+            - 'RATE_LIMIT_EXCEEDED'
+            - 'Quota exceeded for quota metric .* per minute'
+            - ' - Backend Error$'
+            - 'There were concurrent policy changes'
+            - 'Error 400: Service account ci-op-\S+ does not exist'
+            - ', resourceNotReady'
+            - 'Internal error\. Please try again or contact Google Support'
+            - 'ERROR: \(gcloud\.\S+ .*(?:code=50[023]|HTTPError 50[023]|service is currently unavailable)'
+        - sequence:
+            - regex: 'ERROR: \(gcloud\.\S+ .*:$'
+            - regex: ' - (?:Internal [Ee]rror|The resource \S+ is not ready)$'
+          within: 1
     examples:
       - log: 'Error: creating Network: googleapi: Error 503: Backend unavailable, backendError'
       - log: 'Error: creating Firewall: googleapi: Error 403: Rate Limit Exceeded, rateLimitExceeded'
@@ -236,6 +240,7 @@ rules:
       - log: |
           ERROR: (gcloud.compute.firewall-rules.create) Some requests did not succeed:
            - The resource 'projects/shop/global/networks/e2e' is not ready
+      - {matches: false, log: 'POST /cart - Internal error'}
 
   - id: ibmcloud-quota
     title: The shared IBM Cloud account is at a quota

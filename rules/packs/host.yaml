@@ -222,19 +222,16 @@ rules:
       regex:
         - 'Exited with status -1 \((?:agent lost|agent stopped|process killed or agent lost)'
         - 'The agent did not connect within the al+ot+ed time'
-        - '^(?:Build failed: )?Infrastructure fail\b'
-        - '^Agent stopped responding!'
         - 'We had an unexpected error preparing a VM for this build'
         - '^Unexpected environment preparation error: '
     examples:
       - log: 'Exited with status -1 (agent lost)'
       - log: '##[error]The agent did not connect within the alloted time of 45 minute(s).'
-      - log: 'Infrastructure fail'
-      - log: 'Agent stopped responding!'
       - {matches: false, log: 'Exited with status 1'}
       - log: |
           We had an unexpected error preparing a VM for this build.
           Unexpected environment preparation error: failed to create host
+      - {matches: false, log: 'Agent stopped responding!'}
 
   - id: host-device-not-ready
     title: An emulator or a simulator did not come up

@@ -453,6 +453,57 @@ rules:
             secure               = True
           }
            ConnectionTimeout
+      - matches: false
+        log: |
+          test:
+              [junit] Test shop.CartTest FAILED
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          Warning: Task "karma:unit" failed. Use --force to continue.
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          ==12== ERROR SUMMARY: 3 errors from 1 contexts
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          ***Test Failed*** 1 failures.
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          error /src/node_modules/left: Command failed.
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          ERROR: Analysis of target '//cart:cart' failed; build aborted
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          ERROR: /src/cart/BUILD:3:11: no such package '@lfet//': Repository '@lfet' is not defined
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          CMake Error at cmake/CPM.cmake:90 (message):
+            NAME was not given
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          Error: Command failed: npm run lint
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          Test run
+            3: Cart::total FAILED
+          curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          error: cannot find function total
+              curl: (22) The requested URL returned error: 503
+      - matches: false
+        log: |
+          curl: (22) The requested URL returned error: 503
+          Caused by: java.lang.NullPointerException: cart is null
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -486,7 +537,7 @@ rules:
                 - 'Max retries exceeded .*Connection reset by peer'
             - regex: '[Ee]rror: (?:429 Client|50[0234] Server) Error: .* for url: https://(?P<host>[\w.-]+\.[a-z]+)/'
             - regex: 'failed to fetch https://(?P<host>[\w.-]+)/\S+ : (?:429|50[0234]) '
-        - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)[^\w.])'}
+        - not: {output: '(?:https://|host=.)[\w.-]*(?:\.apps\.|\.nip\.io|example\.com|\.(?:local|test|invalid|internal|localhost)\b|\.svc(?:$|[^\w.]|\.cluster))'}
         - not:
             output:
               - '/(?:healthz?|readyz|livez)\\?"'
@@ -525,6 +576,7 @@ rules:
           E   Failed: DID NOT RAISE <class 'ConnectionError'>
       - {matches: false, log: 'Cluster operator authentication Available is False with RouteDown: Get "https://oauth.example.org/": EOF'}
       - log: 'error: Get https://registry.svc.ci.example.org/v2/: net/http: TLS handshake timeout'
+      - {matches: false, log: 'Error: Get "https://api.internal.shop.example/cart": EOF'}
 
   - id: remote-fetch-failed
     title: A request to a remote server failed, for a reason that passes
@@ -609,7 +661,7 @@ rules:
                     - '(?:\[Errno -3\] Try again|[Bb]ackend [Ee]rror|[Tt]emporary (?:network )?error|server is (?:currently )?(?:overloaded|busy))'
                     - '[Cc]url\b.*(?:with (?:error|code|exit code|status)|exit status) (?:18|28|35|52|56|92)\b'
                     - '(?:\(HTTP code (?:429|50[0234])\)|HTTP/1\.1., (?:429|50[0234]),|SSLException: (?:Tag mismatch|Connection has been shutdown))'
-                    - '(?:client error \((?:Connect|SendRequest)\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
+                    - '(?:client error \(SendRequest\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
                     - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused)'
                 - any:
                     - regex:
@@ -662,7 +714,7 @@ rules:
                         - 'https://(?:storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/|nodejs\.org/d(?:ist|ownload)/|www\.python\.org/ftp/|bun\.sh/(?:install|download))'
                         - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org|pecl\.php\.net)[/:]'
                         - '(?:https://|host=.)(?:login\.microsoftonline\.com|oauth2\.googleapis\.com|api\.cloudflare\.com|pypi\.python\.org|api\.snyk\.io|services\.nvd\.nist\.gov)\b'
-                        - '(?i)\b(?:error|failed|unable)\b.*\b(?:coveralls|codecov|sonarcloud|sonatype|docker hub|maven central|trusted publishing)\b'
+                        - '(?i)\b(?:upload|submission) to (?:coveralls|codecov)\b'
               within: 4
               adjacent: true
             # Or when fetching packages was the last thing that the step did.
@@ -1031,8 +1083,8 @@ rules:
           Resolving dependencies...
           Starting the shop
           Error: socket hang up
-      - {matches: false, log: 'error: failed to download left: client error (Connect): invalid peer certificate: UnknownIssuer'}
-      - {matches: false, log: 'error: failed to download left: client error (Connect): Name or service not known'}
+      - {matches: false, log: 'error: failed to download left: client error (SendRequest): invalid peer certificate: UnknownIssuer'}
+      - {matches: false, log: 'error: failed to download left: client error (SendRequest): Name or service not known'}
       - matches: false
         log: |
           Getting https://tools.example/left-1.0.tar.gz
@@ -1057,6 +1109,15 @@ rules:
         log: |
           Downloaded from central: https://repo.example.org/left-1.0.jar (4 kB)
           Error: 500 Internal Server Error
+      - matches: false
+        log: |
+          error: Failed to download `left`
+            Caused by: client error (Connect)
+            Caused by: dns error: failed to lookup address information: Name does not resolve
+      - matches: false
+        log: |
+          Error: socket hang up
+          error: the tests failed, so nothing is sent to Codecov
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -1144,7 +1205,6 @@ rules:
         - 'unable to access.*'
         - 'Error response from daemon.*'
         - 'npm (?:ERR!|error).*'
-        - '^(?:##\[error\]|Error: )Error: '
       followed_by:
         - 'certificate has expired'
         - 'CERT_HAS_EXPIRED'
@@ -1154,7 +1214,6 @@ rules:
       - log: 'Error response from daemon: Get "https://registry.example/v2/": x509: certificate has expired or is not yet valid'
       - log: 'npm error code CERT_HAS_EXPIRED'
       - {matches: false, log: 'curl: (35) OpenSSL SSL_connect: Connection reset by peer'}
-      - log: '##[error]Error: certificate has expired'
 
   - id: github-api-limited
     title: GitHub's API was rate limited or unavailable
