@@ -128,19 +128,39 @@ func TestKeyDropsOnlyWhatIsWaiting(t *testing.T) {
 	})
 }
 
+// No worker runs here: even one that is draining may fetch the first news before the second comes.
 func TestNewsDuringATaskWaitsOnce(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, dsn string) {
-		s := storetest.Open(t, dsn, store.Options{})
+		s := storetest.Open(t, dsn, store.Options{Now: storetest.NewClock(epoch).Now})
 		check(t, s.Enqueue(t.Context(), store.Task{Key: "a"}))
-		// A replica that is draining fetches nothing, so the news stays waiting.
-		ctx, drain := context.WithCancel(t.Context())
-		check(t, s.Work(ctx, store.WorkOptions{Drain: time.Millisecond}, func(ctx context.Context, _ store.Task) error {
-			drain()
-			<-ctx.Done()
-			return errors.Join(s.Enqueue(t.Context(), store.Task{Key: "a"}), s.Enqueue(t.Context(), store.Task{Key: "a"}))
-		}))
-		equal(t, "tasks waiting", stats(t, s).Due, 1)
+		for running := 1; running <= 2; running++ {
+			execSQL(t, dsn, `UPDATE river_job SET state = 'running'`)
+			check(t, s.Enqueue(t.Context(), store.Task{Key: "a"}))
+			check(t, s.Enqueue(t.Context(), store.Task{Key: "a"}))
+			equal(t, "queue", stats(t, s), store.QueueStats{Due: 1, Running: running})
+		}
+	})
+}
+
+func TestNewsDuringATaskIsHandled(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, dsn string) {
+		s := storetest.Open(t, dsn, store.Options{})
+		check(t, s.Enqueue(t.Context(), store.Task{Key: "a", Payload: []byte("first")}))
+		handled, queued := make(chan string, 2), make(chan struct{})
+		work(t, s, store.WorkOptions{}, func(ctx context.Context, task store.Task) error {
+			handled <- string(task.Payload)
+			select {
+			case <-queued:
+			case <-ctx.Done():
+			}
+			return nil
+		})
+		equal(t, "task", receive(t, handled), "first")
+		check(t, s.Enqueue(t.Context(), store.Task{Key: "a", Payload: []byte("news")}))
+		close(queued)
+		equal(t, "task", receive(t, handled), "news")
 	})
 }
 
