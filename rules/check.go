@@ -192,6 +192,7 @@ var modifiers = []struct {
 	{"followed_by", []string{"regex", "output", "test", "step", "status"}},
 	{"within", []string{"all", "sequence"}},
 	{"adjacent", []string{"all", "sequence"}},
+	{"cause_line", []string{"output"}},
 	{"within_time", []string{"all"}},
 	{"after", []string{"regex", "contains", "object"}},
 }
@@ -212,6 +213,9 @@ func checkCondition(c *Condition, m strictyaml.Mapping) {
 		if m.Has(mod.key) && !slices.Contains(mod.kinds, kinds[0]) {
 			m.Key(mod.key).Errorf("%q does not go with %q; move it to a condition with %s", mod.key, kinds[0], english.WordSeries(mod.kinds, "or"))
 		}
+	}
+	if c.CauseLine && c.MinCount > 1 {
+		m.Key("min_count").Errorf(`"cause_line" looks at one line, so this never holds; count in an "output" condition beside it, under "all"`)
 	}
 	literals := kinds[0] != "contains" || checkContains(c, m.At("contains"))
 	for i := range c.Files {

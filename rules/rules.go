@@ -121,6 +121,8 @@ type Condition struct {
 	Within   int      `yaml:"within" min:"1" doc:"For all and sequence: the most lines from the first hit to the last. For minutes, use within_time."`
 	Adjacent bool     `yaml:"adjacent" doc:"With within: the hits are in a failure's output, and the step did no other work between them."`
 
+	CauseLine bool `yaml:"cause_line" doc:"For output: only the line that is quoted as the cause, where no rule knows better, counts."`
+
 	WithinTime time.Duration `yaml:"within_time" hint:"within_minutes" doc:"For all: the most time from the first hit to the last, in any files, as in 5m."`
 	After      string        `yaml:"after" enum:"turn-around" doc:"Only hits after a rollback's turn-around count."`
 

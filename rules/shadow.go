@@ -68,7 +68,7 @@ type shadows struct {
 
 // covers reports whether wide is sure to hold when narrow does.
 func (s *shadows) covers(wide, narrow *Condition) bool {
-	if s.work++; s.work > maxShadowWork || !slices.Equal(wide.Files, narrow.Files) || wide.Archive != narrow.Archive || wide.After != "" || wide.WithinTime > 0 {
+	if s.work++; s.work > maxShadowWork || !slices.Equal(wide.Files, narrow.Files) || wide.Archive != narrow.Archive || wide.After != "" || wide.WithinTime > 0 || wide.CauseLine {
 		return false
 	}
 	coversPart := func(part Condition) bool { return s.covers(wide, &part) }

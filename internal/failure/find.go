@@ -92,6 +92,7 @@ func (fi *Finder) Find(ctx context.Context, in Input) (Result, error) {
 		}
 		for _, part := range append([]*Failure{f}, f.Events...) {
 			outputs = append(outputs, part.allOutputs()...)
+			part.deferCauseLines()
 		}
 	}
 	if err := fi.examineAll(ctx, outputs); err != nil {

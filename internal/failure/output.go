@@ -45,6 +45,8 @@ type Output struct {
 	ownLog  bool         // the file is the log of this step alone
 	step    outline.Step // that it was cut from, if any
 	earlier *Output      // the step's Earlier lines, if it has any
+
+	causeLine func() int
 }
 
 // Hits are a pattern's hits in an output.

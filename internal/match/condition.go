@@ -181,7 +181,7 @@ func (s *Set) compileLeaf(n *node) {
 	case n.Output != "":
 		n.op, n.pattern = opOutput, s.tables.Outputs.Add(n.Output)
 		n.regexp = s.tables.Outputs.Regexp(n.pattern)
-		if n.negated {
+		if n.negated && !n.CauseLine {
 			n.inWholeLog = &node{Condition: &rules.Condition{}, rule: n.rule, negated: true, regexp: n.regexp, pattern: s.tables.Lines.Add(n.Output)}
 			s.giveSlot(n.inWholeLog)
 		}

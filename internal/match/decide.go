@@ -115,7 +115,7 @@ func (c chooser) causesOf(part *failure.Failure, held, inStep []Match) []Match {
 		causes = stepFallback(part.Step, inStep)
 	}
 	if len(causes) == 0 {
-		causes = c.chooseLastResort(part, lastResorts)
+		causes = c.chooseLastResort(part, lastResorts, usual)
 	}
 	return causes
 }

@@ -180,6 +180,8 @@ func (e explainer) note(n *node, f *failure.Failure, o outcome) string {
 		return "no file matches"
 	case n.op == opChain && e.evaluateAll(n.children, f).truth == yes:
 		return "each holds, but their lines do not fall together in one file"
+	case n.CauseLine && slices.ContainsFunc(f.Outputs, func(out *failure.Output) bool { return out.OutputHits[n.pattern].Count > 0 }):
+		return "it matches, but not on the cause line of " + f.String()
 	case n.op == opTest && !f.IsTest():
 		return "no test failed"
 	case n.op == opTest, n.op == opOutput:
@@ -223,6 +225,9 @@ func (n *node) String() string {
 	}
 	if n.Adjacent {
 		parts = append(parts, "adjacent: true")
+	}
+	if n.CauseLine {
+		parts = append(parts, "cause_line: true")
 	}
 	if n.WithinTime > 0 {
 		parts = append(parts, "within_time: "+n.WithinTime.String())

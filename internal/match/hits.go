@@ -3,7 +3,6 @@ package match
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
@@ -72,7 +71,7 @@ func (e *evaluation) whyOutlived(r *rule, out *failure.Output, at int) string {
 		return fmt.Sprintf("is followed by a success, at line %d", out.Lines[recovered].Number)
 	case r.LastResort && at < end.lastResortReach:
 		return "is long before the end of a step that went on"
-	case at < end.productReach && !r.Excuses() && (r.General || end.lastError > at) && at != end.likeliest():
+	case at < end.productReach && !r.Excuses() && (r.General || end.lastError > at) && at != out.CauseLine():
 		return "is long before the end of a step that went on"
 	}
 	return ""
@@ -109,7 +108,6 @@ type ending struct {
 	lastError       int
 	productReach    int
 	lastResortReach int
-	likeliest       func() int // the line that would be the cause if no rule knew better
 }
 
 func (e *evaluation) endOf(out *failure.Output) ending {
@@ -117,7 +115,6 @@ func (e *evaluation) endOf(out *failure.Output) ending {
 		return end
 	}
 	end := ending{cleanup: cause.CleanupStart(out.Kinds), recovered: map[string]int{}}
-	end.likeliest = sync.OnceValue(func() int { return cause.Locate(cause.NewLines(out.Lines, out.Kinds, cause.OfStep)) })
 	said, work := 0, 0
 	for i, k := range slices.Backward(out.Kinds[:end.cleanup]) {
 		if k.Has(cause.Recovery) {

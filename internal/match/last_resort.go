@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,13 +23,30 @@ func splitLastResorts(matches []Match) (usual, lastResorts []Match) {
 
 // chooseLastResort explains by its shape a failure that no other rule does. An
 // outage can take any shape, so at a sign of one the failure stays unknown.
-func (c chooser) chooseLastResort(f *failure.Failure, matches []Match) []Match {
+func (c chooser) chooseLastResort(f *failure.Failure, matches, usual []Match) []Match {
 	if len(matches) == 0 {
 		return nil
 	}
 	doubt := whyNotByShape(f)
-	causes := c.choose(f, c.drop(matches, func(Match) string { return doubt }))
+	causes := c.choose(f, c.drop(matches, func(m Match) string { return cmp.Or(doubt, m.whyAnOutage(f, usual)) }))
 	return causes[:min(1, len(causes))] // several shapes are one explanation
+}
+
+// whyAnOutage names an excusing rule that knows the very line of a shape, though
+// it does not explain all of the failure. It returns "" if there is none.
+func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
+	if m.cause == nil {
+		return ""
+	}
+	for _, out := range f.Outputs {
+		at := out.Position(m.cause.Place)
+		for _, other := range others {
+			if at >= 0 && other.Excuses() && hitLines(out, other)[at] {
+				return "rule " + other.ID + " takes the same line for trouble outside the code"
+			}
+		}
+	}
+	return ""
 }
 
 func whyNotByShape(f *failure.Failure) string {

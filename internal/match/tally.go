@@ -45,6 +45,8 @@ func (n *node) hitAt(out *failure.Output, h failure.Hit) hit {
 // hitsIn returns a leaf's hits in a failure's output.
 func (n *node) hitsIn(out *failure.Output) failure.Hits {
 	switch {
+	case n.CauseLine:
+		return out.AtCauseLine(out.OutputHits[n.pattern])
 	case n.op == opOutput:
 		return out.OutputHits[n.pattern]
 	case n.op == opLine && n.reads(File{Name: out.File, Own: true}):

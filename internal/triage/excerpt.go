@@ -141,50 +141,9 @@ func linesAround(step *failure.Output) []cause.Line {
 // ownLines returns a failure's output, marked for choosing its cause. In a step,
 // the line that a last resort hit is at least an error, whatever its wording.
 func (c conclusion) ownLines(f *failure.Failure, out *failure.Output) []cause.Line {
-	lines := markedLines(f, out)
+	lines := f.MarkedLines(out)
 	if hit, ok := c.ruleCause(f); ok && !f.IsTest() && c.Causes(f)[0].LastResort && out.Position(hit) >= 0 {
 		lines[out.Position(hit)].Kinds |= cause.Error
-	}
-	return lines
-}
-
-// markedLines says whose each line of a failure's output is. The line that
-// names a test says less than the message after it, and what a report calls the
-// failure says more than what the test printed on its way there.
-func markedLines(f *failure.Failure, out *failure.Output) []cause.Line {
-	if f.Kind == verdict.FailedSuite {
-		return cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
-	}
-	if !f.IsTest() || len(out.Lines) <= 1 {
-		return stepLines(f, out)
-	}
-	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfTest)
-	said := slices.IndexFunc(lines, func(l cause.Line) bool { return l.Index > f.At.Index && !l.Kinds.Has(cause.Blank) })
-	for i := range lines {
-		switch l := &lines[i]; {
-		case out.File == f.At.File && l.Index == f.At.Index, out.Message > 0 && i == 0, l.Kinds.IsError() && f.NamedBy(l.Text):
-			l.Kinds = cause.Warning
-		case out.Message > 0 && i == 1:
-			l.Kinds |= cause.Error
-		case out.Message > 0 && i > out.Message:
-			l.Part = cause.OfStep
-		case i == said && !l.Kinds.Has(cause.Logged) && !strings.Contains(f.Name, strings.TrimSpace(l.Text)): // most runners put the message first
-			l.Kinds |= cause.Hint
-		case strings.HasSuffix(l.Text, f.Name): // a list of failed tests has no values
-			l.Kinds &^= cause.Assertion
-		}
-	}
-	return lines
-}
-
-// stepLines returns a step's output. If tests failed in it too, only what they do
-// not account for can be its own cause.
-func stepLines(f *failure.Failure, out *failure.Output) []cause.Line {
-	lines := cause.NewLines(out.Lines, out.Kinds, cause.OfStep)
-	for _, entry := range out.Ledger {
-		if f.Wrapper && entry.At >= 0 {
-			lines[entry.At].Part = cause.OfTest
-		}
 	}
 	return lines
 }

@@ -19,3 +19,5 @@ rules:
   - {id: b, title: B, class: product, match: {archive: x.tar, all: [{object: {kind: Node}}]}}
   - {id: c, title: C, class: product, match: {adjacent: true, all: [{contains: one}, {contains: two}]}}
   - {id: d, title: D, class: product, match: {adjacent: true, within: 5, files: [a.log], all: [{contains: one}, {contains: two}]}}
+  - {id: e, title: E, class: product, match: {cause_line: true, regex: one}}
+  - {id: f, title: F, class: product, match: {cause_line: true, output: one, min_count: 2}}
