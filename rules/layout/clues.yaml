@@ -47,6 +47,7 @@ layout:
     - kind: reason
       lines:
         - '^\s*\[FAILED\] |^fail \[\S+:\d+\]: '
+        - '^\s*\w{3} +\d+ [\d:.]+: FAIL: '  # Kubernetes' framework
         - '^\s+Error:(?: {2,}\t?|\t+)\S'
         - *gomega
 

@@ -194,6 +194,7 @@ rules:
             - 'status 50[234] '
         - regex:
             - 'response from configresolver == 50[234]'
+            - 'could not run steps: step \S+ failed: status 50[0234] .*, statusCode 50[0234] releasing '
             - 'unexpected http 50[234] status code from configresolver'
             - 'failed to (?:resolve release|request latest release).*(?:responded with 50[234]|i/o timeout|connection re(?:set|fused))'
     examples:
@@ -218,6 +219,7 @@ rules:
       - log: 'error: failed to load configuration: response from configresolver == 503 (Service Unavailable)'
       - log: 'error: failed to load configuration: got unexpected http 502 status code from configresolver'
       - {matches: false, log: 'could not run steps: step src failed: could not create build src: Build "src" is invalid'}
+      - log: '  * could not run steps: step e2e failed: status 502 Bad Gateway, statusCode 502 releasing us-east-1--3'
 
   - id: ci-operator-import-timeout
     title: Importing the release's images timed out
@@ -257,19 +259,24 @@ rules:
       - log: 'failed to get CLI image: unable to wait for the ''cli'' image in the stable stream to populate: timed out waiting for the condition'
 
   - id: ci-operator-image-missing
-    title: An image that the job imports does not exist
+    title: An image that the job needs does not exist, or cannot be pulled
     class: infra
     general: true
     retest: false
     advice: Correct the image or release in the CI configuration, or ask its owners to publish it.
     match:
-      regex:
-        - 'because of missing definition in the spec'
-        - 'unable to import .*(?:dockerimage\.image\.openshift\.io \S+ not found|manifest unknown)'
-        - 'could not resolve (?:base image|source imagestream).*not found'
-        - 'could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found'
-        - 'the following tags from the release could not be imported'
-        - 'failed to resolve release \S+: .*(?:no tags|404)'
+      any:
+        - regex:
+            - 'because of missing definition in the spec'
+            - 'unable to import .*(?:dockerimage\.image\.openshift\.io \S+ not found|manifest unknown)'
+            - 'could not resolve (?:base image|source imagestream).*not found'
+            - 'could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found'
+            - 'the following tags from the release could not be imported'
+            - 'failed to resolve release \S+: .*(?:no tags|404)'
+        - sequence:
+            - regex: 'pod didn.t start running within \d'
+            - regex: 'is not ready with reason (?:ImagePullBackOff|ErrImagePull)'
+          within: 4
     examples:
       - log: 'could not resolve base image: imagestreamtags.image.openshift.io "builder:go-9" not found'
       - log: 'failed to import tag(s) [cli] on image stream ci-op-abc/stable because of missing definition in the spec'
@@ -278,6 +285,9 @@ rules:
       - log: 'step [release:latest] failed: the following tags from the release could not be imported to stable after five minutes:'
       - log: 'failed to resolve release initial: failed to request latest release: server responded with 404: no tags exist within the release that satisfy the request'
       - {matches: false, log: 'unable to import latest release image: timed out waiting for the condition'}
+      - log: |
+          error: pod "e2e-conf" failed: pod didn't start running within 30 minutes:
+          * Container test is not ready with reason ImagePullBackOff and message Back-off pulling image
 
   - id: ci-operator-no-cluster
     title: No pooled cluster or host was free

@@ -289,7 +289,7 @@ rules:
         - '\b(?:Overconstrained)?(?:Zonal)?Allocation(?:Request)?Failed\b'
         - 'We do not have sufficient capacity for the requested VM size'
         - 'OSProvisioningTimedOut'
-        - 'AKSCapacityHeavyUsage'
+        - 'AKSCapacity(?:HeavyUsage|Error)'
     examples:
       - log: 'Error: creating Linux Virtual Machine: Code="ZonalAllocationFailed" Message="Allocation failed."'
       - log: 'Error: Allocation failed. We do not have sufficient capacity for the requested VM size in this region.'

@@ -28,6 +28,11 @@ rules:
                 - regex: '_exchange_identification: .*Connection (?:reset|closed)'
                 - contains: Could not read from remote repository
               within: 4
+            # What git's protocol makes of a transfer that broke off.
+            - sequence:
+                - regex: 'RPC failed; (?:curl (?:18|56|92)|HTTP 5\d\d)'
+                - regex: 'fatal: (?:expected .(?:packfile|acknowledgments)|error reading section header)'
+              within: 2
             - regex: 'unable to access \S+ .*'
               followed_by:
                 - 'Failed to connect to'
@@ -119,3 +124,6 @@ rules:
         log: |
           git@git.example: Permission denied (publickey).
           fatal: early EOF
+      - log: |
+          error: RPC failed; HTTP 502 curl 22 The requested URL returned error: 502
+          fatal: expected 'packfile'

@@ -1,5 +1,5 @@
 # Kubernetes test clusters, kind and their etcd. "timed out waiting for the condition"
-# ends failures of every class, so no rule rests on it. The examples are composed.
+# ends failures of every class, so no rule rests on it alone. The examples are composed.
 version: 1
 rules:
   - id: kubernetes-etcd-hiccup
@@ -93,19 +93,35 @@ rules:
       - log: 'Internal error occurred: failed calling webhook "webhook.cert-manager.io": dial tcp 10.96.0.7:443: connect: connection refused'
       - {matches: false, log: 'Internal error occurred: failed calling webhook "cart.shop.example": dial tcp 10.96.0.7:443: connect: connection refused'}
 
+  - id: kubernetes-default-account-not-ready
+    title: A pod was created before its namespace had a service account
+    class: flake
+    general: true
+    advice: Wait for the namespace's `default` service account before creating pods in it.
+    match:
+      # Controllers meet it too, try again, and leave it among the events.
+      cause_line: true
+      output: '(?:Error from server|\.go:\d+: ).*is forbidden: error looking up service account \S+/default: serviceaccount \\?"default\\?" not found'
+    examples:
+      - log: 'Error from server (Forbidden): pods "web" is forbidden: error looking up service account shop/default: serviceaccount "default" not found'
+      - {matches: false, log: 'Error from server (Forbidden): pods "web" is forbidden: error looking up service account shop/cart: serviceaccount "cart" not found'}
+      - {matches: false, log: 'Warning FailedCreate replicaset/web pods "web-" is forbidden: error looking up service account shop/default: serviceaccount "default" not found'}
+
   - id: kind-node-not-started
     title: A kind node's container did not start
     class: infra
     general: true
     advice: Kubernetes had not begun to run, so the host is the likely cause. Run the job again.
     match:
-      regex: 'failed to create cluster: .*'
-      followed_by:
-        - 'could not find a log line that matches'
-        - 'did not start in \d'
-        - 'port is already allocated'
-        - 'address already in use'
-        - 'failed to get api server port'
+      any:
+        - regex: 'failed to create cluster: .*'
+          followed_by:
+            - 'could not find a log line that matches'
+            - 'did not start in \d'
+            - 'port is already allocated'
+            - 'address already in use'
+            - 'failed to get api server port'
+        - regex: 'could not find a log line that matches \W+Reached target '
     examples:
       - log: 'ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"'
       - log: 'Error: failed to create cluster: node ci-worker-2 did not start in 40s: node state is not Running'
@@ -113,6 +129,7 @@ rules:
       - log: 'ERROR: failed to create cluster: docker run error: listen tcp4 127.0.0.1:41873: bind: address already in use'
       - log: 'ERROR: failed to create cluster: failed to get api server port: command "docker inspect kind-control-plane" failed with error: exit status 1'
       - {matches: false, log: 'ERROR: failed to create cluster: unknown apiVersion: kind.example/v9'}
+      - log: 'could not find a log line that matches "Reached target .*Multi-User System.*"'
 
   - id: kubernetes-manifest-invalid
     title: The API server rejected a manifest
@@ -142,6 +159,7 @@ rules:
     match:
       regex:
         - 'couldn.t (?:complete the static pod upgrade|upgrade control plane)'
+        - '\[upgrade/\w+\] FATAL: '
         - 'UPGRADE FAILED: release \S+ failed, and has been rolled back due to '
         - 'UPGRADE FAILED: another operation \(install/upgrade/rollback\) is in progress'
     examples:
@@ -149,6 +167,7 @@ rules:
       - log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'
       - {matches: false, log: '[upgrade/staticpods] Component "etcd" upgraded successfully!'}
       - log: 'Error: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress'
+      - log: '[upgrade/health] FATAL: preflight checks failed'
 
   - id: kubernetes-rollout-stalled
     title: Deployment {{name}} did not become ready in time
@@ -180,3 +199,94 @@ rules:
           error: timed out waiting for the condition on pods/shop-7d4b9
           shop-7d4b9   0/1   CrashLoopBackOff   5   5m
       - {matches: false, log: 'shop-7d4b9   0/1   CrashLoopBackOff   1   20s'}
+
+  # The change may be at fault, but so may any part of the cluster. A panic is still the code's.
+  - id: kubernetes-e2e-failed
+    title: An end-to-end test of a cluster failed
+    class: product
+    general: true
+    fallback: true
+    symptoms: &assertions [go-test-failed, gomega-assertion, assertion-failed]
+    advice: &e2e-advice Read the logs and events of the pods that the test used, and see whether the job fails on other changes too.
+    # Prow's jobs of that name bring up a cluster.
+    when: {job: '^(?:rehearse-\d+-)?(?:pull|ci|periodic|post|branch)-(?:\S+-)?(?:e2e|conformance)(?:-|$)'}
+    match:
+      all:
+        - any:
+            - output:
+                - '--- FAIL: Test'
+                - '\bError Trace:\s'
+                - '\[FAILED\] '
+                - '\bfail \[\S+\.go:\d+\]: '
+                - '\bIn \[\w+\] at: '
+                - '^\s*\w{3} +\d+ [\d:.]+: FAIL: '
+            # What a test logged, which has a file and a line but no directory or column.
+            - {output: '^\s*\w+\.go:\d+: ', cause_line: true}
+        - not: &other-tests {step: '(?i)\b(?:unit|lint|verify)\b'}
+    examples:
+      - job: pull-shop-e2e-kind
+        log: |
+          --- FAIL: TestRollout (120.03s)
+              rollout_test.go:41:
+                  Error Trace: rollout_test.go:41
+                  Error:       Should be true
+      - job: periodic-shop-conformance
+        log: |
+          [FAILED] Expected
+              <int>: 0
+          to equal
+              <int>: 1
+          In [It] at: /src/shop/test/replicas.go:30
+      - job: ci-shop-e2e
+        log: 'Mar  7 09:33:02.116: FAIL: the service has no address'
+      - job: pull-ci-shop-main-e2e-aws
+        log: 'fail [shop/test/volumes.go:52]: the volume is gone'
+      - job: pull-shop-e2e
+        files:
+          artifacts/junit.xml: |
+            <testsuite name="shop"><testcase name="[It] [sig-shop] keeps carts"><failure>[FAILED] no cart</failure></testcase></testsuite>
+      - {job: pull-shop-e2e, log: '    nodes.go:58: the shop has no third node'}
+      - {job: pull-shop-unit, matches: false, log: '--- FAIL: TestRollout (0.01s)'}
+      - {job: pull-shop-e2e, step: unit, matches: false, log: '--- FAIL: TestRollout (0.01s)'}
+
+  # Elsewhere the name says less, so the failure must speak of the cluster.
+  - id: kubernetes-e2e-objects
+    title: An end-to-end test found its cluster in a wrong state
+    class: product
+    general: true
+    fallback: true
+    symptoms: *assertions
+    advice: *e2e-advice
+    when: {job: '(?i)(?:\b|_)(?:e2e|conformance|kind|upgrades?|downgrades?)(?:\b|_)'}
+    match:
+      all:
+        - output:
+            - '^\s*\w+\.go:\d+: '
+            - '\bError Trace:\s'
+            - '\[FAILED\] '
+        - cause_line: true
+          output:
+            - 'timed out waiting for the condition'
+            - '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?)\b'
+        - not: *other-tests
+    examples:
+      - job: e2e (v1.33)
+        log: |
+          --- FAIL: TestRollout (120.03s)
+              rollout_test.go:41: waiting for the shop: timed out waiting for the condition
+      - job: upgrade
+        log: '    restarts.go:53: container web in pod shop-7d4b9 restarted twice'
+      - job: kind
+        log: '[FAILED] the DaemonSet is on no node'
+      - job: conformance
+        log: |
+          --- FAIL: TestRollout (120.03s)
+                  Error Trace: rollout_test.go:41
+                  Error:       timed out waiting for the condition
+      - {job: e2e, step: Unit tests, matches: false, log: '    pod_test.go:9: the pod has no name'}
+      - job: e2e
+        matches: false
+        log: |
+          --- FAIL: TestTotal (0.03s)
+              total_test.go:12: starting pod shop-7d4b9
+              total_test.go:19: got 3, want 4

@@ -381,6 +381,7 @@ rules:
       regex:
         - '[1-9]\d* unexpected clusteroperator state transitions'
         - 'ClusterOperators did not settle'
+        - '^error: timed out waiting for the condition on clusteroperators/'
         - 'Some cluster operators (?:never became (?:ready|available)|are not ready)'
         - ' E clusteroperator/\S+ condition/(?:Available .*status/False|Degraded .*status/True)'
     examples:
@@ -389,6 +390,7 @@ rules:
       - log: 'Some cluster operators never became ready: dns (Degraded=True DNSDegraded)'
       - log: 'Jan 02 10:00:00.123 E clusteroperator/dns condition/Degraded status/True reason/DNSDegraded'
       - {matches: false, log: 0 unexpected clusteroperator state transitions during e2e test run}
+      - log: 'error: timed out waiting for the condition on clusteroperators/network'
 
   - id: openshift-operator-down
     title: The {{operator}} operator is degraded or unavailable

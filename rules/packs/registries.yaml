@@ -120,7 +120,9 @@ rules:
                 - 'error parsing HTTP (?:408|5\d\d) response body'
                 - '(?:[Ee]rror writing blob|Tried to push BLOB|[Ff]ailed to (?:push|commit blob)).*(?:blob upload (?:unknown|invalid)|unknown blob)'
                 - '^(?:unknown blob|blob upload unknown)$'
+                - 'filesystem layer verification failed for digest '
                 - '(?:Pull|Push) image still failed due to error: .*(?:unexpected EOF|i/o timeout|connection reset by peer|\b50[0234] [A-Z])'
+                - 'image still failed due to error: .*unable to validate token: Timeout'
             # Worded like an assertion, which regex would pass over.
             - output: 'short read: expected \d+ bytes but got \d+: unexpected EOF'
         - not: {output: 'https?://(?:localhost|127\.0\.0\.1|kind-registry)(?::\d+)?/v2/'}
@@ -155,6 +157,8 @@ rules:
       - log: 'error: build error: Push image still failed due to error: writing blob: unexpected EOF'
       - {matches: false, log: 'Error response from daemon: Get "http://localhost:5000/v2/": EOF'}
       - {matches: false, log: *no-tag}
+      - log: 'error: build error: Pull image still failed due to error: unauthorized: unable to validate token: Timeout'
+      - log: 'docker: filesystem layer verification failed for digest sha256:0a1b2c'
 
   - id: registry-image-missing
     title: An image that the job names does not exist
@@ -167,7 +171,7 @@ rules:
         - regex:
             - 'Failed to pull image.*'
             - 'failed to solve: .*(?:resolve source metadata|load cache key).*'
-            - 'docker: Error response from daemon.*'
+            - 'Error response from daemon.*'
             - 'creating build container.*'
           followed_by:
             - 'manifest unknown'

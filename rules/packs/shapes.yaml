@@ -416,6 +416,7 @@ rules:
         - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |is not authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
+        - '^fatal: could not read (?:Username|Password) for '
     examples:
       - log: 'HTTPError: Response code 404 (Not Found)'
       - log: 'curl: (22) The requested URL returned error: 403'
@@ -425,6 +426,54 @@ rules:
       - log: 'npm error code E403'
       - log: ' ! [remote rejected] main -> main (protected branch hook declined)'
       - log: 'Error from server (Forbidden): pods "cart" is forbidden: violates PodSecurity "restricted:v1.24"'
+      - log: 'fatal: could not read Username for ''https://github.com'': No such device or address'
+
+  - id: shape-wording
+    title: The error says that something is wrong, missing or not allowed
+    class: code
+    general: true
+    last_resort: true
+    advice: Such an error comes again on another run. Check what it names.
+    match:
+      # Words this common tell something only in the one line that explains the failure.
+      all:
+        - cause_line: true
+          output:
+            - '(?i)\b(?:invalid|malformed|unsupported|unrecogni[sz]ed|incompatible|undefined|undeclared|ambiguous|duplicated?|mismatch(?:ed)?|conflict(?:s|ing)?)\b'
+            - '(?i)\b(?:missing|no such|not ?found|already (?:exists?|defined|published)|nil pointer|manifest unknown)\b'
+            - '(?i)\b(?:unknown|illegal|wrong|incorrect|bad) (?:\w+ )?(?:type|number|name|value|key|field|option|argument|version|format|character|token|identifier|symbol)s?\b'
+            - '(?i)(?:\b(?:is|are|was|were|be) not|n.t) (?:an? )?(?:valid|allowed|supported|permitted|defined|declared|consistent|compatible|recogni[sz]ed|installed|enabled|set|specified|provided|present)\b'
+            - '(?i)\b(?:must|should|needs? to|ha(?:s|ve) to) (?:not |only |also )?(?:be|have|contain|match|specify|provide|set|use|include)\b'
+            - '(?i)\b(?:does|do|did)(?: not|n.t) (?:match|satisfy|meet|contain|support|exist|specify|define|provide|have|allow|accept|conform)\b'
+            - '(?i)\bno (?:[\w-]+ ){0,3}(?:matched|matches|found|specified|provided|defined|configured|to (?:test|build|run))\b'
+            - '(?i)\b(?:requires|(?:is|are) required|(?:is|are|been) (?:now )?(?:deprecated|retired)|(?:has|have) been (?:removed|renamed)|no longer (?:available|exists?|works?|supports?))\b'
+            - '(?i)\b(?:(?:failed|unable) to|could ?n.t|can(?:no|.)t) (?:parse|validate|decode|unmarshal|find|infer|compile|import|select|recogni[sz]e)\b'
+        - not:
+            cause_line: true
+            output:
+              # It may pass, or it is the machine's or a server's state.
+              - '(?i)\b(?:temporar|try again|retr(?:y|ied|ies)|time.?out|timed out|deadline|unavailable|in (?:use|progress)\b|lock(?:ed)?\b)'
+              - '(?i)\b(?:corrupt|checksum|signature|signal\b)'
+              - '\b(?:devices?|emulators?|simulators?|runners?|agents?|daemon|sessions?|response|[Pp]ods?|nodes?|containers?|leader|endpoints?|resources)\b'
+              - '\b(?:INFO|DEBUG)\b'
+    examples:
+      - log: 'stage "ship" names an invalid region'
+      - log: 'a release called v2.1.0 already exists'
+      - log: 'Error: wrong number of arguments for Cart#total (given 0, expected 1)'
+      - log: 'The setting "tax" is not allowed here.'
+      - log: 'Every price must have a currency.'
+      - log: 'Cluster version 1.21 does not satisfy the chart'
+      - log: 'scan: no packages matched the patterns'
+      - log: 'The option --fast has been removed.'
+      - log: 'level=fatal msg="failed to parse prices.toml"'
+      - {matches: false, log: 'prices.db is missing while it is in use'}
+      - {matches: false, log: 'adb: no emulators found'}
+      - matches: false
+        log: |
+          Skipping an invalid entry.
+          Error: the shop did not open
+      - {matches: false, log: 'INFO: the cache is missing'}
+      - {matches: false, log: 'tool.tgz: the checksum does not match'}
 
   - id: shape-checker-step
     title: A linter, formatter or other checker failed

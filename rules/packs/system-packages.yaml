@@ -178,6 +178,7 @@ rules:
             - 'CDN: \S+ .*Response: (?:Timeout|429|5\d\d|Failure when|SSL connect|Couldn.t connect)'
             - '(?:unable to contact snap store|cannot get nonce from store: )'
             - 'cannot (?:install|refresh) .*too many requests'
+            - 'error: snap \S+ has "auto-refresh" change in progress'
             - 'curl error (?:7|28|35|56) while downloading'
             - 'Gem::RemoteFetcher::\w+Error.*(?:timed out|ECONNRESET|bad response .* 5\d\d)'
             - 'Net::(?:Open|Read)Timeout.*\.gem'
@@ -234,6 +235,7 @@ rules:
           Warning: An error occurred while preparing SDK package Android Emulator:
             Error reading Zip content from a SeekableByteChannel.
           Error: The process sdkmanager failed with exit code 1
+      - log: 'error: snap "lxd" has "auto-refresh" change in progress'
 
   - id: system-package-missing
     title: A system package that the job names does not exist
