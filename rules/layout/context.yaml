@@ -122,6 +122,7 @@ layout:
         - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error(?: occurred)?|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such file|not found|is not recoverable|^Caused by: |^Reason: '
+        - '^ ✗ Ensuring node image \('
 
     - kind: external
       lines:

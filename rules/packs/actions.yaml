@@ -100,7 +100,7 @@ rules:
             - 'Retry limit has been reached for chunk at offset'
             - 'Unexpected response\. Unable to upload chunk'
             - 'Artifact download failed after \d+ retries'
-            - 'error writing layer blob: (?:not_found|failed to reserve cache)'
+            - 'error writing layer blob: (?:not_found|failed to reserve cache|maximum timeout reached)'
             - '(?:ERROR|failed to solve): (?:failed to reserve cache|GitHub Actions is temporarily unavailable)'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'

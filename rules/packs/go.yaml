@@ -166,6 +166,35 @@ rules:
       - {matches: false, log: 'go: mod.example/kv@v1.2.0: Get "http://localhost:3000/mod.example/kv/@v/v1.2.0.mod": EOF'}
       - {matches: false, log: 'cart.go:8:2: mod.example/left@v1.9.1: Get "https://proxy.golang.org/mod.example/left/@v/v1.9.1.zip": dial tcp: lookup proxy.golang.org on 192.0.2.10:53: dial udp 192.0.2.10:53: connect: network is unreachable'}
 
+  - id: go-lint-schema-download
+    title: golangci-lint could not download the schema of its configuration
+    class: infra
+    general: true
+    advice: "Run the job again. With `verify: false`, its action needs no such download."
+    match:
+      all:
+        - regex:
+            - 'Failed to run: Error: Command failed: \S*golangci-lint(?:\.exe)? config verify'
+            - 'failing loading "https://golangci-lint\.run/'
+        - regex: 'failing loading "https://golangci-lint\.run/.*'
+          followed_by:
+            - 'Client\.Timeout exceeded'
+            - 'connection reset by peer'
+            - '(?:i/o|TLS handshake) timeout'
+            - 'status code (?:429|50[0234])'
+      within: 2
+    examples:
+      - log: |
+          ##[error]Failed to run: Error: Command failed: /opt/golangci-lint config verify
+          [.golangci.yml] validate: compile schema: failing loading "https://golangci-lint.run/jsonschema/v2.json": context deadline exceeded (Client.Timeout exceeded while awaiting headers)
+      - log: 'validate: compile schema: failing loading "https://golangci-lint.run/jsonschema/v2.json": read: connection reset by peer'
+      - log: 'validate: compile schema: failing loading "https://golangci-lint.run/jsonschema/v2.json": net/http: TLS handshake timeout'
+      - log: 'validate: compile schema: failing loading "https://golangci-lint.run/jsonschema/v2.json": returned status code 503'
+      - matches: false
+        log: |
+          ##[error]Failed to run: Error: Command failed: /opt/golangci-lint config verify
+          jsonschema: "linters" does not validate: additional properties 'enabel' not allowed
+
   - id: go-module-files
     title: go.mod, go.sum or vendor does not match the code
     class: code
@@ -202,6 +231,7 @@ rules:
         - 'invalid version: unknown revision'
         - '/@v/\S+ (?:404 Not Found|410 Gone)'
         - 'requires go >= [\d.]+ \(running go'
+        - 'go: download go\S+ for \S+ toolchain not available'
         - ', but does not contain package '
         - 'module declares its path as: '
         - 'verifying \S+ checksum mismatch'
@@ -215,6 +245,7 @@ rules:
               module declares its path as: mod.example/store
       - log: 'verifying mod.example/kv@v1.2.0: checksum mismatch'
       - {matches: false, log: *proxy-reset}
+      - log: 'go: download go1.24 for linux/amd64: toolchain not available'
 
   - id: go-lint
     title: A Go linter found problems

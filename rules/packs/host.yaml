@@ -260,14 +260,24 @@ rules:
     general: true
     advice: Run the job again.
     match:
-      regex:
-        - 'sccache: error: (?:Timed out waiting for server startup|Server startup failed: .*\(temporary\))'
-        - 'Timeout waiting to lock .*[/\\]caches[/\\].*currently in use by another Gradle'
-        - 'The specified timestamp server either could not be reached'
-        - '(?:The timestamp service is not available|A timestamp was expected but was not found|timestamps differ by \d+ seconds)'
+      any:
+        - regex:
+            - 'sccache: error: (?:Timed out waiting for server startup|Server startup failed: .*\(temporary\))'
+            - 'Timeout waiting to lock .*[/\\]caches[/\\].*currently in use by another Gradle'
+            - 'The specified timestamp server either could not be reached'
+            - '(?:The timestamp service is not available|timestamps differ by \d+ seconds)'
+        # Worded like an assertion, which regex would pass over.
+        - all:
+            - output: '(?:^|: )A timestamp was expected but was not found\.$'
+            - not: {test: '\S'}
     examples:
       - log: 'sccache: error: Timed out waiting for server startup'
       - log: '> Timeout waiting to lock journal cache (/root/.gradle/caches/journal-1). It is currently in use by another Gradle instance.'
       - log: 'Cart.app: The timestamp service is not available.'
       - {matches: false, log: 'sccache: error: Server startup failed: cache storage failed to read: PermissionDenied (permanent)'}
       - log: 'SignTool Error: The specified timestamp server either could not be reached or'
+      - log: 'Cart.app: A timestamp was expected but was not found.'
+      - matches: false
+        log: |
+          --- FAIL: TestSign (0.01s)
+              sign_test.go:9: A timestamp was expected but was not found.

@@ -127,11 +127,13 @@ rules:
     match:
       regex:
         - 'npm (?:ERR!|error) code (?:ERESOLVE|ETARGET|E404|EJSONPARSE|EBADENGINE)'
+        - '^npm (?:ERR!|error) (?:Could not resolve dependency:$|Conflicting peer dependency: )'
         - 'ERR_PNPM_NO_MATCHING_VERSION'
         - 'error Couldn.t find any versions for'
         - 'error \S+ The engine "node" is incompatible'
     examples:
       - log: npm error code ERESOLVE
+      - log: 'npm error Conflicting peer dependency: left@2.0.0'
       - log: ' ERR_PNPM_NO_MATCHING_VERSION  No matching version found for left@^9.0.0'
       - log: 'error Couldn''t find any versions for "left" that matches "^9.0.0"'
       - log: 'error left@2.0.0: The engine "node" is incompatible with this module. Expected version ">=22". Got "20.11.0"'

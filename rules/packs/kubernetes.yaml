@@ -121,6 +121,10 @@ rules:
             - 'port is already allocated'
             - 'address already in use'
             - 'failed to get api server port'
+        - sequence:
+            - regex: '^ ✗ Preparing nodes '
+            - regex: 'failed to create cluster: could not find a log line that matches'
+          within: 3
         - regex: 'could not find a log line that matches \W+Reached target '
     examples:
       - log: 'ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"'
@@ -130,6 +134,10 @@ rules:
       - log: 'ERROR: failed to create cluster: failed to get api server port: command "docker inspect kind-control-plane" failed with error: exit status 1'
       - {matches: false, log: 'ERROR: failed to create cluster: unknown apiVersion: kind.example/v9'}
       - log: 'could not find a log line that matches "Reached target .*Multi-User System.*"'
+      - log: |2
+           ✗ Preparing nodes 📦
+          Deleted nodes: ["kind-control-plane"]
+          ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"
 
   - id: kubernetes-manifest-invalid
     title: The API server rejected a manifest

@@ -15,6 +15,7 @@ rules:
             - '❌  /\S+\.(?:swift|mm?):\d+:\d+: '
             - ': undefined reference to '
             - '^Undefined symbols for architecture'
+            - '^\s+Undefined symbol: _'
             - 'error: undefined symbol: '
         # Configure scripts and optional extensions fail to compile as a matter of course.
         - not:
@@ -30,6 +31,7 @@ rules:
       - log: "❌  /src/Cart/Total.swift:12:9: cannot find 'totl' in scope"
       - log: "cart.c:(.text+0x1c): undefined reference to `totl'"
       - log: 'Undefined symbols for architecture arm64:'
+      - log: '    Undefined symbol: _cart_total'
       - log: 'ld.lld: error: undefined symbol: totl'
       - {matches: false, log: "conftest.c:11:10: fatal error: ac_nonexistent.h: No such file or directory"}
       - {matches: false, log: '/src/build/CMakeFiles/CMakeTmp/src.c:2:10: fatal error: sys/event.h: No such file or directory'}

@@ -60,6 +60,10 @@ rules:
           Failed to pull image "registry.example/app": received unexpected HTTP status: 429 Too Many Requests
           Successfully pulled image "registry.example/app" in 2s
       - {matches: false, log: '>       raise RegistryError("pull failed: toomanyrequests: slow down")'}
+      - log: |2
+           ✗ Ensuring node image (kindest/node:v1.33.1) 🖼
+          ERROR: failed to create cluster: failed to pull image "kindest/node:v1.33.1": command "docker pull kindest/node:v1.33.1" failed with error: exit status 1
+          Command Output: Error response from daemon: toomanyrequests: You have reached your unauthenticated pull rate limit.
 
   - id: registry-unavailable
     title: A container registry did not answer properly

@@ -416,6 +416,7 @@ rules:
         - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |is not authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
+        - '\bis forbidden: User \S+ cannot \w+ '
         - '^fatal: could not read (?:Username|Password) for '
     examples:
       - log: 'HTTPError: Response code 404 (Not Found)'
@@ -427,6 +428,7 @@ rules:
       - log: ' ! [remote rejected] main -> main (protected branch hook declined)'
       - log: 'Error from server (Forbidden): pods "cart" is forbidden: violates PodSecurity "restricted:v1.24"'
       - log: 'fatal: could not read Username for ''https://github.com'': No such device or address'
+      - log: 'services is forbidden: User "system:serviceaccount:shop:cart" cannot list resource "services"'
 
   - id: shape-wording
     title: The error says that something is wrong, missing or not allowed
