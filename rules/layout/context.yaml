@@ -140,7 +140,8 @@ layout:
         - 'code = Unavailable desc|the object has been modified|Insufficient \w+ quota|invalid or corrupted (?:database|package)|[Rr]esource temporarily unavailable|download (?:failed|error)|Preparation failed: '
         - 'being used by another process|\(os error 32\)|\bEBUSY\b|ZipException|Failed to get ID Token|Mach error -308|(?:Failed|Unable) to boot |Download of \S+ timed out'
         - '(?i)\bquota\b.*\b(?:exceed|increase)|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
-        - 'unable to access \S+://\S+ (?:[^T]|T[^h]|The [^r]|The requested URL returned error: (?:429|5))|remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
+        - 'unable to access \S+://\S+(?:$| [^T]| T[^h]| The requested URL returned error: (?:429|5))'  # a 403 or a 404 will not pass
+        - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A step of a test that has a cluster.
         - '^Link to step on registry info site|\] Step \S+ failed after '
 
