@@ -135,7 +135,7 @@ layout:
         - 'curl: \((?:[67]|1[68]|28|35|5[256]|92)\) |[Ii]ncomplete ?[Rr]ead|\]fetch failed|upstream connect error|stream error: |-> 5\d\d\b|Corrupted download|^\s*<(?:HTML|!DOCTYPE)\b'
         - '[Tt]imed out (?:while|waiting for) (?:start|container|server|.* to (?:start|boot|be ready))|deadline has elapsed|Container(?:Launch|Fetch)Exception|validate token: Timeout|InternalServerError'
         - 'Cannot connect to the Docker daemon|ddmlib\.\w+Exception|Failed to notarize'
-        - 'qemu: uncaught target signal|Timed out while waiting on cache-|unable to upgrade connection: |Worker exited unexpectedly'
+        - 'qemu: uncaught target signal|unable to upgrade connection: |Worker exited unexpectedly'
         - '(?i)check your (?:internet|network) connection|can ?not be reached|ConnectTimeout|timeout while waiting for state|LimitExceeded|could not download'
         - 'code = Unavailable desc|the object has been modified|Insufficient \w+ quota|invalid or corrupted (?:database|package)|[Rr]esource temporarily unavailable|download (?:failed|error)|Preparation failed: '
         - 'being used by another process|\(os error 32\)|\bEBUSY\b|ZipException|Failed to get ID Token|Mach error -308|(?:Failed|Unable) to boot |Download of \S+ timed out'

@@ -449,7 +449,7 @@ rules:
             - '(?i)\b(?:does|do|did)(?: not|n.t) (?:match|satisfy|meet|contain|support|exist|specify|define|provide|have|allow|accept|conform)\b'
             - '(?i)\bno (?:[\w-]+ ){0,3}(?:matched|matches|found|specified|provided|defined|configured|to (?:test|build|run))\b'
             - '(?i)\b(?:requires|(?:is|are) required|(?:is|are|been) (?:now )?(?:deprecated|retired)|(?:has|have) been (?:removed|renamed)|no longer (?:available|exists?|works?|supports?))\b'
-            - '(?i)\b(?:(?:failed|unable) to|could ?n.t|can(?:no|.)t) (?:parse|validate|decode|unmarshal|find|infer|compile|import|select|recogni[sz]e)\b'
+            - '(?i)\b(?:(?:failed|unable) to|could ?n.t|can(?:no|.)t) (?:parse|validate|decode|unmarshal|find|infer|compile|select|recogni[sz]e)\b'
         - not:
             cause_line: true
             output:
