@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,21 +27,36 @@ func (c chooser) chooseLastResort(f *failure.Failure, matches, usual []Match) []
 	if len(matches) == 0 {
 		return nil
 	}
-	doubt := whyNotByShape(f, slices.DeleteFunc(slices.Clone(usual), func(m Match) bool { return !m.Excuses() || m.cause == nil }))
-	causes := c.choose(f, c.drop(matches, func(Match) string { return doubt }))
+	doubt := whyNotByShape(f)
+	causes := c.choose(f, c.drop(matches, func(m Match) string { return cmp.Or(doubt, m.whyAnOutage(f, usual)) }))
 	return causes[:min(1, len(causes))] // several shapes are one explanation
 }
 
-// whyNotByShape names a sign of an outage towards the end of a failure: a line of that
-// kind, or a hit of an excuse that did not account for all the rest.
-func whyNotByShape(f *failure.Failure, excuses []Match) string {
+// whyAnOutage names an excusing rule that knows the very line of a shape, though
+// it does not explain all of the failure. It returns "" if there is none.
+func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
+	if m.cause == nil {
+		return ""
+	}
+	for _, out := range f.Outputs {
+		at := out.Position(m.cause.Place)
+		for _, other := range others {
+			if at >= 0 && other.Excuses() && hitLines(out, other)[at] {
+				return "rule " + other.ID + " takes the same line for trouble outside the code"
+			}
+		}
+	}
+	return ""
+}
+
+func whyNotByShape(f *failure.Failure) string {
 	if f.Wrapper {
 		return "the shape may be that of the tests that failed in it"
 	}
 	for _, out := range f.Outputs {
-		work, excused := 0, hitLines(out, excuses...)
+		work := 0
 		for i, k := range slices.Backward(out.Kinds) {
-			if k.Has(cause.Timeout|cause.Cancel) || (excused[i] || k.Has(cause.External)) && !k.Has(cause.Harmless|cause.Command|cause.Assertion|cause.Trace) {
+			if k.Has(cause.Timeout|cause.Cancel) || k.Has(cause.External) && !k.Has(cause.Harmless|cause.Command|cause.Assertion|cause.Trace) {
 				return fmt.Sprintf("line %d of %s points outside the code", out.Lines[i].Number, out.File)
 			}
 			if failure.IsWork(k) && !f.IsTest() {
