@@ -135,7 +135,7 @@ layout:
         - 'curl: \((?:[67]|1[68]|28|35|5[256]|92)\) |[Ii]ncomplete ?[Rr]ead|\]fetch failed|upstream connect error|stream error: |-> 5\d\d\b|Corrupted download|^\s*<(?:HTML|!DOCTYPE)\b'
         - '[Tt]imed out (?:while|waiting for) (?:start|container|server|.* to (?:start|boot|be ready))|deadline has elapsed|Container(?:Launch|Fetch)Exception|validate token: Timeout|InternalServerError'
         - 'Cannot connect to the Docker daemon|ddmlib\.\w+Exception|Failed to notarize'
-        - 'qemu: uncaught target signal|unable to upgrade connection: |Worker exited unexpectedly'
+        - 'qemu: uncaught target signal|unable to upgrade connection: |Worker exited unexpectedly|filesystem layer verification failed'
         - '(?i)check your (?:internet|network) connection|can ?not be reached|ConnectTimeout|timeout while waiting for state|LimitExceeded|could not download'
         - 'code = Unavailable desc|the object has been modified|Insufficient \w+ quota|invalid or corrupted (?:database|package)|[Rr]esource temporarily unavailable|download (?:failed|error)|Preparation failed: '
         - 'being used by another process|\(os error 32\)|\bEBUSY\b|ZipException|Failed to get ID Token|Mach error -308|(?:Failed|Unable) to boot |Download of \S+ timed out'
@@ -143,7 +143,7 @@ layout:
         - 'unable to access \S+://\S+(?:$| [^T]| T[^h]| The requested URL returned error: (?:429|5))'  # a 403 or a 404 will not pass
         - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A step of a test that has a cluster.
-        - '^Link to step on registry info site|\] Step \S+ failed after '
+        - '^Link to step on registry info site|\] Step \S+ failed after |failed to generate asset'
 
     - kind: tagged
       lines:

@@ -101,7 +101,7 @@ rules:
             - 'Unexpected response\. Unable to upload chunk'
             - 'Artifact download failed after \d+ retries'
             - 'error writing layer blob: (?:not_found|failed to reserve cache|maximum timeout reached)'
-            - '(?:ERROR|failed to solve): (?:failed to reserve cache|GitHub Actions is temporarily unavailable)'
+            - '(?:^#\d+ ERROR|failed to solve): (?:failed to reserve cache|GitHub Actions is temporarily unavailable)'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Create Artifact Container|Finalize artifact upload|Artifact upload|List Artifacts) failed.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*Unable to download (?:and extract )?artifact.*(?:timeout|ECONNRESET|ETIMEDOUT)'
             - '(?:##\[error\]|Error: |ERROR: ).*(?:Cache|Artifact) service responded with (?:429|5\d\d)'
@@ -138,6 +138,7 @@ rules:
       - log: 'ERROR: failed to solve: error writing layer blob: not_found'
       - {matches: false, log: 'Error: Unable to create a container for the artifact a:b at https://pipelines.actions.example/4c3f'}
       - log: 'ERROR: failed to solve: GitHub Actions is temporarily unavailable.'
+      - {matches: false, log: 'ERROR: failed to reserve cache'}
 
   - id: actions-step-network
     title: An action's own request failed

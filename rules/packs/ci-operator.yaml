@@ -259,24 +259,19 @@ rules:
       - log: 'failed to get CLI image: unable to wait for the ''cli'' image in the stable stream to populate: timed out waiting for the condition'
 
   - id: ci-operator-image-missing
-    title: An image that the job needs does not exist, or cannot be pulled
+    title: An image that the job imports does not exist
     class: infra
     general: true
     retest: false
     advice: Correct the image or release in the CI configuration, or ask its owners to publish it.
     match:
-      any:
-        - regex:
-            - 'because of missing definition in the spec'
-            - 'unable to import .*(?:dockerimage\.image\.openshift\.io \S+ not found|manifest unknown)'
-            - 'could not resolve (?:base image|source imagestream).*not found'
-            - 'could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found'
-            - 'the following tags from the release could not be imported'
-            - 'failed to resolve release \S+: .*(?:no tags|404)'
-        - sequence:
-            - regex: 'pod didn.t start running within \d'
-            - regex: 'is not ready with reason (?:ImagePullBackOff|ErrImagePull)'
-          within: 4
+      regex:
+        - 'because of missing definition in the spec'
+        - 'unable to import .*(?:dockerimage\.image\.openshift\.io \S+ not found|manifest unknown)'
+        - 'could not resolve (?:base image|source imagestream).*not found'
+        - 'could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found'
+        - 'the following tags from the release could not be imported'
+        - 'failed to resolve release \S+: .*(?:no tags|404)'
     examples:
       - log: 'could not resolve base image: imagestreamtags.image.openshift.io "builder:go-9" not found'
       - log: 'failed to import tag(s) [cli] on image stream ci-op-abc/stable because of missing definition in the spec'
@@ -285,7 +280,8 @@ rules:
       - log: 'step [release:latest] failed: the following tags from the release could not be imported to stable after five minutes:'
       - log: 'failed to resolve release initial: failed to request latest release: server responded with 404: no tags exist within the release that satisfy the request'
       - {matches: false, log: 'unable to import latest release image: timed out waiting for the condition'}
-      - log: |
+      - matches: false
+        log: |
           error: pod "e2e-conf" failed: pod didn't start running within 30 minutes:
           * Container test is not ready with reason ImagePullBackOff and message Back-off pulling image
 

@@ -127,17 +127,6 @@ rules:
       - {matches: false, log: 'level=fatal msg=invalid "install-config.yaml" file: InvalidInstanceID.NotFound: The instance ID ''i-0a1b2c3d'' does not exist'}
       - {matches: false, log: 'level=fatal msg=failed to fetch asset "Install Config": platform.aws.subnets: reading subnets: InvalidSubnetID.NotFound: The subnet ID ''subnet-0a1b2c3d'' does not exist'}
 
-  - id: aws-leftover-record
-    title: An earlier run left its cluster's DNS record behind
-    class: infra
-    general: true
-    retest: false
-    advice: Another run gets the same name. Wait for the account to be pruned, or ask its owners.
-    match: {regex: 'Tried to create resource record set \[name=.(?:api|api-int)\.ci-op-.* but it already exists'}
-    examples:
-      - log: "InvalidChangeBatch: [Tried to create resource record set [name='api.ci-op-abc12.example.com.', type='A'] but it already exists]"
-      - {matches: false, log: "InvalidChangeBatch: [Tried to create resource record set [name='shop.example.com.', type='A'] but it already exists]"}
-
   - id: cloud-slow-resource
     title: The cloud took too long to create a resource
     class: infra

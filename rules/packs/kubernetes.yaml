@@ -99,13 +99,17 @@ rules:
     general: true
     advice: Wait for the namespace's `default` service account before creating pods in it.
     match:
-      # Controllers meet it too, try again, and leave it among the events.
-      cause_line: true
-      output: '(?:Error from server|\.go:\d+: ).*is forbidden: error looking up service account \S+/default: serviceaccount \\?"default\\?" not found'
+      all:
+        # Controllers meet it too, try again, and leave it among the events.
+        - cause_line: true
+          output: '(?:Error from server|\.go:\d+: ).*is forbidden: error looking up service account \S+/default: serviceaccount \\?"default\\?" not found'
+        # In an assertion it is what is tested.
+        - not: {output: '(?i)\b(?:want(?:ed)?|expect(?:ed|ing)|got|not equal|contain)\b'}
     examples:
       - log: 'Error from server (Forbidden): pods "web" is forbidden: error looking up service account shop/default: serviceaccount "default" not found'
       - {matches: false, log: 'Error from server (Forbidden): pods "web" is forbidden: error looking up service account shop/cart: serviceaccount "cart" not found'}
       - {matches: false, log: 'Warning FailedCreate replicaset/web pods "web-" is forbidden: error looking up service account shop/default: serviceaccount "default" not found'}
+      - {matches: false, log: '    admit_test.go:9: want error pods "web" is forbidden: error looking up service account shop/default: serviceaccount "default" not found, got nil'}
 
   - id: kind-node-not-started
     title: A kind node's container did not start

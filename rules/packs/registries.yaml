@@ -124,7 +124,6 @@ rules:
                 - 'error parsing HTTP (?:408|5\d\d) response body'
                 - '(?:[Ee]rror writing blob|Tried to push BLOB|[Ff]ailed to (?:push|commit blob)).*(?:blob upload (?:unknown|invalid)|unknown blob)'
                 - '^(?:unknown blob|blob upload unknown)$'
-                - 'filesystem layer verification failed for digest '
                 - '(?:Pull|Push) image still failed due to error: .*(?:unexpected EOF|i/o timeout|connection reset by peer|\b50[0234] [A-Z])'
                 - 'image still failed due to error: .*unable to validate token: Timeout'
             # Worded like an assertion, which regex would pass over.
@@ -162,7 +161,7 @@ rules:
       - {matches: false, log: 'Error response from daemon: Get "http://localhost:5000/v2/": EOF'}
       - {matches: false, log: *no-tag}
       - log: 'error: build error: Pull image still failed due to error: unauthorized: unable to validate token: Timeout'
-      - log: 'docker: filesystem layer verification failed for digest sha256:0a1b2c'
+      - {matches: false, log: 'docker: filesystem layer verification failed for digest sha256:0a1b2c'}
 
   - id: registry-image-missing
     title: An image that the job names does not exist
@@ -175,7 +174,7 @@ rules:
         - regex:
             - 'Failed to pull image.*'
             - 'failed to solve: .*(?:resolve source metadata|load cache key).*'
-            - 'Error response from daemon.*'
+            - 'docker: Error response from daemon.*'
             - 'creating build container.*'
           followed_by:
             - 'manifest unknown'
@@ -191,6 +190,11 @@ rules:
       - log: 'Failed to pull image "registry.example/app:v9": Tag v9 not found in repository registry.example/app'
       - log: 'Container image "app:dev" is not present with pull policy of Never'
       - {matches: false, log: 'Back-off pulling image "registry.example/app:v9": ImagePullBackOff'}
+      - matches: false
+        log: |
+          + docker pull shop/app:cache
+          Error response from daemon: manifest for shop/app:cache not found: manifest unknown
+          + true
 
   - id: dockerfile-invalid
     title: The Dockerfile is wrong, or names a file that is not there
