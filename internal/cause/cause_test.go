@@ -42,6 +42,25 @@ web/app.js
 ->  3:7  error  'unused' is never used  no-unused-vars
 ✖ 1 problem (1 error, 0 warnings)
 npm ERR! code ELIFECYCLE`,
+	"a finding, not the goal that counts it": `
+->[ERROR] shop/Cart.java: Could not find method total in newer version.
+[INFO] BUILD FAILURE
+[ERROR] Failed to execute goal check on project shop: You have 1 compatibility issue. -> [Help 1]`,
+	"a finding, not where the report is": `
+->[ant:checkstyle] /src/shop/Cart.java:61:2: Only one statement per line allowed.
+> Checkstyle rule violations were found. See the report at: file:///src/build/main.xml`,
+	"the task, not a link to the build": `
+->Execution failed for task ':spotlessCheck'.
+##[error]Gradle build failed: https://scans.example/s/abc`,
+	"the exception, not the target that passed it on": `
+->    [junit]     => java.lang.IllegalStateException: no group
+BUILD FAILED
+/src/build.xml:457: The following error occurred while executing this line:
+/src/build.xml:91: Java returned: 1`,
+	"an assertion with no message, not the banner below it": `
+->AssertionError:
+-------------------- >> begin captured logging << --------------------
+shop: DEBUG: loading`,
 	"the last words, if none is an error": `
 checking the index
 ->add the new page to index.md

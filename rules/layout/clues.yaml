@@ -59,7 +59,7 @@ layout:
         # Compilers and type checkers: a place, then an error.
         - '[^\s\d]:\d+(?::\d+)?:? (?:- )?(?:fatal |syntax |parse )?(?:[Ee]rror|ERROR)\b'
         - '\(\d+(?:,\d+)*\) ?: (?:fatal )?error\b'
-        - '^(?:##\[error\]|\[ERROR\] (?:\S+ )?| +)?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+: \S'
+        - '^(?:##\[error\]|\[ERROR\] (?:\S+ )?|\[ant:\w+\] | +)?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+: \S'
         - '\berror (?:[A-Z]{1,5}\d{3,5}:|\[\w+\]:)|\berror\[E\d+\]'
         - '^(?:##\[error\]|vet: )?\S+\.go:\d+:\d+: '
         - '(?:\[(?:ERROR|error)\]|Error:|^e:|❌|⨯) +(?:file://)?\S+\.\w+: ?[\[(]?\d+'
@@ -145,7 +145,7 @@ layout:
 
     - kind: exception
       lines:
-        - '(?:^\s*|: |\] |" )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
+        - '(?:^\s*|: |\] |" |=> )(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)'
         - '^(?:E +)?(?:[a-z_]\w*\.)+[A-Z][a-z]\w+: \S'
         - '^\s+(?:[a-z]\w*\.)+[A-Z][\w$]* at \w+\.\w+:\d+$'
         - '^Exception in thread |Uncaught |Unhandled (?:exception|rejection)'
@@ -180,7 +180,7 @@ layout:
         - '(?i)\b(?:\d+|some|one or more)(?: of \d+)? (?:\w+ )?(?:tests?|tasks?|checks?|specs?|targets?)(?: have| has)? failed\b'
         - '(?i)^[^\w#]*(?:failed|failures?|errors?)\W+\d+(?: (?:tests?|files?)\b|\W*$)'
         - '\d+ (?:examples|tests|specs|runs|assertions), \d+ fail'
-        - '(?i)^\W*(?:\w+\W+)?(?:build|tests?|job|command) failed\W*$'
+        - '(?i)^(?:##\[error\])?\W*(?:\w+\W+)?(?:build|tests?|job|command) failed(?:\W*|: https?://\S+)$'
         - '^error Command failed|^info Visit '
         - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
         - '^npm ERR! +(?:This is|If |Make sure|not with|Tell the|You can get|Or if|There is likely|Please include|/)'
@@ -194,12 +194,13 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^Test Suite Failed|^ERROR: Job failed'
-        - '^Error: Multiple errors returned$'
+        - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
         - '^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'
         - '^Error: The updater encountered one or more errors|^\W*Build failed in \d|^✖ .*\.\.\.$|chart\(s\) linted, \d+ chart\(s\) failed'
         # Summaries, which follow the findings.
         - '\d+ (?:hidden )?fix(?:es|able)\b.*--(?:unsafe-)?fix|\d+ files? would be reformatted|Code style issues (?:were )?found in|^- files were modified by this hook'
+        - '\bYou have [1-9]\d* (?:\w+ ){0,2}(?:violation|issue|error)s?\b|\b[Vv]iolations were found\b'
         - '(?i)\bsee (?:the )?(?:\w+ ){0,2}above\b|^\W*\d+ problems? \(|\d+ offenses? detected|^(?:##\[error\]|Error: )issues found$|^\s*\d+ issues?:$'
         - '^##\[error\](?:Multiple errors returned|Dependabot encountered an error|The process .* failed with exit code|(?:buildx failed with:)?\W*$)'
 
@@ -211,6 +212,7 @@ layout:
         - '^(?:##\[error\]|Error: )Process completed with exit code (?:\d\d?|1[0-2]\d|13[24569]|2\d\d|-\d{4,})\.'
         - '^The command ".*" (?:failed and )?exited with (?:[1-9]\d?|1[0-2]\d|13[24569]|2\d\d)\b'
         - '^error: failed to execute wrapped command: exit status (?:\d\d?|1[0-2]\d|13[24569]|2\d\d)\b'
+        - '\.xml:\d+: (?:Java|exec) returned: (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
         - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
 

@@ -56,7 +56,7 @@ layout:
         - '^\s+at \S.*(?:\)|:\d+|\]|\{)$'
         - '^\s+\.\.\. \d+ (?:more|common frames omitted)'
         - '    raise \w|^\s+(?:if \(.*\) )?throw new \w*Error\('
-        - 'msg="?-{10,}"?$'
+        - 'msg="?-{10,}"?$|^-{5,} (?:>> )?(?:begin |end )?[Cc]aptured .* -{5,}$'
         - '^\s*(?:During handling of the above exception|The above exception was the direct cause)'
         - '^(?:error: )?(?:[Ss]tack )?[Bb]acktrace:$|^\s+\d+: +(?:0x\w+ - )?<?\w+::\S+$'
         - '^ +(?:→ *)?\d+│|^\s*\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|^At (?:line:|\S+:)\d+ char:\d+$'
@@ -108,7 +108,7 @@ layout:
         - '(?i)\bwarnings? (?:being )?treated as errors?\b'
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
-        - '== ERROR SUMMARY: [1-9]'
+        - '== ERROR SUMMARY: [1-9]|\bYou have [1-9]\d* (?:\w+ ){0,2}(?:violation|issue|error)s?\b|\b[Vv]iolations were found\b'
 
     - kind: transfer
       lines:
