@@ -110,7 +110,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame,refusal" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -139,6 +139,7 @@ const (
 	ClueSequel      ClueKind = "sequel"      // an error that may only pass on an outage before it
 	ClueTransfer    ClueKind = "transfer"    // an error about fetching, which may belong to an outage before or after it
 	ClueUnavailable ClueKind = "unavailable" // a diagnosis that something is missing, as it also is during an outage
+	ClueRefusal     ClueKind = "refusal"     // a server's final answer, which no outage before it brings about
 	ClueException   ClueKind = "exception"   // an error that a program did not catch, which is a sequel only if it is a transfer
 	ClueExit        ClueKind = "exit"        // a command ended in failure
 	ClueCount       ClueKind = "count"       // counts failed tests or checks, in captures named failed

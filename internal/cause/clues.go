@@ -53,6 +53,7 @@ const (
 	Logged
 	Progress
 	Frame
+	Refusal
 	Retried // a line just after it says that it will be tried again
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
@@ -67,7 +68,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueExit: Exit | Echo, rules.ClueCount: Count | Echo, rules.ClueTimeout: Timeout, rules.ClueTagged: Tagged,
 	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
 	rules.ClueVague: Vague, rules.ClueReason: Reason | Diagnosis, rules.ClueLogged: Logged | Error,
-	rules.ClueProgress: Progress, rules.ClueFrame: Frame | Trace,
+	rules.ClueProgress: Progress, rules.ClueFrame: Frame | Trace, rules.ClueRefusal: Refusal,
 }
 
 // Has reports whether a line is of any of some kinds.

@@ -56,7 +56,7 @@ func whyNotByShape(f *failure.Failure) string {
 	for _, out := range f.Outputs {
 		work := 0
 		for i, k := range slices.Backward(out.Kinds) {
-			if k.Has(cause.Timeout|cause.Cancel) || k.Has(cause.External) && !k.Has(cause.Harmless|cause.Command|cause.Assertion|cause.Trace) {
+			if k.Has(cause.Timeout|cause.Cancel) || k.Has(cause.External) && !k.Has(cause.Refusal|cause.Harmless|cause.Command|cause.Assertion|cause.Trace) {
 				return fmt.Sprintf("line %d of %s points outside the code", out.Lines[i].Number, out.File)
 			}
 			if failure.IsWork(k) && !f.IsTest() {

@@ -136,7 +136,7 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 		return true
 	case entry.Kind == failure.Count:
 		return flake
-	case g.work > reportGap:
+	case g.work > reportGap, kinds.Has(cause.Refusal):
 		return false
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true

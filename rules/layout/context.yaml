@@ -117,6 +117,13 @@ layout:
         # What build tools print between their heading and the reason.
         - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred '
 
+    # Rate limits answer 403 too.
+    - kind: refusal
+      lines:
+        - '\b(?:401\W{1,3}Unauthori[sz]ed|404\W{1,3}Not Found|410\W{1,3}Gone|422\W{1,3}Unprocessable)'
+        - '(?i)(?:\berror|status|code|response|\bHTTP)\W{1,3}E?(?:401|404|410|422)(?:$|[^\w.:/-]|[.:](?:$| ))'
+        - '\bmanifest unknown\b|\bpull access denied\b'
+
     - kind: sequel
       lines:
         - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error(?: occurred)?|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
@@ -131,15 +138,16 @@ layout:
         - '(?i)could not resolve host|name resolution|no such host|UnknownHost|\wConnectionError|name or service not known|network (?:error|connection|failure)'
         - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
+        - '\b(?:Error|ERROR|got|returned) (?:429|50[0234])\b|aborted pending request|[Pp]eer disconnected|connection appears to be offline|[Rr]etry later'
         - '\b5\d\d Server Error|TypeError: fetch failed|[Ff]ailed (?:to download|downloading)|ended prematurely|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'
         - 'curl: \((?:[67]|1[68]|28|35|5[256]|92)\) |[Ii]ncomplete ?[Rr]ead|\]fetch failed|upstream connect error|stream error: |-> 5\d\d\b|Corrupted download|^\s*<(?:HTML|!DOCTYPE)\b'
         - '[Tt]imed out (?:while|waiting for) (?:start|container|server|.* to (?:start|boot|be ready))|deadline has elapsed|Container(?:Launch|Fetch)Exception|validate token: Timeout|InternalServerError'
         - 'Cannot connect to the Docker daemon|ddmlib\.\w+Exception|Failed to notarize'
         - 'qemu: uncaught target signal|unable to upgrade connection: |Worker exited unexpectedly|filesystem layer verification failed'
-        - '(?i)check your (?:internet|network) connection|can ?not be reached|ConnectTimeout|timeout while waiting for state|LimitExceeded|could not download'
+        - '(?i)check your (?:internet |network )?connection|can ?not be reached|ConnectTimeout|timeout while waiting for state|LimitExceeded|could not download'
         - 'code = Unavailable desc|the object has been modified|Insufficient \w+ quota|invalid or corrupted (?:database|package)|[Rr]esource temporarily unavailable|download (?:failed|error)|Preparation failed: '
         - 'being used by another process|\(os error 32\)|\bEBUSY\b|ZipException|Failed to get ID Token|Mach error -308|(?:Failed|Unable) to boot |Download of \S+ timed out'
-        - '(?i)\bquota\b.*\b(?:exceed|increase)|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
+        - '(?i)\bquota\b.*\b(?:exceed|increase)|\bincrease\b.*\bquota\b|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
         - 'unable to access \S+://\S+(?:$| [^T]| T[^h]| The requested URL returned error: (?:429|5))'  # a 403 or a 404 will not pass
         - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A step of a test that has a cluster.

@@ -322,6 +322,36 @@ rules:
       - log: 'fatal error: concurrent map writes'
       - {matches: false, log: 'go test -race ./...'}
 
+  - id: go-tempdir-race
+    title: A test's temporary directory was written to while it was being removed
+    class: flake
+    general: true
+    advice: Have the test wait for its goroutines and processes before it returns.
+    match:
+      all:
+        - output: 'testing\.go:\d+: TempDir RemoveAll cleanup: \w+ .*directory (?:is )?not empty'
+        # Any other file's line may be a failure of the test's own.
+        - not: {output: '(?:[^g]|[^n]g|[^i]ng|[^t]ing)\.go:\d+: '}
+        - not: {output: 'testing\.go:\d+: (?:[^T]|TempDir[^ ])'}
+    examples:
+      - log: |
+          --- FAIL: TestSave (0.03s)
+              testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001: directory not empty
+      - matches: false
+        log: |
+          --- FAIL: TestSave (0.03s)
+              cart_test.go:12: the total is 3
+              testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001: directory not empty
+      - matches: false
+        log: |
+          --- FAIL: TestSave (0.03s)
+              testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001: directory not empty
+              testing.go:1490: race detected during execution of test
+      - matches: false
+        log: |
+          --- FAIL: TestSave (0.03s)
+              testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001/a: permission denied
+
   - id: go-panic
     title: Go code panicked
     class: code

@@ -27,6 +27,11 @@ rules:
             - 'There is not enough space on the disk'
             - 'You don.t have enough free space in /'
         - regex: *full
+        # The linker maps its output into memory, so a full disk ends it with a signal.
+        - sequence:
+            - contains: No space left on device
+            - contains: 'ld terminated with signal 7 [Bus error]'
+          within: 20
         # cargo takes a full disk for trouble with the network, and may end with another error.
         - sequence:
             - regex: '^warning: spurious network error.*(?:No space left on device|[Nn]ot enough (?:disk space|space on the disk))'
@@ -55,6 +60,9 @@ rules:
         log: |
           warning: spurious network error (3 tries remaining): cannot extend packfile '/cargo/git/db/cart/pack_1': No space left on device; class=Os (2)
           error: could not compile `shop` (lib) due to 1 previous error
+      - log: |
+          error: failed to build archive: No space left on device (os error 28)
+          collect2: fatal error: ld terminated with signal 7 [Bus error], core dumped
 
   - id: host-gpu-full
     title: The machine's GPU had no memory left
@@ -147,6 +155,30 @@ rules:
       - log: 'mod.example/cart: /usr/local/go/pkg/tool/linux_amd64/compile: signal: killed'
       - log: "  process didn't exit successfully: `rustc --crate-name cart src/lib.rs` (signal: 9, SIGKILL: kill)"
       - {matches: false, log: 'signal: killed'}
+
+  - id: host-emulator-crashed
+    title: QEMU crashed while it ran the distribution's own scripts
+    class: infra
+    general: true
+    retest: false
+    advice: Use another version of QEMU or binfmt, or build on a machine of that architecture.
+    match:
+      sequence:
+        - contains: 'qemu: uncaught target signal 11'
+        - regex: '^Segmentation fault'
+        - contains: 'dpkg: error processing package libc-bin'
+      within: 6
+    examples:
+      - log: |
+          Processing triggers for libc-bin (2.35-0ubuntu3.8) ...
+          qemu: uncaught target signal 11 (Segmentation fault) - core dumped
+          Segmentation fault (core dumped)
+          qemu: uncaught target signal 11 (Segmentation fault) - core dumped
+          Segmentation fault (core dumped)
+          dpkg: error processing package libc-bin (--configure):
+           installed libc-bin package post-installation script subprocess returned error exit status 139
+          E: Sub-process /usr/bin/dpkg returned an error code (1)
+      - {matches: false, log: 'qemu: uncaught target signal 11 (Segmentation fault) - core dumped'}
 
   - id: jenkins-agent-lost
     title: The Jenkins agent went away during the job

@@ -200,7 +200,10 @@ rules:
     advice: Describe its pods, and read their logs.
     match:
       any:
-        - regex: 'error waiting for CSV to install: csv failed'
+        - regex:
+            - 'error waiting for CSV to install: csv failed'
+            - 'ClusterServiceVersion \S+ was created but never became ready'
+            - 'failed calling webhook .*\.svc[:/].*(?:connection refused|no endpoints available)'
         - all:
             - regex: '(?i)(?:timed? ?out|timeout) waiting for '
             - regex: '\s\d+/\d+\s+(?:Init:)?CrashLoopBackOff\s'
@@ -211,6 +214,30 @@ rules:
           error: timed out waiting for the condition on pods/shop-7d4b9
           shop-7d4b9   0/1   CrashLoopBackOff   5   5m
       - {matches: false, log: 'shop-7d4b9   0/1   CrashLoopBackOff   1   20s'}
+      - log: 'ClusterServiceVersion shop-operator.v1.2.0 was created but never became ready'
+      - log: 'Error from server (InternalError): failed calling webhook "cart.shop.example": Post "https://shop-webhook.shop.svc:443/mutate": dial tcp 10.96.0.9:443: connect: connection refused'
+
+  - id: kubernetes-api-lost
+    title: The cluster under test did not answer
+    class: product
+    general: true
+    fallback: true
+    advice: Read the logs of its API server and etcd, and see whether the job fails on other changes too.
+    when: {job: '(?i)(?:\b|_)(?:e2e|conformance|upgrades?|downgrades?)(?:\b|_)'}
+    match:
+      # An API server on this machine may be one that the job never started.
+      cause_line: true
+      output:
+        - 'The connection to the server api\.\S+:6443 was refused'
+        - 'https://api\.\S+:6443/.*dial tcp \S+ connect: (?:connection refused|no route to host)'
+    examples:
+      - job: pull-ci-shop-e2e-aws
+        log: 'The connection to the server api.shop.example:6443 was refused - did you specify the right host or port?'
+      - job: pull-ci-shop-e2e-aws
+        log: 'error: Get "https://api.shop.example:6443/api": dial tcp 192.0.2.7:6443: connect: no route to host'
+      - job: pull-ci-shop-e2e-aws
+        matches: false
+        log: 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'
 
   # The change may be at fault, but so may any part of the cluster. A panic is still the code's.
   - id: kubernetes-e2e-failed
@@ -231,11 +258,18 @@ rules:
                 - '\[FAILED\] '
                 - '\bfail \[\S+\.go:\d+\]: '
                 - '\bIn \[\w+\] at: '
+                - '^\s*(?:Timed out after \d+\.\d{3}s\.|Unexpected error:)$'
                 - '^\s*\w{3} +\d+ [\d:.]+: FAIL: '
             # What a test logged, which has a file and a line but no directory or column.
             - {output: '^\s*\w+\.go:\d+: ', cause_line: true}
         - not: &other-tests {step: '(?i)\b(?:unit|lint|verify)\b'}
     examples:
+      - job: pull-shop-e2e
+        log: |
+          Timed out after 1200.003s.
+          Expected
+              <bool>: false
+          to be true
       - job: pull-shop-e2e-kind
         log: |
           --- FAIL: TestRollout (120.03s)
@@ -269,7 +303,7 @@ rules:
     fallback: true
     symptoms: *assertions
     advice: *e2e-advice
-    when: {job: '(?i)(?:\b|_)(?:e2e|conformance|kind|upgrades?|downgrades?)(?:\b|_)'}
+    when: {job: '(?i)(?:\b|_)(?:e2e|integration|conformance|kind|upgrades?|downgrades?)(?:\b|_)'}
     match:
       all:
         - output:
@@ -282,6 +316,8 @@ rules:
             - '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?)\b'
         - not: *other-tests
     examples:
+      - job: pull-shop-integration-tests
+        log: '    run_test.go:69: waiting for the task: timed out waiting for the condition'
       - job: e2e (v1.33)
         log: |
           --- FAIL: TestRollout (120.03s)

@@ -93,6 +93,26 @@ rules:
       - log: "Cart.cs(12,9): error CS0103: The name 'totl' does not exist in the current context"
       - {matches: false, log: "CSC : error CS2012: Cannot open 'Cart.dll' for writing"}
 
+  - id: dotnet-build-race
+    title: Two parts of a parallel build wrote one file
+    class: flake
+    general: true
+    advice: Run the job again. If it recurs, find the project that is built twice, or build with -m:1.
+    match:
+      all:
+        - regex: '\berror (?:CS2012|MSB\d{4}): .*because it is being used by another process'
+        # MSBuild names the holder when it is a program that the job left running.
+        - not: {output: 'The file is locked by: '}
+    examples:
+      - log: "CSC : error CS2012: Cannot open 'obj/Cart.dll' for writing -- The process cannot access the file 'obj/Cart.dll' because it is being used by another process."
+      - log: |
+          Microsoft.NET.Sdk.targets(172,5): error MSB4018: The "GenerateDepsFile" task failed unexpectedly.
+          Microsoft.NET.Sdk.targets(172,5): error MSB4018: System.IO.IOException: The process cannot access the file 'Cart.deps.json' because it is being used by another process.
+      - matches: false
+        log: |
+          error MSB3027: Could not copy "obj/Cart.dll" to "bin/Cart.dll". Exceeded retry count of 10. Failed. The file is locked by: "Cart (412)"
+          error MSB3021: Unable to copy file "obj/Cart.dll" to "bin/Cart.dll". The process cannot access the file 'bin/Cart.dll' because it is being used by another process.
+
   - id: dotnet-test-failed
     title: A .NET test failed
     class: code

@@ -633,7 +633,7 @@ rules:
                     - '(?:failed: |code \()(?:429|50[0234]|52\d)\b'
                     - 'giving up after \d+ attempt\(s\)(?:$|: context deadline)'
                     - '\b50[0234] (?:status code|Backend)'
-                    - '(?:connected party did not properly respond|connected host has failed to respond)'
+                    - '(?:connected party did not properly respond|connected host has failed to respond|WinHttp\w+\(\) failed: 120(?:02|3[01])\b)'
                     - '(?:InvalidChunkHeaders|NoResponseDataReceived|ChunkedEncodingError)'
                     - '(?:TypeError: |##\[error\]|Error: )fetch failed$'
                     - '(?:Timeout of \d+ seconds was reached|failed: timeout|failed \(:timeout\)|timed out because no data|execution expired)'
@@ -643,14 +643,14 @@ rules:
                     - 'Gateway Error'
                     - 'Premature close'
                     - '(?:Remote end closed connection|RemoteDisconnected|Empty reply from server)'
-                    - '(?:transfer closed with|response ended prematurely|Tried to reconnect at offset)'
+                    - '(?:transfer closed with|Transferred a partial file|response ended prematurely|Tried to reconnect at offset)'
                     - 'error reading a body from connection'
                     - '(?:[Nn]o route to host|EHOSTUNREACH)'
                     - '(?:Failed|[Cc]ould ?n.t) (?:to )?connect to \S+ port 443'
                     - '(?:EOF occurred in violation|UNEXPECTED_EOF_WHILE_READING|bad record (?:mac|MAC)|disconnected before secure TLS)'
                     - '(?:UND_ERR_(?:CONNECT_TIMEOUT|HEADERS_TIMEOUT|BODY_TIMEOUT|SOCKET)|Timeout awaiting|timeout awaiting|Request timeout)'
                     - 'https://\S+": (?:context deadline exceeded|EOF)'
-                    - '(?:server sent GOAWAY|client connection lost|upstream connect error|no healthy upstream)'
+                    - '(?:server sent GOAWAY|client connection (?:lost|force closed)|upstream connect error|no healthy upstream)'
                     - '[Tt]ry again later'
                     - '(?:\bcode (?:was|of)|\bgot|failed with|unexpected) (?:429|50[0234])(?:$|[.,:] |\.$| response)'
                     - '(?:[Ee]rror \((?:429|50[0234])\)|valid: \[50[0234]\]|\(CODE: 50[234]\)|\b50[234] - [a-zA-Z])'
@@ -671,12 +671,13 @@ rules:
                         - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
+                        - '[Ee]rror (?:installing|fetching|downloading) (?:\w+ )?(?:package|dependenc|provider|plugin|module|chart)'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
                         - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
                         - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
                         - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bhttps://\S+\.(?:tar|tgz|zip|whl|jar|pom|deb|rpm|gem|nupkg|crate|exe|msi|dmg)\b'
                         - '(?:[Ee]rror|ERROR|ERR!|FATAL)\b.*\bGET:? https://'
-                        - '(?:curl|wget) operation failed'
+                        - '(?:(?:curl|wget) operation failed|\bhttp_download_curl )'
                         - '^(?:Network error while fetching|error: failed retrieving file )'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Ee]rror) upload(?:ing)?\b.*\b(?:release asset|coverage)'
                         - '(?:when|while) trying to (?:download|fetch https://)'
@@ -685,7 +686,7 @@ rules:
                         - '^npm (?:ERR!|error) path \S*node_modules'
                         - 'failed to load cache key'
                         - 'audit endpoint returned an error'
-                        - 'Cannot add PPA'
+                        - '(?:Cannot add PPA|lazr\.restfulclient\.errors\.ServerError)'
                         - '(?:while getting https://|There was an error fetching|SERVER ERROR: .* url=http|Download of \S+ timed out|error writing layer blob)'
                         - '(?:[Ff]ailed to fetch|Error retrieving) \S+\.(?:conda|tar\.\w+|whl|tgz|zip|deb|rpm|jar|gem)\b'
                         - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request) failed: '
@@ -705,7 +706,7 @@ rules:
             - all:
                 - regex: *passes
                 - any:
-                    - regex: '(?:https?://|host *= *.)'
+                    - regex: '(?:https?://|host *= *.|[Cc]onnect(?:ing|ion)? to )'
                       followed_by: *public
                     - regex:
                         - '(?:https?://|host *= *.)(?:registry|mirrors?|mirrorlist|downloads?|dl|cdn|packages?|pkgs?|releases?|archives?|cache|charts|binaries|ftp)\d*[.-][\w-]+\b[^:]'
@@ -726,6 +727,18 @@ rules:
                 - regex: *passes
               within: 100
               adjacent: true
+            # Or when it came up through the downloader of a library.
+            - all:
+                - regex: *passes
+                - regex:
+                    - '^\s+File "\S+[/\\](?:site|dist)-packages[/\\]\S*(?:download\w*\.py", line |", line \d+, in _?download)'
+                    - '^\s+at .*[/\\]node_modules[/\\]\S*[Dd]ownload[\w-]*(?:\.[cm]?js:|[/\\])'
+              within: 100
+              adjacent: true
+            # Or when it stopped an action that only installs a tool.
+            - all:
+                - step: '^[\w.-]+/(?:setup-[\w.-]+|install-[\w-]+|[\w-]+-installer)@'
+                - {output: *passes, cause_line: true}
             # Or for a reason that no server inside the job gives.
             - all:
                 - regex:
@@ -1118,6 +1131,40 @@ rules:
         log: |
           Error: socket hang up
           error: the tests failed, so nothing is sent to Codecov
+      - log: 'error: [7] Could not connect to server (Failed to connect to static.crates.io port 443 after 31 ms)'
+      - log: 'acme/tool err http_download_curl received HTTP status 500'
+      - log: 'warning: unable to download ''https://cache.nixos.org/a.narinfo'': Transferred a partial file (18)'
+      - log: |
+          Traceback (most recent call last):
+            File "/opt/venv/lib/python3.12/site-packages/models/download.py", line 33, in get
+              response = session.get(url)
+          requests.exceptions.ConnectionError: ('Connection aborted.', RemoteDisconnected('Remote end closed connection without response'))
+      - log: |
+          Error: socket hang up
+              at ClientRequest.<anonymous> (/src/node_modules/browsers/lib/download.js:41:9)
+      - log: |
+          ##[group]Run acme/setup-tool@v4
+          ##[endgroup]
+          ##[error]AxiosError: Request failed with status code 500
+      - matches: false
+        log: |
+          Traceback (most recent call last):
+            File "/src/tools/download.py", line 33, in download_report
+              response = session.get(url)
+          requests.exceptions.ConnectionError: ('Connection aborted.', RemoteDisconnected('Remote end closed connection without response'))
+      - matches: false
+        log: |
+          ##[group]Run acme/run-checks@v4
+          ##[endgroup]
+          ##[error]AxiosError: Request failed with status code 500
+      - matches: false
+        log: |
+          ##[group]Run acme/setup-tool@v4
+          ##[endgroup]
+          The cache answered with status code 500
+          ##[error]No release is named 9.9
+      - log: 'Error installing provider "cloud": unexpected EOF.'
+      - log: 'lazr.restfulclient.errors.ServerError: HTTP Error 500: Internal Server Error'
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -1224,7 +1271,7 @@ rules:
       regex:
         - 'API rate limit (?:already )?exceeded for'
         - 'exceeded a secondary rate limit'
-        - 'rate limit for github api has been reached'
+        - '(?:rate limit for github api has been reached|GitHub (?:API )?rate limit (?:exceeded|reached))'
         - 'HTTP Error 403: rate limit exceeded'
         - '403 Client Error: rate limit exceeded'
         - 'api\.github\.com/\S+ 50[0234] '
@@ -1258,3 +1305,4 @@ rules:
       - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'
       - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'
       - log: 'Error: failed to read the release: rate limit for github api has been reached.'
+      - log: 'tool ERROR GitHub rate limit exceeded. Resets at 10:41:07'

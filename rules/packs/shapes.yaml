@@ -162,6 +162,7 @@ rules:
         - '^\*\* \([\w.]+\) '
         - '^(?:ERROR: LoadError:|Error in \S.* :) '
         - 'Segmentation fault\b'
+        - 'JavaScript heap out of memory'
         - '^fatal runtime error: stack overflow'
         - '\*\*\*Exception: (?:SegFault|Child aborted|Illegal|Numerical)'
         - '\bAborted(?: \(core dumped\)| {2,}\S)'
@@ -179,6 +180,7 @@ rules:
       - log: './ci.sh: line 3: 412 Aborted (core dumped) ./shop'
       - {matches: false, log: 'ConnectionResetError: [Errno 104] Connection reset by peer'}
       - log: 'shop.models.DoesNotExist: no such cart'
+      - log: 'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory'
 
   - id: shape-test-failed
     title: A test failed
@@ -314,6 +316,7 @@ rules:
         - '(?i)\b(?:(?:isn.t|is not|are not|no longer) supported|is incompatible with|is too (?:old|new)|is (?:lower|older|newer) than the)\b'
         - '(?i)\bonly\b.*\bversion\b.*\b(?:is|are) supported'
         - '(?:Unsupported class file major version|compiled by a more recent version|invalid (?:source|target) release|invalid go version|GLIBC(?:XX)?_[\d.]+. not found)'
+        - '(?i)\bexec format error\b'
         - '(?:nothing provides \S+|have unmet dependencies|does not have a Release file|is not installable|No available formula)'
     examples:
       - log: 'Your requirements could not be resolved to an installable set of packages.'
@@ -325,6 +328,7 @@ rules:
       - log: 'Unsupported class file major version 65'
       - log: 'The following packages have unmet dependencies:'
       - {matches: false, log: 'npm warn deprecated left@1.0.0: this version is no longer supported'}
+      - log: 'exec /bin/sh: exec format error'
 
   - id: shape-missing
     title: The job lacks a command, a file or a setting
@@ -335,7 +339,7 @@ rules:
     match:
       output:
         - 'command not found\b'
-        - '^\S+: (?:line )?\d+: \S+: (?:not found|Permission denied)'
+        - '^(?:\S+: (?:line )?\d+|\S*sh): \S+: (?:not found|Permission denied)'
         - 'is not recognized as (?:an internal|(?:the|a) name)'
         - '[Nn]o such file or directory'
         - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
@@ -348,7 +352,7 @@ rules:
         - '(?:No rule to make target|missing and no known rule to make it)'
         - '\b(?:set the|Unable to get) [A-Z][A-Z_]+ env(?:ironment)? variable'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
-        - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad revision|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
+        - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad (?:revision|object)|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
     examples:
       - log: 'ci.sh: line 1: pnpm: command not found'
       - log: 'sh: 1: eslint: not found'
@@ -369,6 +373,8 @@ rules:
       - log: 'make: *** No targets specified and no makefile found.  Stop.'
       - log: 'failed to initialize build cache: mkdir /.cache: permission denied'
       - log: 'The requested package left could not be found in any version'
+      - log: 'fatal: bad object 0b1d640182e490efa34cd493d6a8844e394d906c'
+      - log: '/bin/bash: bin/tools/left: Permission denied'
 
   - id: shape-invalid
     title: A tool rejected what it was given
@@ -409,12 +415,12 @@ rules:
     advice: Check the address, and the job's token and permissions. Another run would get the same answer.
     match:
       output:
-        - '(?i)\b4(?:0[0-59]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Unprocessable)'
-        - '(?i)(?:error|fail).*\b(?:status|code|response)\W{1,3}E?4(?:0[0-59]|22)\b'
-        - 'returned error: 4(?:0[0-59]|22)\b'
+        - '(?i)\b4(?:0[0-59]|1[03]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Payment Required|Gone|Payload Too|Unprocessable)'
+        - '(?i)(?:error|fail).*\b(?:status|code|response|with error)\W{1,3}E?4(?:0[0-59]|1[03]|22)\b'
+        - 'returned error: 4(?:0[0-59]|1[03]|22)\b'
         - 'Resource (?:not accessible by|protected by organization)'
         - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
-        - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |is not authorized to perform|does not have (?:access|permission) to)'
+        - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |[Nn]ot authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
         - '\bis forbidden: User \S+ cannot \w+ '
         - '^fatal: could not read (?:Username|Password) for '
@@ -429,6 +435,10 @@ rules:
       - log: 'Error from server (Forbidden): pods "cart" is forbidden: violates PodSecurity "restricted:v1.24"'
       - log: 'fatal: could not read Username for ''https://github.com'': No such device or address'
       - log: 'services is forbidden: User "system:serviceaccount:shop:cart" cannot list resource "services"'
+      - log: 'Download failed with error 404 for: https://www.zlib.example/zlib-1.2.11.tar.gz'
+      - log: 'java.io.IOException: Error downloading [https://zlib.example/z.tar.gz] to /cache/z.tar.gz: GET returned 404 Not Found'
+      - log: 'error: the server responded with an error (status 413 Payload Too Large)'
+      - {matches: false, log: 'java.io.IOException: Error downloading [https://zlib.example/z.tar.gz] to /cache/z.tar.gz: Unknown host: zlib.example'}
 
   - id: shape-wording
     title: The error says that something is wrong, missing or not allowed

@@ -250,13 +250,14 @@ rules:
             - 'E: Package \S+ has no installation candidate'
             - 'E: Version \S+ for \S+ was not found'
             - 'Error: Unable to find a match: '
+            - '^No package \S+ available\.$'
             - '^(?:#\d+ [\d.]+)?\s+(?:breaks: world\[|\S+ \(no such package\):)'
         # With no index, every package is missing.
         - not:
             output:
               - 'Failed to fetch'
               - 'Failed to download metadata'
-              - 'WARNING: .*(?:temporary error|network error|DNS lookup error|Permission denied)'
+              - 'WARNING: .*(?:temporary error|network error|DNS lookup error|Permission denied|TLS: |IO ERROR|remote server returned error)'
               - 'Temporary failure resolving'
     examples:
       - log: 'E: Unable to locate package libcart-devel'
@@ -284,3 +285,9 @@ rules:
           WARNING: fetching https://packages.example/alpine: temporary error (try again later)
           ERROR: unable to select packages:
             git (no such package):
+      - log: 'No package python3-left available.'
+      - matches: false
+        log: |
+          WARNING: fetching https://mirror.example/main/x86_64/APKINDEX.tar.gz: TLS: unspecified error
+          ERROR: unable to select packages:
+            bash (no such package):
