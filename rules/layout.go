@@ -139,7 +139,7 @@ const (
 	ClueSequel      ClueKind = "sequel"      // an error that may only pass on an outage before it
 	ClueTransfer    ClueKind = "transfer"    // an error about fetching, which may belong to an outage before or after it
 	ClueUnavailable ClueKind = "unavailable" // a diagnosis that something is missing, as it also is during an outage
-	ClueRefusal     ClueKind = "refusal"     // a server's final answer, which no outage before it brings about
+	ClueRefusal     ClueKind = "refusal"     // a server's or a tool's final answer, which no passing trouble brings about
 	ClueException   ClueKind = "exception"   // an error that a program did not catch, which is a sequel only if it is a transfer
 	ClueExit        ClueKind = "exit"        // a command ended in failure
 	ClueCount       ClueKind = "count"       // counts failed tests or checks, in captures named failed

@@ -54,7 +54,7 @@ func (fi *Finder) fillLedgers(f *Failure) {
 		if o.Epilogue && f.Wrapper {
 			continue // it says again what the tests did
 		}
-		o.Ledger = fi.entries(f, o)
+		o.Ledger, o.Refusals = fi.entries(f, o), o.refusals()
 		if o.earlier != nil {
 			for _, entry := range fi.entries(f, o.earlier) {
 				o.Ledger = append(o.Ledger, Entry{Place: entry.Place, At: -1, Kind: Fault})
@@ -151,6 +151,19 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 			add(Error)
 		case k.Has(cause.Hint) && !k.Has(cause.Tagged|cause.Transfer) && !f.Wrapper:
 			add(Hint)
+		}
+	}
+	return entries
+}
+
+// refusals lists the final answers that may have ended the step.
+func (o *Output) refusals() (entries []Entry) {
+	if !slices.ContainsFunc(o.Kinds, func(k cause.Kinds) bool { return k.Has(cause.Refusal) }) {
+		return nil
+	}
+	for i, live := range o.liveErrors() {
+		if k := o.Kinds[i]; live && o.Owners[i] == OfStep && k.Has(cause.Refusal) && !k.Has(cause.Harmless|cause.Command|cause.Trace) {
+			entries = append(entries, Entry{Place: o.Place(i), At: i, Kind: Fault})
 		}
 	}
 	return entries

@@ -38,6 +38,9 @@ type Output struct {
 	// going wrong. A test that wraps no other has neither.
 	Owners []Owner
 	Ledger []Entry
+	// Refusals are the step's own lines that give a final answer, as faults. They
+	// may be in the Ledger too, as lesser entries.
+	Refusals []Entry
 
 	// Hits by pattern, in pattern.Tables.Lines and pattern.Tables.Outputs.
 	LineHits, OutputHits map[int]Hits

@@ -24,8 +24,8 @@ type excuses struct {
 }
 
 type reportKey struct {
-	out   *failure.Output
-	flake bool
+	out            *failure.Output
+	flake, passing bool
 }
 
 func newExcuses(f *failure.Failure, held []Match) *excuses {
@@ -80,10 +80,11 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 }
 
 func (x *excuses) report(out *failure.Output, m Match) *outageReport {
-	key := reportKey{out, m.Class == rules.Flake}
+	// Trouble that passes brings no refusal about. A project's own rule may know of some that does.
+	key := reportKey{out, m.Class == rules.Flake, m.General && m.Retest}
 	if x.reports[key] == nil {
 		r := newOutageReport(out, x.hitsIn(out), x.failure.Kind == verdict.FailedSuite)
-		r.extend(x.entries(out, r.first), key.flake)
+		r.extend(x.entries(out, r.first, key.passing), key.flake)
 		r.outlived = r.wentOn()
 		x.reports[key] = r
 	}
@@ -133,10 +134,13 @@ func (x *excuses) whyNotIn(out *failure.Output, m Match) string {
 	return ""
 }
 
-// entries adds to a ledger the lines that other rules blame. An outage may well
+// entries adds to a ledger its refusals, and the lines that other rules blame. An outage may well
 // leave the product broken, but it mends no code.
-func (x *excuses) entries(out *failure.Output, outageAt int) []failure.Entry {
+func (x *excuses) entries(out *failure.Output, outageAt int, withRefusals bool) []failure.Entry {
 	entries := slices.Clone(out.Ledger)
+	if withRefusals {
+		entries = addRefusals(entries, out, outageAt)
+	}
 	for _, m := range x.blaming {
 		at := out.Position(m.cause.Place)
 		if m.cause.File == out.File && (m.blamesCode() || at < outageAt) {
@@ -146,4 +150,17 @@ func (x *excuses) entries(out *failure.Output, outageAt int) []failure.Entry {
 	}
 	slices.SortStableFunc(entries, func(a, b failure.Entry) int { return cmp.Compare(a.At, b.At) })
 	return entries
+}
+
+// addRefusals puts an output's refusals in the place of the same lines' entries. Before an
+// outage only an error counts: steps that are getting on well print those words too.
+func addRefusals(entries []failure.Entry, out *failure.Output, outageAt int) []failure.Entry {
+	refusals := slices.DeleteFunc(slices.Clone(out.Refusals), func(e failure.Entry) bool {
+		return e.At < outageAt && !out.Kinds[e.At].Has(cause.Error|cause.Hint)
+	})
+	entries = slices.DeleteFunc(entries, func(e failure.Entry) bool {
+		_, replaced := slices.BinarySearchFunc(refusals, e.At, func(r failure.Entry, at int) int { return cmp.Compare(r.At, at) })
+		return replaced
+	})
+	return append(entries, refusals...)
 }

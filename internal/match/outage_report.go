@@ -136,7 +136,7 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 		return true
 	case entry.Kind == failure.Count:
 		return flake
-	case g.work > reportGap, kinds.Has(cause.Refusal):
+	case g.work > reportGap:
 		return false
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true

@@ -240,6 +240,7 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Downloaded|Checking|checking|Parsing|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
+        - '^WARNING: Download from \S+ failed: .* 404 '  # Bazel goes on to the next address
         - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: |^info \S+@\S+ (?:The \w+ .* is incompatible|is an optional)'
         - ' -W(?:no-)?error\b.* -\w'
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:note|info|remark)\b|^In file included from '

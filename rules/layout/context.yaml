@@ -117,12 +117,24 @@ layout:
         # What build tools print between their heading and the reason.
         - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred '
 
-    # Rate limits answer 403 too.
+    # Not "missing" or "not found", which a failed download leads to, nor 400, 403 and 409, which
+    # rate limits and quotas answer.
     - kind: refusal
       lines:
-        - '\b(?:401\W{1,3}Unauthori[sz]ed|404\W{1,3}Not Found|410\W{1,3}Gone|422\W{1,3}Unprocessable)'
-        - '(?i)(?:\berror|status|code|response|\bHTTP)\W{1,3}E?(?:401|404|410|422)(?:$|[^\w.:/-]|[.:](?:$| ))'
-        - '\bmanifest unknown\b|\bpull access denied\b'
+        - '(?i)\b4(?:0[1245]|1[03]|22)\W{1,3}(?:Unauthori[sz]ed|Payment|Not Found|Method Not|Gone|Payload|Request Entity|Unprocessable|Validation|Client Error)'
+        - '(?i)(?:error|status|code|response|\bHTTP)\W{1,3}E?4(?:0[1245]|1[03]|22)(?:$|[^\w.:/-]|[.:](?:$| ))'
+        - 'returned error: 400\b|\bmanifest unknown\b|^\W*(?:\w+: )?ERROR: \S+/\S+: not found$'
+        # Who may do what.
+        - '(?i)\b(?:permission|access) (?:to \S+ |is )?denied\b|^\W*(?:denied|unauthorized): |\bnot (?:authorized|accessible by)\b|\bdoes not have (?:permission|access)\b'
+        - '(?i)\b(?:bad credentials|authentication (?:failed|required)|password required|could not read (?:Username|Password))\b|\[remote rejected\]'
+        # What goes with what.
+        - '(?i)\b(?:requires|needs) (?:at least |an? |newer )*[\w.+/-]+ (?:version\b|[>~^=]+ ?v?\d|v?\d[\d.]*\+? or )'
+        - '(?i)\b(?:does|do)(?: not|n.t) (?:satisfy|support|accept|allow|conform)\b|\bversions? (?:mismatch|conflict)|\btoo (?:old|new|large)\b|\bexec format error\b'
+        - '(?i)\bno longer (?:work|support)|\b(?:been|is|was) retired\b|\bincompatible with\b|\bGLIBC(?:XX)?_[\d.]+. not found'
+        # What a tool was given.
+        - '(?i)\b(?:invalid|illegal|unknown|unrecogni[sz]ed|unsupported|no such) (?:\w+ )?(?:tag|reference|argument|option|command|value|name|version|config\w*|syntax|field|key|type|metadata|requirement)s?\b'
+        - '(?i)\b(?:is|are) not (?:a valid (?:\w+ )?(?:version|name|value|option)|allowed|permitted|defined|set)\b|\bmust (?:not )?(?:be|have|contain|use|specify)\b|\balready[ _]exists\b'
+        - '\bTypeError: (?:[^fFtN]|f[^e])'  # fetch throws these too
 
     - kind: sequel
       lines:
@@ -150,6 +162,8 @@ layout:
         - '(?i)\bquota\b.*\b(?:exceed|increase)|\bincrease\b.*\bquota\b|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
         - 'unable to access \S+://\S+(?:$| [^T]| T[^h]| The requested URL returned error: (?:429|5))'  # a 403 or a 404 will not pass
         - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
+        # The toolchain's own crash.
+        - '(?i)internal compiler error|compiler unexpectedly panicked|PLEASE submit a bug report|/compiler/rustc_\w+/|^query stack during panic'
         # A step of a test that has a cluster.
         - '^Link to step on registry info site|\] Step \S+ failed after |failed to generate asset'
 

@@ -757,7 +757,7 @@ rules:
               - 'https?://[\w-]+(?::\d+)?/'
               - 'https?://[\w.-]*(?:\.apps\.|api\.ci-op-|\.nip\.io|example\.com|\.(?:local|svc|test|invalid|internal|localhost)[:/])'
               - '\b40[134]\W{1,3}(?:Unauthorized|Forbidden|Not Found|Client Error)'
-              - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|returned error)(?: ?[Cc]ode)?\W{1,4}40[134]\b'
+              - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|returned error|with error)(?: ?[Cc]ode)?\W{1,4}4(?:0[0-5]|1[03]|22)\b'
               - '(?:[Cc]hecksum|[Hh]ash|[Dd]igest) mismatch'
               - 'manifest unknown'
               - 'pull access denied'
@@ -1165,6 +1165,10 @@ rules:
           ##[error]No release is named 9.9
       - log: 'Error installing provider "cloud": unexpected EOF.'
       - log: 'lazr.restfulclient.errors.ServerError: HTTP Error 500: Internal Server Error'
+      - matches: false
+        log: |
+          The cache answered 503 Service Unavailable
+          Failed to upload release asset. received status code 422
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

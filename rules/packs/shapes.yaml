@@ -181,6 +181,10 @@ rules:
       - {matches: false, log: 'ConnectionResetError: [Errno 104] Connection reset by peer'}
       - log: 'shop.models.DoesNotExist: no such cart'
       - log: 'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory'
+      - matches: false
+        log: |
+          thread 'rustc' panicked at compiler/rustc_middle/src/ty/mod.rs:190:37:
+          error: the compiler unexpectedly panicked. this is a bug.
 
   - id: shape-test-failed
     title: A test failed
