@@ -162,7 +162,9 @@ func (o *Output) refusals() (entries []Entry) {
 		return nil
 	}
 	for i, live := range o.liveErrors() {
-		if k := o.Kinds[i]; live && o.Owners[i] == OfStep && k.Has(cause.Refusal) && !k.Has(cause.Harmless|cause.Command|cause.Trace) {
+		k := o.Kinds[i]
+		routine := k.Has(cause.Harmless|cause.Command|cause.Trace) || k.Has(cause.Tagged) && !k.Has(cause.Error)
+		if live && o.Owners[i] == OfStep && k.Has(cause.Refusal) && !routine {
 			entries = append(entries, Entry{Place: o.Place(i), At: i, Kind: Fault})
 		}
 	}

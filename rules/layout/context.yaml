@@ -133,8 +133,10 @@ layout:
         - '(?i)\bno longer (?:work|support)|\b(?:been|is|was) retired\b|\bincompatible with\b|\bGLIBC(?:XX)?_[\d.]+. not found'
         # What a tool was given.
         - '(?i)\b(?:invalid|illegal|unknown|unrecogni[sz]ed|unsupported|no such) (?:\w+ )?(?:tag|reference|argument|option|command|value|name|version|config\w*|syntax|field|key|type|metadata|requirement)s?\b'
-        - '(?i)\b(?:is|are) not (?:a valid (?:\w+ )?(?:version|name|value|option)|allowed|permitted|defined|set)\b|\bmust (?:not )?(?:be|have|contain|use|specify)\b|\balready[ _]exists\b'
+        - '(?i)\b(?:is|are) not (?:a valid (?:\w+ )?(?:version|name|value|option)|allowed|permitted|defined|set)\b|\bmust (?:not )?(?:be|have|contain|use|specify)\b'
         - '\bTypeError: (?:[^fFtN]|f[^e])'  # fetch throws these too
+        # What a check asks of the change.
+        - '(?i)\bplease (?:add |commit |format |update the |run \W?(?:make|npm|yarn|pnpm|cargo|go|\./))|\bchangelog (?:entry|file)\b|^ \d+ files? changed, |\bdisallowed\b'
 
     - kind: sequel
       lines:

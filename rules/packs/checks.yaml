@@ -111,6 +111,25 @@ rules:
       - log: 'gofmt needs to be run on the following files:'
       - {matches: false, log: 'trim trailing whitespace.................Passed'}
 
+  - id: coverage-too-low
+    title: The tests cover less of the code than the project asks
+    class: code
+    general: true
+    fallback: true
+    advice: Add tests for the lines that the change brings.
+    match:
+      regex:
+        - 'Coverage for \w+ \([\d.]+%\) does not meet '
+        - '^Jest: .* coverage threshold for \w+ \([\d.]+%\) not met'
+        - '^FAIL Required test coverage of [\d.]+% not reached'
+        - '^(?:ERROR: )?Coverage failure: total of '
+    examples:
+      - log: 'ERROR: Coverage for lines (60%) does not meet global threshold (90%)'
+      - log: 'Jest: "global" coverage threshold for lines (90%) not met: 60%'
+      - log: 'FAIL Required test coverage of 90% not reached. Total coverage: 33.33%'
+      - log: 'Coverage failure: total of 33 is less than fail-under=90'
+      - {matches: false, log: 'Required test coverage of 90% reached. Total coverage: 93.10%'}
+
   - id: script-broken
     title: A script or makefile is broken
     class: code
