@@ -63,7 +63,7 @@ layout:
         # curl's meter, until it is full.
         - '^\s*(?:% Total +% Received |Dload +Upload )|^ +\d\d? (?: *[\d.]+[kMG]? ){7}[-\d: ]+[\d.]+[kMG]?$'
         # The page that a server sent with its error.
-        - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)'
+        - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)|^error code: (?:1\d{3}|5\d\d)$'
         - '^\s+(?:from|#) \S+:\d+:in '
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
@@ -78,7 +78,7 @@ layout:
         - '^goroutine \d+ \['
         - '^\s+<bool>: (?:true|false)$'
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
-        - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'
+        - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|^\[ERROR\] -> \[Help|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'
         - 'A complete log of this run|This is probably not a problem with npm'
 
@@ -108,14 +108,14 @@ layout:
         - '(?i)\bwarnings? (?:being )?treated as errors?\b'
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
-        - '== ERROR SUMMARY: [1-9]|\bYou have [1-9]\d* (?:\w+ ){0,2}(?:violation|issue|error)s?\b|\b[Vv]iolations were found\b'
+        - '== ERROR SUMMARY: [1-9]'
 
     - kind: transfer
       lines:
         - '(?i)download|upload|fetch|\bpull|\bpush|\bclon(?:e|ing)|checkout|\binstall|\bresolv|dependenc|retriev|registry|repositor|\bremote\b|synchroniz|mirror|\bimage|provision'
         - '(?i)network|connect|proxy|socket|stream error|request|response|http|\burl|\btls|\bssl|\bEOF\b|end.of.(?:file|stream)|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
         # What build tools print between their heading and the reason.
-        - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred '
+        - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred |Error in source\(\) method'
 
     # Not "missing" or "not found", which a failed download leads to, nor 400, 403 and 409, which
     # rate limits and quotas answer.
@@ -137,6 +137,7 @@ layout:
         - '\bTypeError: (?:[^fFtN]|f[^e])'  # fetch throws these too
         # What a check asks of the change.
         - '(?i)\bplease (?:add |commit |format |update the |run \W?(?:make|npm|yarn|pnpm|cargo|go|\./))|\bchangelog (?:entry|file)\b|^ \d+ files? changed, |\bdisallowed\b'
+        - '\bYou have [1-9]\d* (?:\w+ ){0,2}(?:violation|issue|error)s?\b|\b[Vv]iolations were found\b'
 
     - kind: sequel
       lines:
@@ -156,7 +157,7 @@ layout:
         - '\b5\d\d Server Error|TypeError: fetch failed|[Ff]ailed (?:to download|downloading)|ended prematurely|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'
         - 'curl: \((?:[67]|1[68]|28|35|5[256]|92)\) |[Ii]ncomplete ?[Rr]ead|\]fetch failed|upstream connect error|stream error: |-> 5\d\d\b|Corrupted download|^\s*<(?:HTML|!DOCTYPE)\b'
         - '[Tt]imed out (?:while|waiting for) (?:start|container|server|.* to (?:start|boot|be ready))|deadline has elapsed|Container(?:Launch|Fetch)Exception|validate token: Timeout|InternalServerError'
-        - 'Cannot connect to the Docker daemon|ddmlib\.\w+Exception|Failed to notarize'
+        - 'The connection to the server api\.\S+ was refused|Cannot connect to the Docker daemon|ddmlib\.\w+Exception|Failed to notarize'
         - 'qemu: uncaught target signal|unable to upgrade connection: |Worker exited unexpectedly|filesystem layer verification failed'
         - '(?i)check your (?:internet |network )?connection|can ?not be reached|ConnectTimeout|timeout while waiting for state|LimitExceeded|could not download'
         - 'code = Unavailable desc|the object has been modified|Insufficient \w+ quota|invalid or corrupted (?:database|package)|[Rr]esource temporarily unavailable|download (?:failed|error)|Preparation failed: '

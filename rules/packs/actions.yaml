@@ -109,6 +109,10 @@ rules:
             - '(?:##\[error\]|Error: |ERROR: ).*Upload progress stalled'
             - '(?:##\[error\]|Error: |ERROR: ).*Blob storage chunk did not respond'
             - '(?:##\[error\]|Error: |ERROR: ).*Our services aren.t available right now'
+        - sequence:
+            - regex: '^#\d+ exporting to GitHub Actions Cache'
+            - regex: 'ERROR: (?:failed to solve: )?(?:not_found|maximum timeout reached)$'
+          within: 10
         # BuildKit's export to the cache, which gives the store's answer below it.
         - sequence:
             - regex: 'ERROR: .*error writing layer blob: (?:GET|PUT) https://\S+/actions-cache/'
@@ -139,6 +143,11 @@ rules:
       - {matches: false, log: 'Error: Unable to create a container for the artifact a:b at https://pipelines.actions.example/4c3f'}
       - log: 'ERROR: failed to solve: GitHub Actions is temporarily unavailable.'
       - {matches: false, log: 'ERROR: failed to reserve cache'}
+      - log: |
+          #15 exporting to GitHub Actions Cache
+          #15 sending cache export 0.3s done
+          #15 ERROR: not_found
+          ERROR: failed to solve: not_found
 
   - id: actions-step-network
     title: An action's own request failed

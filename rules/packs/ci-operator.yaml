@@ -175,7 +175,7 @@ rules:
             - 'could not resolve inputs.*'
             - 'failed to (?:load configuration|generate steps from config).*'
           followed_by:
-            - 'etcdserver: (?:request timed out|leader changed)'
+            - 'etcdserver: (?:request timed out|leader changed|too many requests)'
             - 'connect: connection refused'
             - 'i/o timeout'
             - 'TLS handshake timeout'

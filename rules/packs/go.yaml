@@ -331,8 +331,10 @@ rules:
       all:
         - output: 'testing\.go:\d+: TempDir RemoveAll cleanup: \w+ .*directory (?:is )?not empty'
         # Any other file's line may be a failure of the test's own.
-        - not: {output: '(?:[^g]|[^n]g|[^i]ng|[^t]ing)\.go:\d+: '}
-        - not: {output: 'testing\.go:\d+: (?:[^T]|TempDir[^ ])'}
+        - not:
+            output:
+              - '^\s*(?:[^t\s]|t[^e]|te[^s]|tes[^t]|test[^i]|testi[^n]|testin[^g]|testing[^.])\S*go:\d+: '
+              - '(?:race detected during execution|^panic: )'
     examples:
       - log: |
           --- FAIL: TestSave (0.03s)
@@ -340,7 +342,7 @@ rules:
       - matches: false
         log: |
           --- FAIL: TestSave (0.03s)
-              cart_test.go:12: the total is 3
+              setting.go:12: the total is 3
               testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001: directory not empty
       - matches: false
         log: |

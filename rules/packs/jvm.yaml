@@ -103,6 +103,10 @@ rules:
       - log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to central (https://repo.maven.apache.org/maven2): status code: 403, reason phrase: Forbidden (403)'
       - log: "> Could not GET 'https://repo1.maven.org/maven2/org/shop/cart/1.0/cart-1.0.pom'. Received status code 403 from server: Forbidden"
       - {matches: false, log: '[ERROR] Could not transfer artifact org.shop:cart:pom:1.0 from/to shop (https://maven.example/releases): status code: 403, reason phrase: Forbidden (403)'}
+      - log: |
+          [ERROR] Could not transfer artifact a:left:pom:1.0 from/to central (https://repo.maven.apache.org/maven2):
+          status code: 403, reason phrase: Forbidden (403)
+          [ERROR] -> [Help 1]
 
   - id: jvm-unresolvable
     title: A Maven or Gradle dependency does not exist

@@ -303,7 +303,7 @@ rules:
     fallback: true
     symptoms: *assertions
     advice: *e2e-advice
-    when: {job: '(?i)(?:\b|_)(?:e2e|integration|conformance|kind|upgrades?|downgrades?)(?:\b|_)'}
+    when: {job: '(?i)(?:\b|_)(?:e2e|conformance|kind|upgrades?|downgrades?)(?:\b|_)'}
     match:
       all:
         - output:
@@ -316,8 +316,6 @@ rules:
             - '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?)\b'
         - not: *other-tests
     examples:
-      - job: pull-shop-integration-tests
-        log: '    run_test.go:69: waiting for the task: timed out waiting for the condition'
       - job: e2e (v1.33)
         log: |
           --- FAIL: TestRollout (120.03s)

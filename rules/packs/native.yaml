@@ -100,7 +100,7 @@ rules:
     advice: Run the job again. If it recurs, find the project that is built twice, or build with -m:1.
     match:
       all:
-        - regex: '\berror (?:CS2012|MSB\d{4}): .*because it is being used by another process'
+        - regex: '\berror (?:CS2012|MSB\d{4}): .*\.(?:dll|pdb|cache|resources|deps\.json|runtimeconfig\.json)\W+because it is being used by another process'
         # MSBuild names the holder when it is a program that the job left running.
         - not: {output: 'The file is locked by: '}
     examples:
@@ -112,6 +112,7 @@ rules:
         log: |
           error MSB3027: Could not copy "obj/Cart.dll" to "bin/Cart.dll". Exceeded retry count of 10. Failed. The file is locked by: "Cart (412)"
           error MSB3021: Unable to copy file "obj/Cart.dll" to "bin/Cart.dll". The process cannot access the file 'bin/Cart.dll' because it is being used by another process.
+      - {matches: false, log: 'Shop.csproj(4,5): error MSB4018: System.IO.IOException: The process cannot access the file ''gen.log'' because it is being used by another process.'}
 
   - id: dotnet-test-failed
     title: A .NET test failed

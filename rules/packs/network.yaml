@@ -135,6 +135,13 @@ rules:
       - log: 'java.net.UnknownHostException: repo.maven.apache.org'
       - log: '  0     0    0     0    0     0      0      0 --:--:--  0:00:09 --:--:--     0curl: (6) Could not resolve host: github.com'
       - log: 'failed downloading ''https://github.com/shop/left/releases/download/v1/left.zip'': downloadError("A server with the specified hostname could not be found.")'
+      - log: |
+          # FAILED!
+          # Cloning acme/shop at main
+          $ git init
+          $ git fetch https://github.com/acme/shop.git --tags --prune
+          fatal: unable to access 'https://github.com/acme/shop.git/': Could not resolve host: github.com
+          # Error: exit status 128
 
   - id: network-forbidden
     title: The build needs the network, and its sandbox has none
@@ -504,6 +511,12 @@ rules:
         log: |
           curl: (22) The requested URL returned error: 503
           Caused by: java.lang.NullPointerException: cart is null
+      - log: |
+          curl: (22) The requested URL returned error: 530
+          error code: 1016
+      - log: |
+          left/1.0: WARN: network: Error downloading file https://ftp.example.org/left.tar.xz: Read timed out
+          ERROR: left/1.0: Error in source() method, line 80
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -632,7 +645,7 @@ rules:
                     - 'stream error received: '
                     - '(?:failed: |code \()(?:429|50[0234]|52\d)\b'
                     - 'giving up after \d+ attempt\(s\)(?:$|: context deadline)'
-                    - '\b50[0234] (?:status code|Backend)'
+                    - '(?:\b50[0234] (?:status code|Backend)|^50[0234] response\.|HTTP Code: (?:429|50[0234]|52\d)\b)'
                     - '(?:connected party did not properly respond|connected host has failed to respond|WinHttp\w+\(\) failed: 120(?:02|3[01])\b)'
                     - '(?:InvalidChunkHeaders|NoResponseDataReceived|ChunkedEncodingError)'
                     - '(?:TypeError: |##\[error\]|Error: )fetch failed$'
@@ -662,16 +675,16 @@ rules:
                     - '[Cc]url\b.*(?:with (?:error|code|exit code|status)|exit status) (?:18|28|35|52|56|92)\b'
                     - '(?:\(HTTP code (?:429|50[0234])\)|HTTP/1\.1., (?:429|50[0234]),|SSLException: (?:Tag mismatch|Connection has been shutdown))'
                     - '(?:client error \(SendRequest\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
-                    - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused)'
+                    - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused|:443 \[\S+\] failed: Connection refused)'
                 - any:
                     - regex:
                         - '(?:[Ff]ailed|[Uu]nable) to download'
                         - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
-                        - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
+                        - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+(?: link)?)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
-                        - '[Ee]rror (?:installing|fetching|downloading) (?:\w+ )?(?:package|dependenc|provider|plugin|module|chart)'
+                        - '^Error installing provider "'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
                         - '(?:error sending request for url|HTTP status \w+ error .* for url) \(https://'
                         - '(?:[Rr]equest to|[Ii]mport) \W?https://\S+ failed'
@@ -686,10 +699,10 @@ rules:
                         - '^npm (?:ERR!|error) path \S*node_modules'
                         - 'failed to load cache key'
                         - 'audit endpoint returned an error'
-                        - '(?:Cannot add PPA|lazr\.restfulclient\.errors\.ServerError)'
+                        - '(?:Cannot add PPA|lazr\.restfulclient\.errors\.ServerError|was NOT installed successfully|Please contact Coveralls team)'
                         - '(?:while getting https://|There was an error fetching|SERVER ERROR: .* url=http|Download of \S+ timed out|error writing layer blob)'
                         - '(?:[Ff]ailed to fetch|Error retrieving) \S+\.(?:conda|tar\.\w+|whl|tgz|zip|deb|rpm|jar|gem)\b'
-                        - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request) failed: '
+                        - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request|OIDC token request) failed(?:: | with )'
                         - 'Received a malformed response from the API'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|obtain) (?:\S+ (?:at|from):$|mirrorlist|metalink|sources)'
                         - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|[Ee]rror during download|DownloadFailed|\d download errors?$)'
@@ -714,7 +727,7 @@ rules:
                         - 'https://(?:github\.com/\S+/(?:releases/(?:latest/)?download|archive|tarball|zipball|raw)/|(?:api|uploads|codeload|\w+\.pkg)\.github\.com\b)'
                         - 'https://(?:storage\.googleapis\.com/|fonts\.g(?:static|oogleapis)\.com/|nodejs\.org/d(?:ist|ownload)/|www\.python\.org/ftp/|bun\.sh/(?:install|download))'
                         - 'https?://(?:[\w-]+\.)*(?:sonatype\.(?:org|com)|(?:meta)?cpan\.org|luarocks\.org|opam\.ocaml\.org|msys2\.org|jsdelivr\.net|unpkg\.com|julialang\.org|pecl\.php\.net)[/:]'
-                        - '(?:https://|host=.)(?:login\.microsoftonline\.com|oauth2\.googleapis\.com|api\.cloudflare\.com|pypi\.python\.org|api\.snyk\.io|services\.nvd\.nist\.gov)\b'
+                        - '(?:https://|host=.)(?:login\.microsoftonline\.com|oauth2\.googleapis\.com|api\.cloudflare\.com|pypi\.python\.org|api\.snyk\.io|services\.nvd\.nist\.gov|galaxy\.ansible\.com)\b'
                         - '(?i)\b(?:upload|submission) to (?:coveralls|codecov)\b'
               within: 4
               adjacent: true
@@ -727,18 +740,6 @@ rules:
                 - regex: *passes
               within: 100
               adjacent: true
-            # Or when it came up through the downloader of a library.
-            - all:
-                - regex: *passes
-                - regex:
-                    - '^\s+File "\S+[/\\](?:site|dist)-packages[/\\]\S*(?:download\w*\.py", line |", line \d+, in _?download)'
-                    - '^\s+at .*[/\\]node_modules[/\\]\S*[Dd]ownload[\w-]*(?:\.[cm]?js:|[/\\])'
-              within: 100
-              adjacent: true
-            # Or when it stopped an action that only installs a tool.
-            - all:
-                - step: '^[\w.-]+/(?:setup-[\w.-]+|install-[\w-]+|[\w-]+-installer)@'
-                - {output: *passes, cause_line: true}
             # Or for a reason that no server inside the job gives.
             - all:
                 - regex:
@@ -1134,41 +1135,20 @@ rules:
       - log: 'error: [7] Could not connect to server (Failed to connect to static.crates.io port 443 after 31 ms)'
       - log: 'acme/tool err http_download_curl received HTTP status 500'
       - log: 'warning: unable to download ''https://cache.nixos.org/a.narinfo'': Transferred a partial file (18)'
-      - log: |
-          Traceback (most recent call last):
-            File "/opt/venv/lib/python3.12/site-packages/models/download.py", line 33, in get
-              response = session.get(url)
-          requests.exceptions.ConnectionError: ('Connection aborted.', RemoteDisconnected('Remote end closed connection without response'))
-      - log: |
-          Error: socket hang up
-              at ClientRequest.<anonymous> (/src/node_modules/browsers/lib/download.js:41:9)
-      - log: |
-          ##[group]Run acme/setup-tool@v4
-          ##[endgroup]
-          ##[error]AxiosError: Request failed with status code 500
-      - matches: false
-        log: |
-          Traceback (most recent call last):
-            File "/src/tools/download.py", line 33, in download_report
-              response = session.get(url)
-          requests.exceptions.ConnectionError: ('Connection aborted.', RemoteDisconnected('Remote end closed connection without response'))
-      - matches: false
-        log: |
-          ##[group]Run acme/run-checks@v4
-          ##[endgroup]
-          ##[error]AxiosError: Request failed with status code 500
-      - matches: false
-        log: |
-          ##[group]Run acme/setup-tool@v4
-          ##[endgroup]
-          The cache answered with status code 500
-          ##[error]No release is named 9.9
       - log: 'Error installing provider "cloud": unexpected EOF.'
       - log: 'lazr.restfulclient.errors.ServerError: HTTP Error 500: Internal Server Error'
       - matches: false
         log: |
           The cache answered 503 Service Unavailable
           Failed to upload release asset. received status code 422
+      - log: |
+          install: Downloading from "aka.ms" link has failed with error:
+          StatusCode:
+          The response ended prematurely.
+      - log: 'GitHub OIDC token request failed with HTTP status 503'
+      - log: 'ERROR! Error when getting the collection info for shop.cart from default (https://galaxy.ansible.com/api/) (HTTP Code: 504, Message: Unknown)'
+      - log: 'Internal server error. Please contact Coveralls team.'
+      - {matches: false, log: 'Error installing plugin cart: unexpected EOF'}
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -1275,7 +1255,7 @@ rules:
       regex:
         - 'API rate limit (?:already )?exceeded for'
         - 'exceeded a secondary rate limit'
-        - '(?:rate limit for github api has been reached|GitHub (?:API )?rate limit (?:exceeded|reached))'
+        - 'rate limit for github api has been reached'
         - 'HTTP Error 403: rate limit exceeded'
         - '403 Client Error: rate limit exceeded'
         - 'api\.github\.com/\S+ 50[0234] '
@@ -1309,4 +1289,3 @@ rules:
       - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'
       - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'
       - log: 'Error: failed to read the release: rate limit for github api has been reached.'
-      - log: 'tool ERROR GitHub rate limit exceeded. Resets at 10:41:07'
