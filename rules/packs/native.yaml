@@ -100,7 +100,13 @@ rules:
     advice: Run the job again. If it recurs, find the project that is built twice, or build with -m:1.
     match:
       all:
-        - regex: '\berror (?:CS2012|MSB\d{4}): .*\.(?:dll|pdb|cache|resources|deps\.json|runtimeconfig\.json)\W+because it is being used by another process'
+        - any:
+            - regex: &in-use '\berror (?:CS2012|MSB\d{4}): .*\.(?:dll|pdb|cache|resources|deps\.json|runtimeconfig\.json)\W+because it is being used by another process'
+            # A task's crash is an error on each of its lines.
+            - all:
+                - regex: *in-use
+                - regex: '\berror MSB4018: (?:The "\w+" task failed unexpectedly| +at )'
+              within: 30
         # MSBuild names the holder when it is a program that the job left running.
         - not: {output: 'The file is locked by: '}
     examples:
@@ -108,11 +114,18 @@ rules:
       - log: |
           Microsoft.NET.Sdk.targets(172,5): error MSB4018: The "GenerateDepsFile" task failed unexpectedly.
           Microsoft.NET.Sdk.targets(172,5): error MSB4018: System.IO.IOException: The process cannot access the file 'Cart.deps.json' because it is being used by another process.
+          Microsoft.NET.Sdk.targets(172,5): error MSB4018:    at System.IO.File.Create(String path) [/src/Cart.csproj]
       - matches: false
         log: |
           error MSB3027: Could not copy "obj/Cart.dll" to "bin/Cart.dll". Exceeded retry count of 10. Failed. The file is locked by: "Cart (412)"
           error MSB3021: Unable to copy file "obj/Cart.dll" to "bin/Cart.dll". The process cannot access the file 'bin/Cart.dll' because it is being used by another process.
       - {matches: false, log: 'Shop.csproj(4,5): error MSB4018: System.IO.IOException: The process cannot access the file ''gen.log'' because it is being used by another process.'}
+      - matches: false
+        log: |
+          Sdk.targets(172,5): error MSB4018: The "GenerateDepsFile" task failed unexpectedly.
+          Sdk.targets(172,5): error MSB4018: System.IO.IOException: The process cannot access the file 'Cart.deps.json' because it is being used by another process.
+          Shop.csproj(4,5): error MSB4018: The "Generate" task failed unexpectedly.
+          Shop.csproj(4,5): error MSB4018: System.NullReferenceException: Object reference not set to an instance of an object.
 
   - id: dotnet-test-failed
     title: A .NET test failed

@@ -1134,7 +1134,7 @@ rules:
           error: the tests failed, so nothing is sent to Codecov
       - log: 'error: [7] Could not connect to server (Failed to connect to static.crates.io port 443 after 31 ms)'
       - log: 'acme/tool err http_download_curl received HTTP status 500'
-      - log: 'warning: unable to download ''https://cache.nixos.org/a.narinfo'': Transferred a partial file (18)'
+      - log: 'error: unable to download ''https://cache.nixos.org/a.narinfo'': Transferred a partial file (18)'
       - log: 'Error installing provider "cloud": unexpected EOF.'
       - log: 'lazr.restfulclient.errors.ServerError: HTTP Error 500: Internal Server Error'
       - matches: false
