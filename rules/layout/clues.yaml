@@ -193,7 +193,7 @@ layout:
         - '^Failed \d+/\d+ subtests|^  Failed tests?: +\d|^Dubious, test returned '
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
-        - '^Test Suite Failed|^ERROR: Job failed|^# FAILED!?$'
+        - '^Test Suite Failed|^ERROR: Job failed'
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
         - '^npm (?:ERR!|error) syscall |\] Ran for \d\S* *$|could not run steps: some steps failed:'

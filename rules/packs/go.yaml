@@ -330,11 +330,11 @@ rules:
     match:
       all:
         - output: 'testing\.go:\d+: TempDir RemoveAll cleanup: \w+ .*directory (?:is )?not empty'
-        # Any other file's line may be a failure of the test's own.
+        # Any other line that it logged may be a failure of the test's own.
         - not:
             output:
               - '^\s*(?:[^t\s]|t[^e]|te[^s]|tes[^t]|test[^i]|testi[^n]|testin[^g]|testing[^.])\S*go:\d+: '
-              - '(?:race detected during execution|^panic: )'
+              - '(?:testing\.go:\d+:(?: *$| [^T]| T[^e])|^panic: )'
     examples:
       - log: |
           --- FAIL: TestSave (0.03s)
@@ -353,6 +353,11 @@ rules:
         log: |
           --- FAIL: TestSave (0.03s)
               testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001/a: permission denied
+      - matches: false
+        log: |
+          --- FAIL: TestSave (0.03s)
+              testing.go:12: the total is 3
+              testing.go:1267: TempDir RemoveAll cleanup: unlinkat /tmp/TestSave1/001: directory not empty
 
   - id: go-panic
     title: Go code panicked

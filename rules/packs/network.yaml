@@ -135,13 +135,6 @@ rules:
       - log: 'java.net.UnknownHostException: repo.maven.apache.org'
       - log: '  0     0    0     0    0     0      0      0 --:--:--  0:00:09 --:--:--     0curl: (6) Could not resolve host: github.com'
       - log: 'failed downloading ''https://github.com/shop/left/releases/download/v1/left.zip'': downloadError("A server with the specified hostname could not be found.")'
-      - log: |
-          # FAILED!
-          # Cloning acme/shop at main
-          $ git init
-          $ git fetch https://github.com/acme/shop.git --tags --prune
-          fatal: unable to access 'https://github.com/acme/shop.git/': Could not resolve host: github.com
-          # Error: exit status 128
 
   - id: network-forbidden
     title: The build needs the network, and its sandbox has none
@@ -702,7 +695,8 @@ rules:
                         - '(?:Cannot add PPA|lazr\.restfulclient\.errors\.ServerError|was NOT installed successfully|Please contact Coveralls team)'
                         - '(?:while getting https://|There was an error fetching|SERVER ERROR: .* url=http|Download of \S+ timed out|error writing layer blob)'
                         - '(?:[Ff]ailed to fetch|Error retrieving) \S+\.(?:conda|tar\.\w+|whl|tgz|zip|deb|rpm|jar|gem)\b'
-                        - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request|OIDC token request) failed(?:: | with )'
+                        - '(?:(?:Commit|Report) creating|Upload queued for processing|Token request) failed: '
+                        - 'OIDC token request failed with '
                         - 'Received a malformed response from the API'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|obtain) (?:\S+ (?:at|from):$|mirrorlist|metalink|sources)'
                         - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|[Ee]rror during download|DownloadFailed|\d download errors?$)'
@@ -719,7 +713,7 @@ rules:
             - all:
                 - regex: *passes
                 - any:
-                    - regex: '(?:https?://|host *= *.|[Cc]onnect(?:ing|ion)? to )'
+                    - regex: '(?:https?://|host *= *.|(?:[Ff]ailed to|[Cc]ould ?n.t) connect to )'
                       followed_by: *public
                     - regex:
                         - '(?:https?://|host *= *.)(?:registry|mirrors?|mirrorlist|downloads?|dl|cdn|packages?|pkgs?|releases?|archives?|cache|charts|binaries|ftp)\d*[.-][\w-]+\b[^:]'
@@ -1149,6 +1143,11 @@ rules:
       - log: 'ERROR! Error when getting the collection info for shop.cart from default (https://galaxy.ansible.com/api/) (HTTP Code: 504, Message: Unknown)'
       - log: 'Internal server error. Please contact Coveralls team.'
       - {matches: false, log: 'Error installing plugin cart: unexpected EOF'}
+      - {matches: false, log: 'Token request failed with HTTP status 500'}
+      - matches: false
+        log: |
+          Connecting to pypi.org
+          Error: the shop answered 500 Internal Server Error
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

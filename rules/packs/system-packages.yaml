@@ -250,7 +250,6 @@ rules:
             - 'E: Package \S+ has no installation candidate'
             - 'E: Version \S+ for \S+ was not found'
             - 'Error: Unable to find a match: '
-            - '^No package \S+ available\.$'
             - '^(?:#\d+ [\d.]+)?\s+(?:breaks: world\[|\S+ \(no such package\):)'
         # With no index, every package is missing.
         - not:
@@ -285,7 +284,6 @@ rules:
           WARNING: fetching https://packages.example/alpine: temporary error (try again later)
           ERROR: unable to select packages:
             git (no such package):
-      - log: 'No package python3-left available.'
       - matches: false
         log: |
           WARNING: fetching https://mirror.example/main/x86_64/APKINDEX.tar.gz: TLS: unspecified error
