@@ -26,19 +26,21 @@ const (
 
 // A Finder knows how tools write places. It is safe for concurrent use.
 type Finder struct {
-	places, above, files, foreign pattern.ScreenedList
-	roots                         pattern.List
+	places, above, files, foreign, roots pattern.ScreenedList
 }
 
 // NewFinder prepares a layout's locations.
 func NewFinder(formats []rules.LocationFormat) *Finder {
-	f := new(Finder)
-	for _, format := range formats {
-		f.places, f.above = append(f.places, pattern.NewScreenedList(format.Places...)...), append(f.above, pattern.NewScreenedList(format.Above...)...)
-		f.files = append(f.files, pattern.NewScreenedList(format.Files...)...)
-		f.foreign, f.roots = append(f.foreign, pattern.NewScreenedList(format.Foreign...)...), append(f.roots, pattern.NewList(format.Roots...)...)
+	var all rules.LocationFormat
+	for _, f := range formats {
+		all.Places, all.Above, all.Files = append(all.Places, f.Places...), append(all.Above, f.Above...), append(all.Files, f.Files...)
+		all.Foreign, all.Roots = append(all.Foreign, f.Foreign...), append(all.Roots, f.Roots...)
 	}
-	return f
+	return &Finder{
+		places: pattern.NewScreenedList(all.Places...), above: pattern.NewScreenedList(all.Above...),
+		files: pattern.NewScreenedList(all.Files...), foreign: pattern.NewScreenedList(all.Foreign...),
+		roots: pattern.NewScreenedList(all.Roots...),
+	}
 }
 
 // Find returns the project's own place that is nearest to a message: on its
@@ -120,7 +122,7 @@ func (f *Finder) Own(at verdict.Location, suite string) verdict.Location {
 }
 
 func (f *Finder) withoutRoot(file string) (rest string, found bool) {
-	for _, root := range f.roots {
+	for root := range f.roots.Candidates(file) {
 		at := root().FindStringSubmatchIndex(file)
 		if at == nil || at[0] != 0 {
 			continue

@@ -234,16 +234,14 @@ func (f *testFinder) names(index int, name string) bool {
 // take adds the lines of the finder's stream to a test's output. A test outside
 // any stream may itself print lines that have a prefix.
 func (f *testFinder) take(t *Test, from, to int) {
-	lines := slices.DeleteFunc(f.window.Lines(from, to), func(l scan.Line) bool {
+	had := len(t.Output)
+	t.Output = f.window.AppendLines(t.Output, from, to)
+	lines := slices.DeleteFunc(t.Output[had:], func(l scan.Line) bool {
 		stream, _ := scan.SplitPrefix(l.Text)
 		return !scan.WithinStream(stream, f.stream)
 	})
 	f.room.bytes += size(lines)
-	if len(t.Output) == 0 {
-		t.Output = lines
-	} else {
-		t.Output = append(t.Output, lines...)
-	}
+	t.Output = t.Output[:had+len(lines)]
 }
 
 // bound ends the output of a runner's open test.

@@ -28,8 +28,9 @@ type dfa struct {
 	memory   *stateMemory
 	table    atomic.Pointer[table]
 
-	mu      sync.Mutex // guards scratch, and the growth of tables
+	mu      sync.Mutex // guards the rest, and the growth of tables
 	scratch state
+	alike   []uint32
 }
 
 // A table holds transitions. Its slices do not change, but for the filling in
@@ -158,14 +159,17 @@ func (d *dfa) start(text []byte, cut cuts) (*table, int32, []byte) {
 	return t, row, text[size:]
 }
 
-// learn works out a transition. It returns the entry, and the table to which that refers.
+// learn works out a transition, for a class and for all that the state cannot tell from it.
+// It returns the entry, and the table to which that refers.
 func (d *dfa) learn(from knownState, class int) (*table, int32) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	t, fromRow := d.intern(d.current(), from)
 	s := &d.scratch
 	s.unpack(from.key)
-	d.step(s, class)
+	d.followEmpty(s, class)
+	d.alike = d.appendAlike(d.alike[:0], s, class)
+	d.take(s, class)
 	matched, entry := d.matched(s), d.deadRow()
 	last := class == d.endClass() || d.settled(s)
 	if !last || len(matched) > 0 {
@@ -173,7 +177,9 @@ func (d *dfa) learn(from knownState, class int) (*table, int32) {
 			entry = final + entry/int32(d.columns())
 		}
 	}
-	t.next[int(fromRow)+class].Store(entry)
+	for _, class := range d.alike {
+		t.next[fromRow+int32(class)].Store(entry)
+	}
 	return t, entry
 }
 

@@ -25,7 +25,7 @@ type hashFilter struct {
 	width, stride int
 	// multipliers are for the halves of a word. The second is zero if width is 4.
 	multipliers [2]uint32
-	present     []uint32 // two bits for each hash; see place
+	present     []uint32 // three bits for each hash; see place
 	spare       uint32   // the bits of a hash's high half that present has no use for
 	first       []int32  // the first piece for each value of a hash's high bits, or 0
 	pieces      []piece  // the first is unused
@@ -50,8 +50,8 @@ func newHashFilter(needles []*needle, width, stride int) *hashFilter {
 		for residue := range stride {
 			p := newPiece(n, rarestPiece(n.text, chances, width, residue, stride))
 			hash := f.hash(p.text)
-			word, one, other := f.place(hash)
-			f.present[word] |= 1<<31>>one | 1<<31>>other
+			word, a, b, c := f.place(hash)
+			f.present[word] |= 1<<31>>a | 1<<31>>b | 1<<31>>c
 			first := f.chain(hash)
 			p.next, *first = *first, int32(len(f.pieces))
 			f.pieces = append(f.pieces, p)
@@ -65,10 +65,10 @@ func (f *hashFilter) hash(word uint64) uint32 {
 	return uint32(word)*f.multipliers[0] + uint32(word>>32)*f.multipliers[1]
 }
 
-// place returns a hash's word of present, and the shifts that bring its two bits to the top.
-func (f *hashFilter) place(hash uint32) (word, one, other uint32) {
+// place returns a hash's word of present, and the shifts that bring its three bits to the top.
+func (f *hashFilter) place(hash uint32) (word, a, b, c uint32) {
 	hash >>= f.spare & 31
-	return hash >> 16, hash >> 11 & 31, hash & 31
+	return hash >> 16, hash >> 11 & 31, hash >> 6 & 31, hash & 31
 }
 
 func (f *hashFilter) chain(hash uint32) *int32 {
@@ -110,8 +110,8 @@ func (f *hashFilter) probePortable(text, marks []byte) {
 	for i := range marks {
 		group := (*[groupBytes + 4]byte)(text[i*groupBytes:])
 		at := func(n int) uint32 {
-			word, one, other := f.place(f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])))
-			return (f.present[word] << one) & (f.present[word] << other) >> 31
+			word, a, b, c := f.place(f.hash(binary.LittleEndian.Uint64(group[n*probeStride:])))
+			return (f.present[word] << a) & (f.present[word] << b) & (f.present[word] << c) >> 31
 		}
 		marks[i] = byte(at(0) + 2*at(1) + 4*(at(2)+2*at(3)) + 16*(at(4)+2*at(5)+4*(at(6)+2*at(7))))
 	}

@@ -27,6 +27,18 @@ type program struct {
 	bounds  []rune               // the lowest rune of each class
 	ascii   [utf8.RuneSelf]uint8 // the class of each
 	accepts []bitset             // the instructions that take each class
+
+	takes       []asciiClasses // accepts, by instruction
+	wordClasses asciiClasses   // those that standIn tells from the rest
+}
+
+// asciiClasses is a bitset of the classes that have ASCII runes.
+type asciiClasses [2]uint64
+
+// sideOf returns the set or its complement, whichever has a class.
+func (c asciiClasses) sideOf(class int) asciiClasses {
+	flip := c[class/64]>>(class%64)&1 - 1
+	return asciiClasses{c[0] ^ flip, c[1] ^ flip}
 }
 
 type bitset []uint64
@@ -116,7 +128,14 @@ func (p *program) classify() {
 	if p.testsWords() {
 		p.bounds = append(p.bounds, '0', '9'+1, 'A', 'Z'+1, '_', '_'+1, 'a', 'z'+1)
 	}
+	var isCut [utf8.RuneSelf]bool // spares most searches
 	cut := func(r rune) {
+		if r < utf8.RuneSelf {
+			if isCut[r] {
+				return
+			}
+			isCut[r] = true
+		}
 		if i, found := slices.BinarySearch(p.bounds, r); !found {
 			p.bounds = slices.Insert(p.bounds, i, r)
 		}
@@ -128,16 +147,23 @@ func (p *program) classify() {
 		}
 	}
 	for c := range p.ascii {
-		p.ascii[c] = uint8(p.class(rune(c)))
+		if p.ascii[c] = uint8(p.class(rune(c))); p.standIn(rune(c)) != ' ' {
+			bitset(p.wordClasses[:]).add(uint32(p.ascii[c]))
+		}
 	}
+	p.takes = make([]asciiClasses, 0, len(p.insts))
 	words := len(p.starts)
 	p.accepts = slices.Collect(slices.Chunk(make(bitset, words*(p.endClass()+1)), words))
 	for i := range p.insts {
+		var takes asciiClasses
 		for low, high := range runeRanges(&p.insts[i]) {
 			for class := p.class(low); p.bounds[class] <= high; class++ {
-				p.accepts[class].add(uint32(i))
+				if p.accepts[class].add(uint32(i)); class <= p.lastASCIIClass() {
+					bitset(takes[:]).add(uint32(class))
+				}
 			}
 		}
+		p.takes = append(p.takes, takes)
 	}
 }
 
@@ -167,7 +193,8 @@ func (p *program) firstClass(text []byte) (class, size int) {
 	return p.class(r), size
 }
 
-func (p *program) endClass() int { return len(p.bounds) }
+func (p *program) lastASCIIClass() int { return int(p.ascii[unicode.MaxASCII]) }
+func (p *program) endClass() int       { return len(p.bounds) }
 
 // standIn returns one rune for all that no test tells apart from r.
 func (p *program) standIn(r rune) byte {
@@ -189,15 +216,38 @@ type state struct {
 
 // step moves a state over a rune of a class, and reports whether any thread took it.
 func (p *program) step(s *state, class int) bool {
-	last, r := rune(s.last), rune(-1)
-	if s.last == lineStart {
-		last = -1
-	}
-	if class != p.endClass() {
-		r = p.bounds[class]
-	}
-	p.followEmpty(s, syntax.EmptyOpContext(last, r))
+	p.followEmpty(s, class)
+	return p.take(s, class)
+}
 
+// sample returns a rune of a class, or -1 for the end of the line.
+func (p *program) sample(class int) rune {
+	if class == p.endClass() {
+		return -1
+	}
+	return p.bounds[class]
+}
+
+// appendAlike appends the classes that lead where one does, from a state after followEmpty.
+// It looks only among those that have ASCII runes.
+func (p *program) appendAlike(classes []uint32, s *state, class int) []uint32 {
+	if class > p.lastASCIIClass() {
+		return append(classes, uint32(class))
+	}
+	alike := p.wordClasses.sideOf(class)
+	for i, threads := range s.threads {
+		for threads &^= p.empty[i]; threads != 0; threads &= threads - 1 {
+			side := p.takes[i*64+bits.TrailingZeros64(threads)].sideOf(class)
+			alike = asciiClasses{alike[0] & side[0], alike[1] & side[1]}
+		}
+	}
+	classes = appendBits(appendBits(classes, 0, alike[0]), 1, alike[1])
+	end, _ := slices.BinarySearch(classes, uint32(p.lastASCIIClass()+1))
+	return classes[:end]
+}
+
+// take is step, after followEmpty.
+func (p *program) take(s *state, class int) bool {
 	var carry, taken uint64
 	jumps := s.stack[:0]
 	for i, accepts := range p.accepts[class] {
@@ -210,12 +260,17 @@ func (p *program) step(s *state, class int) bool {
 	for _, pc := range jumps {
 		s.threads.add(p.insts[pc].Out)
 	}
-	s.last, s.stack = p.standIn(r), jumps
+	s.last, s.stack = p.standIn(p.sample(class)), jumps
 	return taken != 0
 }
 
-// followEmpty starts the floating patterns, and adds every thread that needs no rune.
-func (p *program) followEmpty(s *state, context syntax.EmptyOp) {
+// followEmpty starts the floating patterns, and adds every thread that needs no rune before one of a class.
+func (p *program) followEmpty(s *state, class int) {
+	last := rune(s.last)
+	if s.last == lineStart {
+		last = -1
+	}
+	context := syntax.EmptyOpContext(last, p.sample(class))
 	threads, stack := s.threads, s.stack[:0]
 	for i := range threads {
 		threads[i] |= p.floating[i]

@@ -2,20 +2,29 @@ package scan
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 )
 
 func TestScreenAgreesWithRegexp(t *testing.T) {
-	texts := []string{"", "a", "at x.go:12", "\xff é…", "10:41:07 ok", "tab\there", "\x1b[0m\r", "K\u212a"}
-	for _, pattern := range []string{``, `^$`, `\.go:\d+$`, `\bok\b`, `^ok`, `\S{0,3}…`, `(?i)kk`, `\x{fffd} `, `\r$`, `b\sh`} {
-		mayMatch, re := NewScreen(pattern), regexp.MustCompile(pattern)
-		for _, text := range texts {
-			if got := mayMatch(text); got != re.MatchString(text) {
-				t.Errorf("%q on %q: got %v", pattern, text, got)
+	patterns := []string{``, `^$`, `\.go:\d+$`, `\bok\b`, `^ok`, `\S{0,3}…`, `(?i)kk`, `\x{fffd} `, `\r$`, `b\sh`}
+	for first := range patterns {
+		for _, some := range [][]string{patterns[first : first+1], patterns[first:]} {
+			screen := NewScreen(some...)
+			for _, text := range []string{"", "a", "at x.go:12", "\xff é…", "10:41:07 ok", "tab\there", "\x1b[0m\r", "K\u212a"} {
+				var want []int
+				for i, pattern := range some {
+					if regexp.MustCompile(pattern).MatchString(text) {
+						want = append(want, i)
+					}
+				}
+				if got := screen(text); !slices.Equal(got, want) {
+					t.Errorf("%q on %q: got %v, want %v", some, text, got, want)
+				}
 			}
 		}
 	}
-	if !NewScreen(`a\sb`)("a\nb") {
+	if !slices.Contains(NewScreen(`x`, `a\sb`)("a\nb"), 1) {
 		t.Error("a match across lines was ruled out")
 	}
 }

@@ -348,6 +348,7 @@ TEXT ·probeVectors(SB), 0, $2080-68
 	VMOVD AX, X7
 	VPBROADCASTD X7, Y7
 	VPSRLD $24, Y2, Y6 // 32
+	VPSLLD $5, Y6, Y9
 	VPCMPEQD Y5, Y5, Y5
 	VPSRLD $27, Y5, Y5 // 31
 	LEAQ 31(SP), R8
@@ -373,8 +374,12 @@ lookup:
 	VINSERTI128 $1, X4, Y3, Y3
 	VPAND (R8), Y5, Y4
 	VPMULHUW (R8), Y6, Y8 // the top five bits of the low half
+	VPMULHUW (R8), Y9, Y10 // and the five below them
+	VPAND Y5, Y10, Y10
 	VPSLLVD Y4, Y3, Y4
+	VPSLLVD Y10, Y3, Y10
 	VPSLLVD Y8, Y3, Y3
+	VPAND Y10, Y4, Y4
 	VPAND Y4, Y3, Y3
 	VMOVMSKPS Y3, AX
 	MOVB AX, (DI)

@@ -40,22 +40,33 @@ func (w *Window) Add(b *Block) {
 
 // Lines returns the lines with indexes from first to last, as far as the window
 // holds them. They stay valid, and may share memory: clone a text to keep it alone.
-func (w *Window) Lines(first, last int) []Line {
-	var lines []Line
+func (w *Window) Lines(first, last int) []Line { return w.AppendLines(nil, first, last) }
+
+// AppendLines is Lines, after some others.
+func (w *Window) AppendLines(lines []Line, first, last int) []Line {
+	count := 0
 	for _, p := range w.pages {
-		from, to := max(first-p.before.index-1, 0), min(last-p.before.index, len(p.lines))
-		if from < to {
+		from, to := p.share(first, last)
+		count += max(0, to-from)
+	}
+	lines = slices.Grow(lines, count)
+	for _, p := range w.pages {
+		if from, to := p.share(first, last); from < to {
 			lines = p.appendLines(lines, from, to)
 		}
 	}
 	return lines
 }
 
+// share returns which of a page's lines have indexes from first to last.
+func (p keptPage) share(first, last int) (from, to int) {
+	return max(first-p.before.index-1, 0), min(last-p.before.index, len(p.lines))
+}
+
 func (p keptPage) appendLines(lines []Line, from, to int) []Line {
 	offset := p.start(p.firstSegment(from))
 	text := string(p.text[offset:p.start(p.firstSegment(to))])
 	segment := func(i int) string { return text[p.start(i)-offset : int(p.segments[i].end)-offset] }
-	lines = slices.Grow(lines, to-from)
 	for i := from; i < to; i++ {
 		shown := int(p.lines[i].segment)
 		l := Line{Index: p.before.index + i + 1, Number: p.before.number + int(p.lines[i].number), Text: segment(shown)}

@@ -2,8 +2,10 @@ package scan
 
 import "sync"
 
-// maxIdlePages bounds what a worker keeps for later.
-const maxIdlePages = 8
+// maxIdlePages bounds what a worker keeps for later. Any more go to sparePages.
+const maxIdlePages = 4
+
+var sparePages = sync.Pool{New: func() any { return new(sharedPage) }}
 
 // A worker is the memory that one goroutine reads and cleans chunks into. It gets its
 // own pages back, since memory that another core wrote last is slow to write.
@@ -29,11 +31,13 @@ type sharedPage struct {
 func (w *worker) newPage() *sharedPage {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(w.idle) == 0 {
-		return &sharedPage{home: w, holders: 1}
+	var p *sharedPage
+	if n := len(w.idle); n > 0 {
+		p, w.idle = w.idle[n-1], w.idle[:n-1]
+	} else {
+		p = sparePages.Get().(*sharedPage)
 	}
-	p := w.idle[len(w.idle)-1]
-	w.idle, p.holders = w.idle[:len(w.idle)-1], 1
+	p.home, p.holders = w, 1
 	return p
 }
 
@@ -50,9 +54,12 @@ func (p *sharedPage) release() {
 	if p.holders--; p.holders > 0 || p.home == nil {
 		return
 	}
-	p.home.mu.Lock()
-	defer p.home.mu.Unlock()
-	if len(p.home.idle) < maxIdlePages {
-		p.home.idle = append(p.home.idle, p)
+	w := p.home
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.idle) < maxIdlePages {
+		w.idle = append(w.idle, p)
+	} else {
+		sparePages.Put(p)
 	}
 }

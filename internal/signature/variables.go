@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/citriage/ci-triage/internal/pattern"
 	"github.com/citriage/ci-triage/internal/scan"
 )
 
@@ -67,16 +68,16 @@ var variables = sync.OnceValue(func() []variable {
 		v(`\b(?:\d+(?:\.\d+)?(?:h|ms|m|s|µs|us|ns))+\b`, `\d\S*`, nil),
 		v(`-([0-9a-z]{5})\b`, id, func(_, text string) bool { return !strings.ContainsAny(text[:3], "0123456789") }),
 		v(`(?:\b|_)v?(\d+(?:\.\d+)+)`, `[\d.]+`, nil),
-		v(`\b[a-z]{4,}(\d+)\b`, digits, func(before, _ string) bool { return numberedName.MatchString(tail(before)) }),
-		v(`(?:\b|_)(\d+)`, digits, func(before, text string) bool { return len(text) <= 3 && codeBefore.MatchString(tail(before)) }),
+		v(`\b[a-z]{4,}(\d+)\b`, digits, func(before, _ string) bool { return numberedName.Match(tail(before)) }),
+		v(`(?:\b|_)(\d+)`, digits, func(before, text string) bool { return len(text) <= 3 && codeBefore.Match(tail(before)) }),
 	}
 })
 
 var (
 	// codeBefore precedes a number that says what went wrong: a 404 is not a 503.
-	codeBefore = regexp.MustCompile(`(?i)\b(?:status|code|statuscode|http|error|errno|signal|exit|exited with|returned|response|responded with)\W{1,3}$`)
+	codeBefore = pattern.NewScreenedList(`(?i)\b(?:status|code|statuscode|http|error|errno|signal|exit|exited with|returned|response|responded with)\W{1,3}$`)
 	// numberedName precedes digits that belong to a name, as in base64.
-	numberedName = regexp.MustCompile(`(?:base|uint|float|http|oauth|python|sqlite|urllib|aarch|boto|proto)$`)
+	numberedName = pattern.NewScreenedList(`(?:base|uint|float|http|oauth|python|sqlite|urllib|aarch|boto|proto)$`)
 	// errorCode is a compiler's or linter's name for an error, as in TS2345.
 	errorCode = regexp.MustCompile(`^[A-Z]{1,4}\d{3,5}$`)
 )
@@ -102,7 +103,7 @@ func looksRandom(word string) bool {
 
 // mark appends text to parts, with what the variable finds in it set apart.
 func (v variable) mark(parts []part, text string) []part {
-	if text != "" && !v.mayFind(text) {
+	if text != "" && len(v.mayFind(text)) == 0 {
 		return append(parts, part{text: text})
 	}
 	done := 0

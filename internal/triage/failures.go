@@ -138,8 +138,7 @@ func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
 	if f.Kind == verdict.FailedStep || f.Kind == verdict.FailedJob {
 		from, to = cause.ReportAround(m.out.Kinds, m.at)
 	}
-	var lines []string
-	at := 0
+	lines, at := make([]string, 0, to-from), 0
 	for i := from; i < to; i++ {
 		if i == m.at {
 			at = len(lines)
