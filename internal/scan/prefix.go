@@ -13,7 +13,7 @@ import (
 const maxPrefixBytes = 200
 
 // SplitPrefix takes off what other programs put before a line of a tool's output:
-// times, and the names of buildx steps, compose services and turbo, nx or pnpm
+// times, and the names of buildx steps, compose services and Tekton, turbo, nx or pnpm
 // tasks. One space after a prefix belongs to it, so body keeps its indentation.
 //
 // Stream tells apart the sources whose lines are interleaved. It has their names,
@@ -53,6 +53,7 @@ var prefixForms = sync.OnceValue(func() *syntax.Regexp {
 	const name, task = `[\w@./-]*`, `[\w@:-]+:(?: |$)`
 	re, _ := syntax.Parse(`^(?:`+ // it is constant
 		`\[?(?:\d\d:\d\d:|\d{4}-\d\d-)|\d\.\d{3}|\d\d\.\d\d|\d{3,5}\.\d|#\d+ |`+
+		`[A-Z][a-z]{2} [ \d]\d \d\d:|\[[a-z]`+name+` : |`+
 		`[a-z@.]`+name+`(?: +\||:`+task+`|/`+name+` `+task+`)|\. `+task+`)`, syntax.Perl)
 	return re
 })
@@ -70,6 +71,8 @@ var prefixStarts = func() (kinds [256][4]byte) {
 		{digits, digits + ".", digits + ".:"},
 		{"[#", digits, digits + " "},
 		{lower + "@.", named, named},
+		{"[", lower, named},
+		{"ADFJMNOS", "aceopu", "bcglnprtvy"}, // the months
 	} {
 		for place, bytes := range starts {
 			for _, c := range bytes {
@@ -87,8 +90,12 @@ func firstPrefix(line []byte) (size, name int) {
 	switch {
 	case !mayHavePrefix(line):
 		return 0, 0
+	case line[0] == '[' && isLower(line[1]):
+		return tektonPrefix(line)
 	case isDigit(line[0]), line[0] == '[':
 		return timePrefix(line), 0
+	case 'A' <= line[0] && line[0] <= 'Z':
+		return monthPrefix(line), 0
 	case line[0] == '#':
 		return buildxPrefix(line)
 	}
@@ -111,10 +118,14 @@ func spaced(line []byte, n int) int {
 // seconds with which buildx repeats the output of a failed step.
 func timePrefix(line []byte) int {
 	if line[0] == '[' {
-		if n := 1 + timeSize(line[1:]); n > 1 && hasForm(line[n:], "]") {
-			return spaced(line, n+1)
+		n := 1 + timeSize(line[1:])
+		switch {
+		case n == 1 || !hasForm(line[n:], "]"):
+			return 0
+		case hasForm(line[n:], "]:"):
+			return spaced(line, n+2)
 		}
-		return 0
+		return spaced(line, n+1)
 	}
 	n := timeSize(line)
 	if n == 0 {
@@ -128,6 +139,16 @@ func timePrefix(line []byte) int {
 		return max(spaced(line, n+4), n+1)
 	}
 	return spaced(line, n)
+}
+
+// monthPrefix measures a time as ts and syslog print it: "Apr 05 10:41:07", or with " 5".
+func monthPrefix(line []byte) int {
+	const months, rest = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec ", "0 " + clock
+	const day = len("Apr 0")
+	if len(line) < day || !hasForm(line[day:], rest) || line[day-1] != ' ' && !isDigit(line[day-1]) || !strings.Contains(months, string(line[:day-1])) {
+		return 0
+	}
+	return spaced(line, day+len(rest))
 }
 
 const date, clock = "0000-00-00", "00:00:00"
@@ -190,6 +211,20 @@ func buildxPrefix(line []byte) (size, name int) {
 		return name + 1, name
 	}
 	return 0, 0
+}
+
+// tektonPrefix measures "[task : step] ".
+func tektonPrefix(line []byte) (size, name int) {
+	task, _ := nameSize(line[1:])
+	at := 1 + task
+	if !hasForm(line[at:], " : ") {
+		return 0, 0
+	}
+	step, _ := nameSize(line[at+3:])
+	if at += 3 + step; step == 0 || !hasForm(line[at:], "]") {
+		return 0, 0
+	}
+	return spaced(line, at+1), at + 1
 }
 
 // namedPrefix measures "service-1  | ", "package:task: " or "some/folder task: ".

@@ -23,6 +23,10 @@ var prefixes = [][2]string{
 	{"2031-04-05 06:07:08,123 ", ""},
 	{"10:41:07 ", ""},
 	{"[10:41:07.25] ", ""},
+	{"[10:41:07]: ", ""},
+	{"Apr 05 10:41:07 ", ""},
+	{"Dec  5 10:41:07 ", ""},
+	{"[unit-tests : run] ", "[unit-tests : run]"},
 	{"api-1  | ", "api-1"},
 	{"api_1 | ", "api_1"},
 	{"postgres    | ", "postgres"},
@@ -59,6 +63,7 @@ func TestSplitPrefix(t *testing.T) {
 		"org.example:test-utils: x", "web:test:x", "test result: ok", "failed test: a", "tests/a.py test: x", "https://example.com: x",
 		"#0 0x4f5 in main", "#1 /app/a.php(12): f()", "#2 [internal function]: f()", "#12", "# 12 3.456 x", "1.5 seconds", "1.2.3 x",
 		"[INFO] x", "[web] x", "[10:41:07 INFO] x", "10:41:07: x", "10:41 x", "2031-04-05 x",
+		"Map 05 10:41:07 x", "Apr 05 10:41:07.123 I x", "Apr 05 10:41:07: x", "Apr 5", "[web : a b] x", "[web : ] x", "[web : a]x",
 	} {
 		check(line, "", line)
 	}
@@ -102,7 +107,7 @@ func TestPrefixFormsCoverEveryPrefix(t *testing.T) {
 	for range 200_000 {
 		var line string
 		for range 1 + r.IntN(6) {
-			line += pick(r, "web", "@a", "-1", "_", "/", ".", " ", " ", ":", ":", "|", " | ", "test", "test:", "A", "#", "[", "]", "1", "23", "456", "10:41:07", "2031-04-05T", "DONE")
+			line += pick(r, "web", "@a", "-1", "_", "/", ".", " ", " ", ":", ":", "|", " | ", "test", "test:", "A", "#", "[", "]", "1", "23", "456", "10:41:07", "2031-04-05T", "DONE", "Apr 05 ", "[a : ", "b] ")
 		}
 		if prefixSize([]byte(line)) > 0 {
 			if found++; !forms.MatchString(line) {

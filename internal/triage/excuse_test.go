@@ -28,7 +28,7 @@ var shutdown = realCase{name: "shutdown", output: "##[error]The runner has recei
 // prefixes has a %d for the number of the stream, where a prefix names one.
 var prefixes = []string{
 	"", "#1%d 3.456 ", "[2026-12-01T10:00:00.123Z] ", "2026-12-01T10:00:00.123456Z 01O ", "tests-%d  | ",
-	"web%d:test: ", "packages/web%d test: ", "10:41:07 ", "[10:41:07] tests-%d  | ",
+	"web%d:test: ", "packages/web%d test: ", "10:41:07 ", "[tests-%d : run] ", "[10:41:07] tests-%d  | ",
 }
 
 func prefixed(prefix string, stream int, text string) (lines []string) {
