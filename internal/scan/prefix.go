@@ -114,6 +114,9 @@ func spaced(line []byte, n int) int {
 	return 0
 }
 
+// fastlaneMark is what fastlane puts between its time and a command's output.
+const fastlaneMark = "]: ▸"
+
 // timePrefix measures a time of day, with or without a date and brackets, or the
 // seconds with which buildx repeats the output of a failed step.
 func timePrefix(line []byte) int {
@@ -122,6 +125,8 @@ func timePrefix(line []byte) int {
 		switch {
 		case n == 1 || !hasForm(line[n:], "]"):
 			return 0
+		case hasForm(line[n:], fastlaneMark):
+			return spaced(line, n+len(fastlaneMark))
 		case hasForm(line[n:], "]:"):
 			return spaced(line, n+2)
 		}

@@ -31,6 +31,11 @@ layout:
         - '^Run multi-stage test (?P<stage>pre|test|post) phase$'
       stages: [pre, test, post]
 
+    # Prow gives the record of its clones in place of the log, if one of them failed.
+    - tool: clonerefs
+      start: '^# (?P<name>Cloning) [\w./:-]+/[\w.-]+ at \S+$'
+      failed: '^# Error: (?:exit status \d+|signal: \w+)$'
+
     - tool: Travis CI
       passed: '^The command ".*" exited with 0\.'
       failed:
