@@ -240,6 +240,7 @@ rules:
             - regex: 'Failed to download action .*success: 404 '
             - regex: '^(?:##\[error\]|Error: )Response status code does not indicate success: 404 '
           within: 3
+        - regex: 'This is a scheduled \S+ [\d.]+ (?:retirement|brownout)'
         - regex: '(?:##\[error\]|Error: )'
           followed_by:
             - 'Unable to resolve action .*(?:unable to find version|repository not found)'
@@ -266,3 +267,4 @@ rules:
       - log: "##[error]The version '3.1' with architecture 'x64' was not found for Ubuntu 24.04."
       - log: "##[error]Unable to find Go version '1.2.99' for platform linux and architecture x64."
       - {matches: false, log: '##[error]Failed to resolve action download info. Error: Service Unavailable'}
+      - log: 'This is a scheduled Ubuntu 20.04 retirement.'

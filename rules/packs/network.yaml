@@ -209,6 +209,8 @@ rules:
         - output:
             - '(?:Could not (?:GET|HEAD) |^\W*(?:ERROR|[Ee]rror)\b.*)\W?https?://dl\.bintray\.com/'
             - 'Could not resolve host: mirrorlist\.centos\.org'
+            - 'Cannot prepare internal mirrorlist: No URLs in mirrorlist'
+            - 'https://kubernetes-charts(?:-incubator)?\.storage\.googleapis\.com/.* 403 Forbidden'
             - 'The unauthenticated git protocol on port 9418'
             - '(?:\b501\b.{0,20}|SERVER ERROR: )HTTPS Required'
             - 'This legacy service is shutting down'
@@ -224,6 +226,8 @@ rules:
           fatal: unable to connect to github.com:
           github.com[0: 192.0.2.7]: errno=Connection timed out
       - {matches: false, log: 'fatal: unable to connect to sources.example.org:'}
+      - log: 'Error: Failed to download metadata for repo ''appstream'': Cannot prepare internal mirrorlist: No URLs in mirrorlist'
+      - log: 'Error: failed to fetch https://kubernetes-charts.storage.googleapis.com/index.yaml : 403 Forbidden'
 
   - id: download-failed
     title: A download broke off, or its server failed
@@ -742,6 +746,7 @@ rules:
                     - 'IncompleteRead\(\d{7,} bytes read, \d+ more expected'
                     - '(?:[Tt]imeout|TimeoutError|urlopen error):? (?:The read|_ssl\.c:\d+: The handshake) operation timed out'
                     - 'Error 50[03]: (?:Backend Error|Backend\.max_conn|first byte timeout|backend read error)'
+                    - 'We had to rate limit your IP'
                     - '\b503\W{1,3}(?:Backend\.max_conn|first byte timeout|between bytes timeout|Egress is over|No healthy backends)'
                     - '^[^"]*(?:Deployment|Upload|Publish|Download) failed\W+(?:[Pp]lease )?[Tt]ry again later'
                 - not: {output: '(?:->|ETIMEDOUT )(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+:443'}
@@ -1148,6 +1153,7 @@ rules:
         log: |
           Connecting to pypi.org
           Error: the shop answered 500 Internal Server Error
+      - log: 'error from HF API, response code: 429, data: {"error":"We had to rate limit your IP (192.0.2.7)."}'
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

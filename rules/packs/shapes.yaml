@@ -319,6 +319,8 @@ rules:
         - '(?i)\b(?:requires|needs) (?:at least )?[\w.+-]+ (?:version )?(?:[>~^=]+ ?v?\d|v?\d[\d.]*\+? or (?:newer|later|higher|above))'
         - '(?i)\b(?:(?:isn.t|is not|are not|no longer) supported|is incompatible with|is too (?:old|new)|is (?:lower|older|newer) than the)\b'
         - '(?i)\bonly\b.*\bversion\b.*\b(?:is|are) supported'
+        - '(?i)\brequires [\w.+-]+ v?\d[\d.]* to run\b'
+        - '\bonly supports platforms \['
         - '(?:Unsupported class file major version|compiled by a more recent version|invalid (?:source|target) release|invalid go version|GLIBC(?:XX)?_[\d.]+. not found)'
         - '(?i)\bexec format error\b'
         - '(?:nothing provides \S+|have unmet dependencies|does not have a Release file|is not installable|No available formula)'
@@ -333,6 +335,8 @@ rules:
       - log: 'The following packages have unmet dependencies:'
       - {matches: false, log: 'npm warn deprecated left@1.0.0: this version is no longer supported'}
       - log: 'exec /bin/sh: exec format error'
+      - log: '> The shop plugin requires Java 17 to run.'
+      - log: 'Your bundle only supports platforms ["arm64-darwin-22"] but your local platform'
 
   - id: shape-missing
     title: The job lacks a command, a file or a setting
@@ -345,6 +349,8 @@ rules:
         - 'command not found\b'
         - '^(?:\S+: (?:line )?\d+|\S*sh): \S+: (?:not found|Permission denied)'
         - 'is not recognized as (?:an internal|(?:the|a) name)'
+        - 'did not complete successfully: exit code: 12[67]$'
+        - '\brequires \S+ to be installed\b'
         - '[Nn]o such file or directory'
         - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
         - '(?i)(?:error|fatal|failed to).*\b(?:does not exist|not (?:be )?found|no files were found|is required|is not set|must be set|not installed)\b'
@@ -379,6 +385,8 @@ rules:
       - log: 'The requested package left could not be found in any version'
       - log: 'fatal: bad object 0b1d640182e490efa34cd493d6a8844e394d906c'
       - log: '/bin/bash: bin/tools/left: Permission denied'
+      - log: 'ERROR: failed to solve: process "/bin/sh -c ./build" did not complete successfully: exit code: 126'
+      - log: 'Sorry, the shop requires conntrack to be installed'
 
   - id: shape-invalid
     title: A tool rejected what it was given
@@ -427,6 +435,7 @@ rules:
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |[Nn]ot authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
         - '\bis forbidden: User \S+ cannot \w+ '
+        - '\bis forbidden: (?:violates PodSecurity|unable to validate against any security context constraint)'
         - '^fatal: could not read (?:Username|Password) for '
     examples:
       - log: 'HTTPError: Response code 404 (Not Found)'
@@ -443,6 +452,7 @@ rules:
       - log: 'java.io.IOException: Error downloading [https://zlib.example/z.tar.gz] to /cache/z.tar.gz: GET returned 404 Not Found'
       - log: 'error: the server responded with an error (status 413 Payload Too Large)'
       - {matches: false, log: 'java.io.IOException: Error downloading [https://zlib.example/z.tar.gz] to /cache/z.tar.gz: Unknown host: zlib.example'}
+      - log: 'pods "cart" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true'
 
   - id: shape-wording
     title: The error says that something is wrong, missing or not allowed
