@@ -32,6 +32,9 @@ func (r repeats) count(l scan.Line, failed int) int {
 func (r repeats) exit(l scan.Line) int {
 	stream, text := scan.SplitPrefix(l.Text)
 	name, _, _ := strings.Cut(text, ": ")
+	if strings.EqualFold(name, "error") { // any tool's
+		name = text
+	}
 	if line := (speaker{stream, text}); !r.exitLines[line] {
 		r.exitLines[line] = true
 		r.exits[speaker{stream, name}]++

@@ -135,6 +135,7 @@ layout:
         - '^Execution failed for task|^Warning, treated as error'
         - '^\s*(?:Compiling|Downloading|Installing|Fetching|Unpacking) (?:\S+ ){1,3}failed\b'
         - '\bfailed on line \d|\bfailed with (?:error|reason)|^Reason: '
+        - '\(HTTP 4\d\d\)$|^HTTP 4\d\d: [A-Z]'
         - '(?i)\b(?:broken|dead) links?\b|\blink.* (?:is broken|failed)'
         - '\.{3,} ?(?:Failed|ERROR|\*failed\*)'
         - '^\s*\[-\] .* \d+m?s\b|\[FAIL\]$'
@@ -216,6 +217,8 @@ layout:
         - '\.xml:\d+: (?:Java|exec) returned: (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
         - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
+        # What a build tool prints last, after its reason.
+        - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --info or --debug option to get more'
 
     - kind: count
       lines:

@@ -106,7 +106,7 @@ layout:
         - '\*\*\* (?:missing separator|No rule to make target)|^CONFLICT \('
         - '^diff --git |^@@ -\d.* @@|(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
         # A check's verdict, which shows that the step got as far as running it.
-        - '(?i)\bwarnings? (?:being )?treated as errors?\b'
+        - '(?i)\bwarnings?,? (?:being )?treated as errors?\b'
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
         - '== ERROR SUMMARY: [1-9]'
