@@ -75,28 +75,49 @@ func (f *hashFilter) chain(hash uint32) *int32 {
 	return &f.first[uint64(hash)*uint64(len(f.first))>>32]
 }
 
+// A suspect is a place whose hash is present, and the first piece of its chain.
+type suspect struct{ at, piece int32 }
+
 func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
-	var marks [spanBytes / groupBytes]byte
+	var (
+		marks [spanBytes / groupBytes]byte
+		room  [128]suspect // twice as many as a word of marks has
+	)
+	suspects := room[:0]
 	for ; from < to; from += spanBytes {
 		groups := (min(to-from, spanBytes) + groupBytes - 1) / groupBytes
 		clear(marks[groups:])
 		for phase := 0; phase < probeStride; phase += f.stride {
 			f.probe(text[from+phase:], marks[:groups])
 			for i := 0; i < groups; i += 8 {
-				if set := binary.LittleEndian.Uint64(marks[i:]); set != 0 {
-					f.check(text, from+phase+i*groupBytes, set, found)
+				for set := binary.LittleEndian.Uint64(marks[i:]); set != 0; set &= set - 1 {
+					suspects = append(suspects, suspect{at: int32(from + phase + i*groupBytes + bits.TrailingZeros64(set)*probeStride)})
+				}
+				if len(suspects) >= len(room)/2 {
+					f.check(text, suspects, found)
+					suspects = room[:0]
 				}
 			}
 		}
 	}
+	f.check(text, suspects, found)
 }
 
-// check looks for needles at the places that a set marks, counting from an offset.
-func (f *hashFilter) check(text []byte, from int, set uint64, found func(*needle, int)) {
-	for ; set != 0; set &= set - 1 {
-		at := from + bits.TrailingZeros64(set)*probeStride
-		word := binary.LittleEndian.Uint64(text[at:])
-		for i := *f.chain(f.hash(word)); i != 0; i = f.pieces[i].next {
+// check looks for needles at some places. The chains are looked up first, in a loop without
+// branches, so that their cache misses overlap.
+func (f *hashFilter) check(text []byte, suspects []suspect, found func(*needle, int)) {
+	for i, s := range suspects {
+		word := binary.LittleEndian.Uint64(text[s.at:])
+		first := *f.chain(f.hash(word))
+		p := &f.pieces[first]
+		if next := p.next; !p.is(word) {
+			first = next
+		}
+		suspects[i].piece = first
+	}
+	for _, s := range suspects {
+		word, at := binary.LittleEndian.Uint64(text[s.at:]), int(s.at)
+		for i := s.piece; i != 0; i = f.pieces[i].next {
 			if p := &f.pieces[i]; p.is(word) && p.needle.at(text, at-int(p.offset)) {
 				found(p.needle, at-int(p.offset))
 			}
