@@ -19,6 +19,7 @@ type Layout struct {
 // Start or Failed, names the step.
 type StepFormat struct {
 	Tool      string    `yaml:"tool,required" doc:"The CI system, for the reader."`
+	FirstLine []Pattern `yaml:"first_line" doc:"If given, the lines below mark steps only in a log that begins with such a line."`
 	Start     []Pattern `yaml:"start" doc:"Lines that begin a step."`
 	ScriptEnd []Pattern `yaml:"script_end" doc:"Lines that end the script echoed after a step's start. The script is not output."`
 	Passed    []Pattern `yaml:"passed" doc:"Lines that end a step that passed."`

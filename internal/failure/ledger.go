@@ -35,6 +35,8 @@ type EntryKind int
 const (
 	// Hint only sounds like an error. Any outage near it, in one command, accounts for it.
 	Hint EntryKind = iota
+	// Echo says only that the program of a named stream failed. An outage in that stream accounts for it.
+	Echo
 	// Error may be part of the report of an outage beside it.
 	Error
 	// Exit says that a command failed, which an outage before it accounts for.
@@ -144,7 +146,11 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 		case allRunner:
 		case k.IsError() && k.Has(cause.Diagnosis) && !k.Has(cause.Unavailable):
 			add(Fault)
-		case !live[i], k.Has(cause.Echo | cause.Trace):
+		case !live[i], k.Has(cause.Trace):
+		case k.Has(cause.Echo):
+			if o.Streams[i] != "" && !f.Wrapper {
+				add(Echo)
+			}
 		case f.Kind == verdict.FailedSuite && (k.IsError() || k.Has(cause.Hint)) && !k.Has(cause.Transfer):
 			add(Fault) // it died without a report, so this may be all that it said
 		case k.IsError() && (!k.Has(cause.Tagged) || !amongTests):

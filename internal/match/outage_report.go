@@ -57,6 +57,7 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 			failuresBefore[i+1]++
 		}
 	}
+	entries = r.withoutEchoes(entries)
 	next := r.newSearch(+1)
 	for _, entry := range slices.Backward(entries) {
 		if entry.At >= 0 && !r.lines[entry.At] {
@@ -72,6 +73,24 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 			r.left = append(r.left, entry)
 		}
 	}
+}
+
+// withoutEchoes leaves out the echoes of the programs that met the trouble.
+func (r *outageReport) withoutEchoes(entries []failure.Entry) []failure.Entry {
+	troubled := map[string]bool{}
+	for i, hit := range r.lines {
+		if hit {
+			troubled[r.out.Streams[i]] = true
+		}
+	}
+	return slices.DeleteFunc(entries, func(e failure.Entry) bool {
+		for stream := range troubled {
+			if e.Kind == failure.Echo && cause.OneProgram(stream, r.out.Streams[e.At]) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // heading matches a line whose reason is on the next. An indented one is a test's.

@@ -15,6 +15,8 @@ type Markers struct {
 	continues []pattern.List // by format
 	runners   []int          // by format, the first that describes the same runner
 	byPattern [][]marker
+	// needsFirstLine says of each step format whether its markers wait for one.
+	needsFirstLine []bool
 }
 
 // A marker is one meaning of a pattern.
@@ -26,7 +28,8 @@ type marker struct {
 type role int
 
 const (
-	stepStart role = iota
+	stepFirstLine role = iota
+	stepStart
 	stepScriptEnd
 	stepPassed
 	stepFailed
@@ -54,6 +57,10 @@ func NewMarkers(layout *rules.Layout, patterns *pattern.Table) *Markers {
 	// These come first, as the hits on one line come in the order of their patterns.
 	for _, c := range layout.Consequences {
 		m.add(c.TestsAfter, marker{role: testWrapperNext})
+	}
+	for i, s := range layout.Steps {
+		m.needsFirstLine = append(m.needsFirstLine, len(s.FirstLine) > 0)
+		m.add(s.FirstLine, marker{stepFirstLine, i})
 	}
 	for i, s := range layout.Steps {
 		m.add(s.Start, marker{stepStart, i})

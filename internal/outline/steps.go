@@ -15,7 +15,8 @@ type Reader struct {
 	markers *Markers
 	oneStep bool
 	window  scan.Window
-	last    int // the index of the last line read
+	last    int    // the index of the last line read
+	foreign []bool // the step formats whose first line the log lacks
 
 	step     openStep
 	tests    *streams
@@ -38,7 +39,7 @@ type openStep struct {
 // NewReader begins a log. With oneStep, the log is known to be the output of a
 // single failed step, and step markers in it mean nothing.
 func (m *Markers) NewReader(oneStep bool) *Reader {
-	r := &Reader{markers: m, oneStep: oneStep, step: openStep{from: 1}}
+	r := &Reader{markers: m, oneStep: oneStep, foreign: slices.Clone(m.needsFirstLine), step: openStep{from: 1}}
 	r.tests = newStreams(m, &r.window)
 	return r
 }
@@ -59,7 +60,9 @@ func (r *Reader) Read(b *scan.Block) {
 				if len(r.step.faults) < maxEarlier && h.Index >= r.step.from {
 					r.step.faults = append(r.step.faults, h.Line())
 				}
-			case !r.oneStep && r.epilogue == 0 && h.Index >= r.step.from:
+			case m.role == stepFirstLine:
+				r.foreign[m.format] = r.foreign[m.format] && h.Index > 1
+			case !r.oneStep && !r.foreign[m.format] && r.epilogue == 0 && h.Index >= r.step.from:
 				r.mark(m, h)
 			}
 		}

@@ -218,7 +218,7 @@ func buildxPrefix(line []byte) (size, name int) {
 	return 0, 0
 }
 
-// tektonPrefix measures "[task : step] ".
+// tektonPrefix measures "[task : step] ". The task is the stream, since its steps run in turn.
 func tektonPrefix(line []byte) (size, name int) {
 	task, _ := nameSize(line[1:])
 	at := 1 + task
@@ -229,7 +229,7 @@ func tektonPrefix(line []byte) (size, name int) {
 	if at += 3 + step; step == 0 || !hasForm(line[at:], "]") {
 		return 0, 0
 	}
-	return spaced(line, at+1), at + 1
+	return spaced(line, at+1), 1 + task
 }
 
 // namedPrefix measures "service-1  | ", "package:task: " or "some/folder task: ".

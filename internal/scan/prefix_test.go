@@ -27,7 +27,7 @@ var prefixes = [][2]string{
 	{"[10:41:07]: ▸ ", ""},
 	{"Apr 05 10:41:07 ", ""},
 	{"Dec  5 10:41:07 ", ""},
-	{"[unit-tests : run] ", "[unit-tests : run]"},
+	{"[unit-tests : run] ", "[unit-tests"},
 	{"api-1  | ", "api-1"},
 	{"api_1 | ", "api_1"},
 	{"postgres    | ", "postgres"},

@@ -218,9 +218,7 @@ layout:
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
         - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
         # What a build tool prints last, after its reason.
-        - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --info or --debug option to get more'
-        - '^The command .+ returned a non-zero code: (?:\d\d?|1[0-2]\d|2\d\d)$|^npm (?:ERR!|error) A complete log of this run|^Aborted with \d+ warnings? in strict mode'
-        - 'The process ''.+'' failed with exit code (?:\d\d?|1[0-2]\d|2\d\d)$'
+        - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --stacktrace option to get'
 
     - kind: count
       lines:

@@ -49,6 +49,8 @@ layout:
         - '^\++ [\w./\[:'']'
         - '^\$ \S'
         - '^(?:##)?\[command\]'
+        # npm begins a script, and Docker an instruction.
+        - '^> [\w@/.-]+@\d\S* \S|^Step \d+/\d+ : [A-Z]'
         - '^##\[(?:group|endgroup|debug)\]'
 
     - kind: trace

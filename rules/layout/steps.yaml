@@ -33,8 +33,9 @@ layout:
 
     # Prow gives the record of its clones in place of the log, if one of them failed.
     - tool: clonerefs
-      start: '^# (?P<name>Cloning) [\w./:-]+/[\w.-]+ at \S+$'
-      failed: '^# Error: (?:exit status \d+|signal: \w+)$'
+      first_line: '^(?:# FAILED!?|Environment setup|# Cloning \S+/\S+ at \S+)$'
+      start: '^# (?P<name>Cloning) \S+/\S+ at \S+$'
+      failed: '^# Error: '
 
     - tool: Travis CI
       passed: '^The command ".*" exited with 0\.'

@@ -209,7 +209,6 @@ rules:
         - output:
             - '(?:Could not (?:GET|HEAD) |^\W*(?:ERROR|[Ee]rror)\b.*)\W?https?://dl\.bintray\.com/'
             - 'Could not resolve host: mirrorlist\.centos\.org'
-            - 'Cannot prepare internal mirrorlist: No URLs in mirrorlist'
             - 'https://kubernetes-charts(?:-incubator)?\.storage\.googleapis\.com/.* 403 Forbidden'
             - 'The unauthenticated git protocol on port 9418'
             - '(?:\b501\b.{0,20}|SERVER ERROR: )HTTPS Required'
@@ -226,7 +225,6 @@ rules:
           fatal: unable to connect to github.com:
           github.com[0: 192.0.2.7]: errno=Connection timed out
       - {matches: false, log: 'fatal: unable to connect to sources.example.org:'}
-      - log: 'Error: Failed to download metadata for repo ''appstream'': Cannot prepare internal mirrorlist: No URLs in mirrorlist'
       - log: 'Error: failed to fetch https://kubernetes-charts.storage.googleapis.com/index.yaml : 403 Forbidden'
 
   - id: download-failed
