@@ -133,7 +133,7 @@ const (
 	ClueAssertion   ClueKind = "assertion"   // quotes what a test expected or got
 	ClueRetry       ClueKind = "retry"       // the error will be tried again, or worked around
 	ClueRecovery    ClueKind = "recovery"    // the work succeeded, so earlier errors did no harm
-	ClueCommand     ClueKind = "command"     // an echoed command, not output
+	ClueCommand     ClueKind = "command"     // an echoed command, or a notice that one starts
 	ClueTrace       ClueKind = "trace"       // what trails an error, such as a stack frame
 	ClueCleanup     ClueKind = "cleanup"     // tidying up begins
 	ClueLocal       ClueKind = "local"       // a mistake that no outage brings about
