@@ -77,19 +77,16 @@ func (r *outageReport) extend(entries []failure.Entry, flake bool) {
 
 // withoutEchoes leaves out the echoes of the programs that met the trouble.
 func (r *outageReport) withoutEchoes(entries []failure.Entry) []failure.Entry {
-	troubled := map[string]bool{}
+	var troubled []string
 	for i, hit := range r.lines {
 		if hit {
-			troubled[r.out.Streams[i]] = true
+			troubled = append(troubled, r.out.Streams[i])
 		}
 	}
+	slices.Sort(troubled)
+	troubled = slices.Compact(troubled)
 	return slices.DeleteFunc(entries, func(e failure.Entry) bool {
-		for stream := range troubled {
-			if e.Kind == failure.Echo && cause.OneProgram(stream, r.out.Streams[e.At]) {
-				return true
-			}
-		}
-		return false
+		return e.Kind == failure.Echo && slices.ContainsFunc(troubled, func(stream string) bool { return cause.OneProgram(stream, r.out.Streams[e.At]) })
 	})
 }
 

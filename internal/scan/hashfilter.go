@@ -103,8 +103,8 @@ func (f *hashFilter) find(text []byte, from, to int, found func(*needle, int)) {
 	f.check(text, suspects, found)
 }
 
-// check looks for needles at some places. The chains are looked up first, in a loop without
-// branches, so that their cache misses overlap.
+// check looks for needles at some places. The chains are looked up first, in a loop of their
+// own, so that their cache misses overlap.
 func (f *hashFilter) check(text []byte, suspects []suspect, found func(*needle, int)) {
 	for i, s := range suspects {
 		word := binary.LittleEndian.Uint64(text[s.at:])
