@@ -78,7 +78,7 @@ layout:
         - '^in (?:function|call from) \w+:'
         - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$|^# +\(?(?:in test file|from function) '
         - '^goroutine \d+ \['
-        - '^\s+\S+\.(?:bzl|bazel):\d+:\d+: in (?:<toplevel>|\w+)$'
+        - '^\s+\S+\.(?:bzl|bazel):\d+:\d+: in (?:<toplevel>|\w+)\s*$'
         - '^\s+<bool>: (?:true|false)$'
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|^\[ERROR\] -> \[Help|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'

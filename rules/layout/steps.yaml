@@ -33,8 +33,8 @@ layout:
 
     # Prow gives the record of its clones in place of the log, if one of them failed.
     - tool: clonerefs
-      first_line: '^(?:# FAILED!?|Environment setup|# Cloning \S+/\S+ at \S+)$'
-      start: '^# (?P<name>Cloning) \S+/\S+ at \S+$'
+      first_line: '^(?:# FAILED!?|Environment setup|# Cloning \S+/\S+ at \S+)\s*$'
+      start: '^# (?P<name>Cloning) \S+/\S+ at \S+\s*$'
       failed: '^# Error: '
 
     - tool: Travis CI

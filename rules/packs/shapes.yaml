@@ -349,7 +349,7 @@ rules:
         - 'command not found\b'
         - '^(?:\S+: (?:line )?\d+|\S*sh): \S+: (?:not found|Permission denied)'
         - 'is not recognized as (?:an internal|(?:the|a) name)'
-        - 'did not complete successfully: exit code: 12[67]$'
+        - 'did not complete successfully: exit code: 12[67]\b'
         - '\brequires \S+ to be installed\b'
         - '[Nn]o such file or directory'
         - '(?i)\b(?:cannot|can.t|could not|couldn.t|unable to) (?:find|locate|open)\b'
