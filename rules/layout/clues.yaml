@@ -105,7 +105,6 @@ layout:
         - 'Could not (?:find|resolve|transfer) (?:artifact|dependencies|gem|compatible versions)|could not find compatible versions'
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
-        - '^ERROR: (?:unable to select packages|unsatisfiable constraints):|: error NU1301: '
         - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+)\.cmake:'
         - ': fetching \w+ rule //|no such package .@.*[Ee]rror downloading'
         - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download'

@@ -34,7 +34,7 @@ layout:
     # Prow gives the record of its clones in place of the log, if one of them failed.
     - tool: clonerefs
       first_line: '^(?:# FAILED!?|Environment setup|# Cloning \S+/\S+ at \S+)\s*$'
-      start: '^# (?P<name>Cloning) \S+/\S+ at \S+\s*$'
+      start: '^# FAILED!?\s*$'
       failed: '^# Error: '
 
     - tool: Travis CI

@@ -56,7 +56,7 @@ rules:
                 - 'fatal: expected flush after ref listing'
                 - 'remote: fatal error in commit_refs'
                 - 'remote: Internal Server Error'
-                - 'GitLab is currently unable to handle this request due to load'
+                - '^(?:remote: )?GitLab is currently unable to handle this request due to load'
                 - 'fatal: remote error: (?:Internal Server Error|GitLab is currently unable)'
                 - 'ssh: connect to host git\S+ port 22: (?:Connection|Operation) timed out'
         - not:
@@ -129,3 +129,4 @@ rules:
           error: RPC failed; HTTP 502 curl 22 The requested URL returned error: 502
           fatal: expected 'packfile'
       - log: 'remote: GitLab is currently unable to handle this request due to load.'
+      - {matches: false, log: 'docs/errors.md: GitLab is currently unable to handle this request due to load'}

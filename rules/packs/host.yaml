@@ -276,7 +276,6 @@ rules:
         - 'Timeout waiting for emulator to boot'
         - 'Timed out waiting \d+ seconds for simulator to boot'
         - 'Failure calling service (?:package|activity|input|settings): Broken pipe'
-        - 'Cannot access system provider: .* before system providers are installed'
         - '(?:launchd failed to respond|Mach error -308)'
     examples:
       - log: 'Error: Timeout waiting for emulator to boot.'
@@ -286,7 +285,6 @@ rules:
       - {matches: false, log: 'Unable to boot the Simulator.'}
       - {matches: false, log: 'adb: failed to install cart.apk: Failure [INSTALL_FAILED_OLDER_SDK]'}
       - log: 'iPhoneSimulator: Timed out waiting 120 seconds for simulator to boot, current state is 1.'
-      - log: 'java.lang.IllegalStateException: Cannot access system provider: ''settings'' before system providers are installed!'
 
   - id: host-helper-not-ready
     title: A build cache or a signing service did not answer

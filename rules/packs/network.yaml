@@ -744,7 +744,7 @@ rules:
                     - 'IncompleteRead\(\d{7,} bytes read, \d+ more expected'
                     - '(?:[Tt]imeout|TimeoutError|urlopen error):? (?:The read|_ssl\.c:\d+: The handshake) operation timed out'
                     - 'Error 50[03]: (?:Backend Error|Backend\.max_conn|first byte timeout|backend read error)'
-                    - 'We had to rate limit your IP'
+                    - '\b429\b.*We had to rate limit your IP'
                     - '\b503\W{1,3}(?:Backend\.max_conn|first byte timeout|between bytes timeout|Egress is over|No healthy backends)'
                     - '^[^"]*(?:Deployment|Upload|Publish|Download) failed\W+(?:[Pp]lease )?[Tt]ry again later'
                 - not: {output: '(?:->|ETIMEDOUT )(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+:443'}
@@ -1152,6 +1152,7 @@ rules:
           Connecting to pypi.org
           Error: the shop answered 500 Internal Server Error
       - log: 'error from HF API, response code: 429, data: {"error":"We had to rate limit your IP (192.0.2.7)."}'
+      - {matches: false, log: 'missing translation for: We had to rate limit your IP'}
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}

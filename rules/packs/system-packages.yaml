@@ -197,7 +197,7 @@ rules:
             - regex: '^\s+Error (?:on ZipFile|reading Zip content)'
           within: 1
         - sequence:
-            - regex: 'WARNING: .*(?:temporary error \(try again later\)|network error \(check Internet)'
+            - regex: '(?:WARNING|ERROR): .*(?:temporary error \(try again later\)|network error \(check Internet)'
             - regex: 'ERROR: (?:unable to select packages|unsatisfiable constraints)'
           within: 6
     examples:
