@@ -31,7 +31,7 @@ type Entry struct {
 // An EntryKind says what may account for an entry.
 type EntryKind int
 
-// The kinds of entry.
+// The kinds of entry, from the easiest to account for.
 const (
 	// Hint only sounds like an error. Any outage near it, in one command, accounts for it.
 	Hint EntryKind = iota
@@ -39,6 +39,8 @@ const (
 	Echo
 	// Error may be part of the report of an outage beside it.
 	Error
+	// Shape looks like a fault of the code, and is part of such a report only as its heading or sequel.
+	Shape
 	// Exit says that a command failed, which an outage before it accounts for.
 	Exit
 	// Count counts more failed tests than were found. Known flakes before it account for them.
@@ -56,8 +58,10 @@ func (fi *Finder) fillLedgers(f *Failure) {
 		if o.Epilogue && f.Wrapper {
 			continue // it says again what the tests did
 		}
-		o.Ledger, o.Refusals = fi.entries(f, o), o.refusals()
+		o.live = o.liveErrors()
+		o.Ledger = fi.entries(f, o)
 		if o.earlier != nil {
+			o.earlier.live = o.earlier.liveErrors()
 			for _, entry := range fi.entries(f, o.earlier) {
 				o.Ledger = append(o.Ledger, Entry{Place: entry.Place, At: -1, Kind: Fault})
 			}
@@ -107,7 +111,7 @@ func (f *Failure) testsBeyond(o *Output) (n int) {
 func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 	// Of a runner that has no layout, no line can be told from the step's own.
 	allRunner := f.Wrapper && !f.IsTest() && !o.showsTests()
-	live, said := o.liveErrors(), newRepeats()
+	said := newRepeats()
 	command := 0 // the index of the last one that was echoed
 	// The command that ran the tests has its own loggers, which tell of them again.
 	amongTests := f.testsBetween(o.File, 0, o.nextCommand(-1)) > 0
@@ -146,7 +150,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 		case allRunner:
 		case k.IsError() && k.Has(cause.Diagnosis) && !k.Has(cause.Unavailable):
 			add(Fault)
-		case !live[i], k.Has(cause.Trace):
+		case !o.live[i], k.Has(cause.Trace):
 		case k.Has(cause.Echo):
 			if o.Streams[i] != "" && !f.Wrapper {
 				add(Echo)
@@ -162,19 +166,12 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 	return entries
 }
 
-// refusals lists the final answers that may have ended the step.
-func (o *Output) refusals() (entries []Entry) {
-	if !slices.ContainsFunc(o.Kinds, func(k cause.Kinds) bool { return k.Has(cause.Refusal) }) {
-		return nil
-	}
-	for i, live := range o.liveErrors() {
-		k := o.Kinds[i]
-		routine := k.Has(cause.Harmless|cause.Command|cause.Trace) || k.Has(cause.Tagged) && !k.Has(cause.Error)
-		if live && o.Owners[i] == OfStep && k.Has(cause.Refusal) && !routine {
-			entries = append(entries, Entry{Place: o.Place(i), At: i, Kind: Fault})
-		}
-	}
-	return entries
+// MayHaveEnded reports whether the line at a position is one with which a step may
+// have failed, whatever its words: it is the step's own, not routine, and not got over.
+func (o *Output) MayHaveEnded(at int) bool {
+	k := o.Kinds[at]
+	routine := k.Has(cause.Harmless|cause.Command|cause.Trace) || k.Has(cause.Tagged) && !k.Has(cause.Error)
+	return o.live != nil && o.live[at] && o.Owners[at] == OfStep && !routine
 }
 
 // testsBetween counts the failed tests that a file may have told of between two

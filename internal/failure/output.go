@@ -38,9 +38,7 @@ type Output struct {
 	// going wrong. A test that wraps no other has neither.
 	Owners []Owner
 	Ledger []Entry
-	// Refusals are the step's own lines that give a final answer, as faults. They
-	// may be in the Ledger too, as lesser entries.
-	Refusals []Entry
+	live   []bool // by position: the step had not got over the line when it ended
 
 	// Hits by pattern, in pattern.Tables.Lines and pattern.Tables.Outputs.
 	LineHits, OutputHits map[int]Hits

@@ -17,8 +17,9 @@ type chooser struct {
 }
 
 // choose returns the rules that explain a failure, of those that hold for it.
-func (c chooser) choose(f *failure.Failure, held []Match) []Match {
-	x := newExcuses(f, held)
+// The last resorts only say what an excuse must account for.
+func (c chooser) choose(f *failure.Failure, held, lastResorts []Match) []Match {
+	x := newExcuses(f, held, lastResorts)
 	held = c.drop(held, func(m Match) string {
 		if f.IsTest() || !m.Excuses() || !m.hits(f) {
 			return ""

@@ -110,7 +110,7 @@ func (s *Set) Decide(in Input) *Result {
 // causesOf returns the rules that explain one of a failure's parts, of those that hold for it and for its step.
 func (c chooser) causesOf(part *failure.Failure, held, inStep []Match) []Match {
 	usual, lastResorts := splitLastResorts(held)
-	causes := c.choose(part, usual)
+	causes := c.choose(part, usual, lastResorts)
 	if len(causes) == 0 && part.IsTest() && !part.Event {
 		causes = stepFallback(part.Step, inStep)
 	}

@@ -14,9 +14,10 @@ import (
 // excuses are the rules that would take a step or a suite off its author's
 // hands. One holds only if, with the others, it accounts for the whole ledger.
 type excuses struct {
-	failure  *failure.Failure
-	excusing []Match // with the rules that only see their symptoms
-	blaming  []Match // the other rules that hit the failure
+	failure     *failure.Failure
+	excusing    []Match // with the rules that only see their symptoms
+	blaming     []Match // the other rules that hit the failure
+	lastResorts []Match
 
 	// These are worked out when first needed, and serve all of the rules.
 	hits    map[*failure.Output][]bool
@@ -28,8 +29,8 @@ type reportKey struct {
 	flake, passing bool
 }
 
-func newExcuses(f *failure.Failure, held []Match) *excuses {
-	x := &excuses{failure: f, hits: map[*failure.Output][]bool{}, reports: map[reportKey]*outageReport{}}
+func newExcuses(f *failure.Failure, held, lastResorts []Match) *excuses {
+	x := &excuses{failure: f, lastResorts: lastResorts, hits: map[*failure.Output][]bool{}, reports: map[reportKey]*outageReport{}}
 	for _, m := range held {
 		switch {
 		case m.Excuses(), slices.ContainsFunc(held, func(root Match) bool { return root.Excuses() && root.isRootOf(m.rule) }):
@@ -80,7 +81,7 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 }
 
 func (x *excuses) report(out *failure.Output, m Match) *outageReport {
-	// Trouble that passes brings no refusal about. A project's own rule may know of some that does.
+	// Trouble that passes looks like no fault of the code. A project's own rule may know of some that does.
 	key := reportKey{out, m.Class == rules.Flake, m.General && m.Retest}
 	if x.reports[key] == nil {
 		r := newOutageReport(out, x.hitsIn(out), x.failure.Kind == verdict.FailedSuite)
@@ -132,35 +133,4 @@ func (x *excuses) whyNotIn(out *failure.Output, m Match) string {
 		return "the step went on after it, and failed later"
 	}
 	return ""
-}
-
-// entries adds to a ledger its refusals, and the lines that other rules blame. An outage may well
-// leave the product broken, but it mends no code.
-func (x *excuses) entries(out *failure.Output, outageAt int, withRefusals bool) []failure.Entry {
-	entries := slices.Clone(out.Ledger)
-	if withRefusals {
-		entries = addRefusals(entries, out, outageAt)
-	}
-	for _, m := range x.blaming {
-		at := out.Position(m.cause.Place)
-		if m.cause.File == out.File && (m.blamesCode() || at < outageAt) {
-			entries = slices.DeleteFunc(entries, func(e failure.Entry) bool { return at >= 0 && e.At == at })
-			entries = append(entries, failure.Entry{Place: m.cause.Place, At: at, Kind: failure.Fault})
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b failure.Entry) int { return cmp.Compare(a.At, b.At) })
-	return entries
-}
-
-// addRefusals puts an output's refusals in the place of the same lines' entries. Before an
-// outage only an error counts: steps that are getting on well print those words too.
-func addRefusals(entries []failure.Entry, out *failure.Output, outageAt int) []failure.Entry {
-	refusals := slices.DeleteFunc(slices.Clone(out.Refusals), func(e failure.Entry) bool {
-		return e.At < outageAt && !out.Kinds[e.At].Has(cause.Error|cause.Hint)
-	})
-	entries = slices.DeleteFunc(entries, func(e failure.Entry) bool {
-		_, replaced := slices.BinarySearchFunc(refusals, e.At, func(r failure.Entry, at int) int { return cmp.Compare(r.At, at) })
-		return replaced
-	})
-	return append(entries, refusals...)
 }

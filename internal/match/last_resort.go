@@ -7,6 +7,7 @@ import (
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
+	"github.com/citriage/ci-triage/internal/quote"
 )
 
 func splitLastResorts(matches []Match) (usual, lastResorts []Match) {
@@ -28,12 +29,12 @@ func (c chooser) chooseLastResort(f *failure.Failure, matches, usual []Match) []
 		return nil
 	}
 	doubt := whyNotByShape(f)
-	causes := c.choose(f, c.drop(matches, func(m Match) string { return cmp.Or(doubt, m.whyAnOutage(f, usual)) }))
+	causes := c.choose(f, c.drop(matches, func(m Match) string { return cmp.Or(doubt, m.whyAnOutage(f, usual)) }), nil)
 	return causes[:min(1, len(causes))] // several shapes are one explanation
 }
 
-// whyAnOutage names an excusing rule that knows the very line of a shape, though
-// it does not explain all of the failure. It returns "" if there is none.
+// whyAnOutage names an excusing rule that knows the very line of a shape, or has a later
+// word, though it does not explain all of the failure. It returns "" if there is none.
 func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
 	if m.cause == nil {
 		return ""
@@ -41,12 +42,21 @@ func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
 	for _, out := range f.Outputs {
 		at := out.Position(m.cause.Place)
 		for _, other := range others {
-			if at >= 0 && other.Excuses() && hitLines(out, other)[at] {
+			switch {
+			case at < 0, !other.Excuses():
+			case hitLines(out, other)[at]:
 				return "rule " + other.ID + " takes the same line for trouble outside the code"
+			case other.cause != nil && other.cause.File == out.File && !m.hitsAfter(out, other.cause.Place):
+				return "rule " + other.ID + " takes a later line for trouble outside the code"
 			}
 		}
 	}
 	return ""
+}
+
+// hitsAfter reports whether a rule hits an output at or after a place in it. Of a place that was not kept, it does.
+func (m Match) hitsAfter(out *failure.Output, place quote.Place) bool {
+	return slices.Contains(hitLines(out, m)[max(0, out.Position(place)):], true)
 }
 
 func whyNotByShape(f *failure.Failure) string {

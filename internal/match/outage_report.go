@@ -132,6 +132,9 @@ func (r *outageReport) introduces(entry failure.Entry, g gap) bool {
 		return true
 	}
 	kinds := r.out.Kinds[entry.At]
+	if entry.Kind == failure.Shape {
+		return kinds.Has(cause.Transfer) && kinds.Has(cause.Heading|cause.Exception)
+	}
 	failedToFetch := kinds.Has(cause.Transfer) && kinds.Has(cause.Sequel|cause.Exception|cause.Unavailable)
 	return entry.Kind == failure.Hint || entry.Kind == failure.Error && (failedToFetch || r.sameVoice(entry.At, g.to))
 }
@@ -156,6 +159,8 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 		return false
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true
+	case entry.Kind == failure.Shape && !kinds.Has(cause.Sequel|cause.Exception|cause.Unavailable|cause.Tagged):
+		return r.sameVoice(entry.At, g.to)
 	}
 	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
 }

@@ -33,7 +33,7 @@ layout:
         - 'panicked at \S+:\d+:\d+:$'
         - '^\s*(?:\[FAILED\] |fail \[\S+\]: )(?:Unexpected error:|Expected|Expected success, but got an error:)? *$|^\s*<\*?[\w.]+ \| .*>: *$'
         - '^CMake Error at \S+ \(\w+\):$'
-        - '^A problem occurred (?:evaluating|configuring) |^\W*ERROR: LoadError: *$'
+        - '^A problem occurred (?:evaluating|configuring) |^Execution failed for task \S+\.$|^\W*ERROR: LoadError: *$'
         - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$'
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$|^\s+executing "\S+" at <.*>:$'
         - '^\s+Error:(?: {2,}\t?|\t+)(?:Not equal|Received unexpected error): *$'
@@ -231,6 +231,7 @@ layout:
     - kind: warning
       lines:
         - '^##\[warning\]|^\[WARNING\] '
+        - '^\s*\S+\.py:\d+: \w+Warning: '
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
 
     - kind: progress
@@ -243,6 +244,7 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Downloaded|Checking|checking|Parsing|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
+        - 'Unable to find image \S+ locally'  # Docker goes on to pull it
         - '^WARNING: Download from \S+ failed: .* 404 '  # Bazel goes on to the next address
         - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: |^info \S+@\S+ (?:The \w+ .* is incompatible|is an optional)'
         - ' -W(?:no-)?error\b.* -\w'

@@ -66,6 +66,7 @@ layout:
         - '^\s*(?:% Total +% Received |Dload +Upload )|^ +\d\d? (?: *[\d.]+[kMG]? ){7}[-\d: ]+[\d.]+[kMG]?$'
         # The page that a server sent with its error.
         - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)|^error code: (?:1\d{3}|5\d\d)$'
+        - '^\s*<\?xml .*<Error>|</Message></Error>$'
         - '^\s+(?:from|#) \S+:\d+:in '
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
@@ -146,7 +147,7 @@ layout:
       lines:
         - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error(?: occurred)?|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
-        - '(?i)no such file|not found|is not recoverable|^Caused by: |^Reason: '
+        - '(?i)no such (?:file|package)|not found|is not (?:recoverable|install)|^Caused by: |^Reason: '
         - '^ ✗ Ensuring node image \('
 
     - kind: external

@@ -68,23 +68,33 @@ rules:
     last_resort: true
     advice: Run the same check locally, fix what it lists, and push.
     match:
-      output:
-        - '(?i)\b(?:found|detected|encountered|reported|with|has) [1-9]\d* (?:\w+ ){0,2}(?:error|problem|issue|violation|offen[cs]e|vulnerabilit|typo|mistake)'
-        - '(?i)\b[1-9]\d* (?:[\w-]+ ){0,2}(?:error|problem|issue|violation|typo|link|vulnerabilit\w+)s?(?:\(s\))? (?:were |was )?(?:found|detected|generated|reported)'
-        - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?|vulnerabilit\w+)(?:[.:,]| \(|$)'
-        - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
-        - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
-        - '(?i)\bwarnings?,? (?:being |are )?treated as errors?\b'
-        - '(?i)\b(?:dead|broken) links?\b'
-        - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
-        - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
-        - '(?i)\bplease (?:re-?)?run\b'
-        - '(?i)^\W*run \W.+\W (?:to|and) \w'
-        - '(?i)\brun (?:the following|this) (?:command )?to (?:re-?generate|update|fix|format)'
+      any:
+        - output:
+            - '(?i)\b(?:found|detected|encountered|reported|with|has) [1-9]\d* (?:\w+ ){0,2}(?:error|problem|issue|violation|offen[cs]e|vulnerabilit|typo|mistake)'
+            - '(?i)\b[1-9]\d* (?:[\w-]+ ){0,2}(?:error|problem|issue|violation|typo|link|vulnerabilit\w+)s?(?:\(s\))? (?:were |was )?(?:found|detected|generated|reported)'
+            - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?)(?:[.:,]| \(|$)'
+            - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
+            - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
+            - '(?i)\bwarnings?,? (?:being |are )?treated as errors?\b'
+            - '(?i)\b(?:dead|broken) links?\b'
+            - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
+            - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
+            - '(?i)\bplease (?:re-?)?run\b'
+            - '(?i)^\W*run \W.+\W (?:to|and) \w'
+            - '(?i)\brun (?:the following|this) (?:command )?to (?:re-?generate|update|fix|format)'
+        # npm counts them after it installs, too.
+        - all:
+            - output: '^[^\w#]*[1-9]\d* (?:\w+ ){0,2}vulnerabilit\w+(?:[.:,]| \(|$)'
+            - not: {output: '^(?:added \d+ packages?|up to date),.* audited \d'}
     examples:
       - log: 'Whitespace check found 1 issues:'
       - log: '3 broken links found'
+      - log: '4 style violations.'
       - log: '2 high severity vulnerabilities'
+      - matches: false
+        log: |
+          added 212 packages, and audited 213 packages in 4s
+          2 high severity vulnerabilities
       - log: 'Coverage failure: total of 75 is less than fail-under=90'
       - log: 'License validation failed'
       - log: 'Warning, treated as error:'

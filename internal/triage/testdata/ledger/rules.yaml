@@ -9,3 +9,4 @@ rules:
   - {id: style, title: Style, class: code, match: {contains: wrong style}}
   - {id: bug, title: Bug, class: product, match: {contains: known bug}}
   - {id: reset, title: Reset, class: infra, general: true, match: {all: [{contains: tools.example}, {contains: was reset}], within: 2}}
+  - {id: shape, title: Shape, class: code, general: true, last_resort: true, match: {output: odd shape}}
