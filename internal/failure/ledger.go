@@ -170,7 +170,7 @@ func (fi *Finder) entries(f *Failure, o *Output) (entries []Entry) {
 // have failed, whatever its words: it is the step's own, not routine, and not got over.
 func (o *Output) MayHaveEnded(at int) bool {
 	k := o.Kinds[at]
-	routine := k.Has(cause.Harmless|cause.Command|cause.Trace) || k.Has(cause.Tagged) && !k.Has(cause.Error)
+	routine := k.Has(cause.Harmless|cause.Command|cause.Trace) || k.Has(cause.Tagged) && !k.Has(cause.Error|cause.Diagnosis)
 	return o.live != nil && o.live[at] && o.Owners[at] == OfStep && !routine
 }
 

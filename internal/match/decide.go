@@ -115,7 +115,12 @@ func (c chooser) causesOf(part *failure.Failure, held, inStep []Match) []Match {
 		causes = stepFallback(part.Step, inStep)
 	}
 	if len(causes) == 0 {
-		causes = c.chooseLastResort(part, lastResorts, usual)
+		return c.chooseLastResort(part, lastResorts, usual)
+	}
+	for _, m := range lastResorts {
+		if m.hits(part) {
+			c.lost[m.rule] = "it is a last resort, and rule " + causes[0].ID + " explains the failure"
+		}
 	}
 	return causes
 }

@@ -149,7 +149,7 @@ func (r *outageReport) endsJob(at int) bool {
 func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 	kinds := r.out.Kinds[entry.At]
 	switch {
-	case g.to < 0, entry.Kind == failure.Fault, entry.Kind == failure.Stopped:
+	case g.to < 0, entry.Kind == failure.Fault, entry.Kind == failure.Stopped, entry.Kind == failure.Shape && entry.At < r.first:
 		return false
 	case entry.Kind == failure.Exit:
 		return true

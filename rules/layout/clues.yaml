@@ -20,6 +20,7 @@ layout:
         - '^No output has been received in the last |^The job exceeded the maximum time limit'
         - 'has exceeded the maximum execution time of |^##\[error\]The action .*has timed out'
         - '^ERROR: Job failed: execution took longer than |^Build timed out \(after |^Cancelling nested steps due to timeout'
+        - '^Too long with no output \(exceeded '
         - '^Pod running timeout|The job (?:running on runner .* )?has exceeded the maximum'
 
     - kind: cancel
@@ -121,7 +122,7 @@ layout:
         - '(?:level|severity)"?[=:]"?(?:error|fatal)'
         - '^F\d{4} \d\d:'
         - '^Caused by: |Caught exception'
-        - '^npm (?:ERR!|error) \S|ERR_PNPM_'
+        - '^npm (?:ERR!|error) \S|ERR_PNPM_|^E: [A-Z]'
         - '^Error in .* :|^(?:Error|Failure):$'
         - '^\W{0,8}(?:\w+\W+)?(?:FAIL|FAILED|FAILURE)\b\W+\w'
         - '\w.* FAILED$'
@@ -186,7 +187,7 @@ layout:
         - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
         - '^npm ERR! +(?:This is|If |Make sure|not with|Tell the|You can get|Or if|There is likely|Please include|/)'
         - '^error: (?:aborting due to|[Cc]ould not compile|build failed|test (?:run )?failed|process didn''t exit)'
-        - 'ld returned \d+ exit status|linker command failed'
+        - 'ld returned \d+ exit status|linker command failed|^E: Sub-process '
         - '^(?:rake|rails) aborted!|^Execution halted|^Traceback \(most recent call last\)|Configuring incomplete'
         - 'InvocationError|^ERROR: +\S+: commands failed'
         - 'wrapped process failed|failed to execute wrapped command|Error executing test process|Some steps failed|\] Step .* failed after |Reporting job state'

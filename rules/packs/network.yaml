@@ -758,6 +758,7 @@ rules:
               - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|returned error|with error)(?: ?[Cc]ode)?\W{1,4}4(?:0[0-5]|1[03]|22)\b'
               - '(?:[Cc]hecksum|[Hh]ash|[Dd]igest) mismatch'
               - 'manifest unknown'
+              - '(?:[Ff]ailed|[Uu]nable) to (?:pull|download|fetch)\b.*(?:\b[Nn]ot ?[Ff]ound\b|does not exist)'
               - 'pull access denied'
               - 'certificate (?:has expired|verify failed|signed by unknown)'
               - 'invalid peer certificate'
@@ -1151,6 +1152,10 @@ rules:
         log: |
           Connecting to pypi.org
           Error: the shop answered 500 Internal Server Error
+      - matches: false
+        log: |
+          Error: failed to download the chart: version 9.9 not found
+          The cache answered 503 Service Unavailable
       - log: 'error from HF API, response code: 429, data: {"error":"We had to rate limit your IP (192.0.2.7)."}'
       - {matches: false, log: 'missing translation for: We had to rate limit your IP'}
 

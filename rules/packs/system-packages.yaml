@@ -250,13 +250,14 @@ rules:
             - 'E: Package \S+ has no installation candidate'
             - 'E: Version \S+ for \S+ was not found'
             - 'Error: Unable to find a match: '
-            - '^(?:#\d+ [\d.]+)?\s+(?:breaks: world\[|\S+ \(no such package\):)'
+            - '^(?:#\d+ [\d.]+)?\s+(?:breaks: world\[|conflicts: \S+-\d|\S+ \((?:no such package|missing)\):)'
         # With no index, every package is missing.
         - not:
             output:
               - 'Failed to fetch'
               - 'Failed to download metadata'
               - 'WARNING: .*(?:temporary error|network error|DNS lookup error|Permission denied|TLS: |IO ERROR|remote server returned error)'
+              - 'ERROR: https?://\S+: '
               - 'Temporary failure resolving'
     examples:
       - log: 'E: Unable to locate package libcart-devel'
@@ -279,6 +280,13 @@ rules:
           ERROR: unable to select packages:
             libcart-2.8.1-r0:
               breaks: world[libcart=2.7.5-r0]
+      - log: |
+          ERROR: unable to select packages:
+            libcart-2.8.1-r0:
+              conflicts: libbasket-1.4.0-r2[so:libcart.so.2]
+      - log: |
+          ERROR: unsatisfiable constraints:
+            libcrat (missing):
       - matches: false
         log: |
           WARNING: fetching https://packages.example/alpine: temporary error (try again later)
@@ -289,3 +297,8 @@ rules:
           WARNING: fetching https://mirror.example/main/x86_64/APKINDEX.tar.gz: TLS: unspecified error
           ERROR: unable to select packages:
             bash (no such package):
+      - matches: false
+        log: |
+          ERROR: http://mirror.example/v3.6/main: BAD signature
+          ERROR: unsatisfiable constraints:
+            bash (missing):
