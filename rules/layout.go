@@ -111,7 +111,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame,refusal" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,exhausted,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame,refusal" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -132,6 +132,7 @@ const (
 const (
 	ClueAssertion   ClueKind = "assertion"   // quotes what a test expected or got
 	ClueRetry       ClueKind = "retry"       // the error will be tried again, or worked around
+	ClueExhausted   ClueKind = "exhausted"   // the last of several tries failed; a capture named tries says how many there were
 	ClueRecovery    ClueKind = "recovery"    // the work succeeded, so earlier errors did no harm
 	ClueCommand     ClueKind = "command"     // an echoed command, or a notice that one starts
 	ClueTrace       ClueKind = "trace"       // what trails an error, such as a stack frame

@@ -54,6 +54,7 @@ const (
 	Progress
 	Frame
 	Refusal
+	Exhausted
 	Retried // a line just after it says that it will be tried again
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
@@ -69,6 +70,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
 	rules.ClueVague: Vague, rules.ClueReason: Reason | Diagnosis, rules.ClueLogged: Logged | Error,
 	rules.ClueProgress: Progress, rules.ClueFrame: Frame | Trace, rules.ClueRefusal: Refusal,
+	rules.ClueExhausted: Exhausted | Sequel,
 }
 
 // Has reports whether a line is of any of some kinds.
@@ -83,7 +85,8 @@ func (k Kinds) IsError() bool {
 type Clues struct {
 	matcher *scan.Matcher
 	kinds   []Kinds // by pattern
-	counts  pattern.List
+
+	counts, exhausted pattern.List // the patterns that capture numbers
 
 	baseline *baseline.Baseline // may be nil
 }
@@ -97,8 +100,11 @@ func CompileClues(clues []rules.Clue) (*Clues, error) {
 			patterns = append(patterns, string(p))
 			c.kinds = append(c.kinds, kindOfClue[clue.Kind])
 		}
-		if clue.Kind == rules.ClueCount {
+		switch clue.Kind {
+		case rules.ClueCount:
 			c.counts = append(c.counts, pattern.NewList(clue.Lines...)...)
+		case rules.ClueExhausted:
+			c.exhausted = append(c.exhausted, pattern.NewList(clue.Lines...)...)
 		}
 	}
 	var err error
@@ -135,7 +141,7 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 			markSource(lines[i:], kinds[i:])
 		}
 	}
-	markRetried(lines, kinds)
+	c.markRetried(lines, kinds)
 	return kinds, err
 }
 
@@ -182,27 +188,6 @@ func CleanupStart(kinds []Kinds) int {
 		}
 	}
 	return start
-}
-
-// markRetried finds the errors that were tried again, by a notice soon after them
-// in their stream. One that was retried until the step gave up is reported once
-// more, and that line counts. A notice that names trouble with the network speaks
-// for no error of another kind.
-func markRetried(lines []scan.Line, kinds []Kinds) {
-	for notice, k := range kinds {
-		if !k.Has(Retry) {
-			continue
-		}
-		stream, _ := scan.SplitPrefix(lines[notice].Text)
-		for i, gap := notice, 0; i >= max(0, notice-retryReach) && gap <= retryGap; i-- {
-			if other, _ := scan.SplitPrefix(lines[i].Text); !OneProgram(stream, other) {
-				continue
-			}
-			if gap++; !k.Has(External) || !kinds[i].IsError() || kinds[i].Has(External|Transfer) {
-				kinds[i] |= Retried
-			}
-		}
-	}
 }
 
 // OneProgram reports whether lines of two streams could come from one program.

@@ -67,9 +67,6 @@ const (
 	reportGap = 12
 	// headingGap is how far below its heading a message is sought.
 	headingGap = 8
-	// retryGap is how soon after an error a retry is announced, and retryReach
-	// the same with the lines of other streams.
-	retryGap, retryReach = 2, 50
 	// cleanupGap is how soon after an error the tidying up for it begins.
 	cleanupGap = 5
 )

@@ -31,6 +31,14 @@ layout:
         - '(?i)\bfalling back\b|\busing (?:an? |the )?fallback\b|\b(?:continuing|proceeding) (?:anyway|without)\b'
         - '\bError \d+ \(ignored\)$|^\++ (?:true|:)$|^\.\.\.ignoring$'
 
+    # Each runs to the end of its line, since a script may go on without what it could not get.
+    - kind: exhausted
+      lines:
+        - '(?i)\b(?:fail(?:ed|ing)?|giving up|gave up|could ?n.t|unable)\b.*\bafter (?P<tries>\d+) (?:attempts|tries|retries)\W*(?:exiting|aborting|giving up)?\W*$'
+        - '(?i)(?:\bfailed (?P<tries>\d+) times|\ball (?:(?P<tries>\d+) )?(?:\w+ )?(?:attempts|retries) failed|\bno more (?:attempts|retries) left)\W*(?:exiting|aborting|giving up)?\W*$'
+        - '(?i)\bmax(?:imum)? (?:number of )?(?:retries|attempts)(?: \((?P<tries>\d+)\))? (?:reached|exceeded)\W*(?:exiting|aborting|giving up)?\W*$'
+        - '(?i)\b(?:attempt|try) #?(?:2(?:/| of )2|3(?:/| of )3|4(?:/| of )4|5(?:/| of )5|10(?:/| of )10)\W+failed\W+(?:retrying|trying again)(?: in \d+ ?\w*)?\W*$'
+
     - kind: recovery
       lines:
         - '^\s*Successfully (?:installed|built|tagged|pulled|downloaded|fetched) '
