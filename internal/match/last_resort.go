@@ -59,6 +59,7 @@ func (m Match) hitsAfter(out *failure.Output, place quote.Place) bool {
 	return slices.Contains(hitLines(out, m)[max(0, out.Position(place)):], true)
 }
 
+// whyNotByShape names the last sign of an outage in a failure, or returns "".
 func whyNotByShape(f *failure.Failure) string {
 	if f.Wrapper {
 		return "the shape may be that of the tests that failed in it"
@@ -66,7 +67,8 @@ func whyNotByShape(f *failure.Failure) string {
 	for _, out := range f.Outputs {
 		work := 0
 		for i, k := range slices.Backward(out.Kinds) {
-			if k.Has(cause.Timeout|cause.Cancel) || k.Has(cause.External) && !k.Has(cause.Refusal|cause.Harmless|cause.Command|cause.Assertion|cause.Trace) {
+			external := k.Has(cause.External) && !k.Has(cause.Refusal|cause.Harmless|cause.Command|cause.Assertion|cause.Trace)
+			if k.Has(cause.Timeout|cause.Cancel) || external && !endsInRefusal(out, i) {
 				return fmt.Sprintf("line %d of %s points outside the code", out.Lines[i].Number, out.File)
 			}
 			if failure.IsWork(k) && !f.IsTest() {
@@ -77,4 +79,14 @@ func whyNotByShape(f *failure.Failure) string {
 		}
 	}
 	return ""
+}
+
+// endsInRefusal reports whether a server's final answer soon follows a position, as the reason for a failed download.
+func endsInRefusal(out *failure.Output, at int) bool {
+	for i := at + 1; i < len(out.Kinds) && i <= at+reportGap; i++ {
+		if k := out.Kinds[i]; k.Has(cause.Refusal) && k.Has(cause.Transfer) && out.MayHaveEnded(i) {
+			return true
+		}
+	}
+	return false
 }

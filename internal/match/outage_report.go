@@ -94,7 +94,7 @@ func (r *outageReport) withoutEchoes(entries []failure.Entry) []failure.Entry {
 var heading = regexp.MustCompile(`^\S.*: *$`)
 
 // because matches a line that gives the reason for the one above, as Rust's tools print it.
-var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |[├╰]─▶ |│ {3}\S)`)
+var because = regexp.MustCompile(`^\s+(?:[Cc]aused by: |cause: |[├╰]─▶ |│ {3}\S)`)
 
 // heads reports whether the report after a gap is given as the reason for the line at a position:
 // below a colon and any traceback, nested below a colon, or in a chain of causes. What is nested

@@ -106,9 +106,10 @@ layout:
         - 'Could not (?:find|resolve|transfer) (?:artifact|dependencies|gem|compatible versions)|could not find compatible versions'
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
-        - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+)\.cmake:'
+        - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+|/FetchContent)\.cmake:'
+        - 'ERROR: could not get https://'
         - ': fetching \w+ rule //|no such package .@.*[Ee]rror downloading'
-        - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download'
+        - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download|NU1301: Unable to load the service index for source https://'
         - '^FAIL\s+\S+ \[setup failed\]'
 
     - kind: error
@@ -195,6 +196,7 @@ layout:
         - '^Failed \d+/\d+ subtests|^  Failed tests?: +\d|^Dubious, test returned '
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
+        - '^  evaluation failed :\(|^ERROR: Subproject \S+ is buildable: NO'
         - '^Test Suite Failed|^ERROR: Job failed'
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
@@ -217,6 +219,7 @@ layout:
         - '\.xml:\d+: (?:Java|exec) returned: (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
         - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
+        - '^  [\w.-]+: FAIL code \d'
         # What a build tool prints last, after its reason.
         - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --stacktrace option to get'
 
@@ -231,7 +234,7 @@ layout:
 
     - kind: warning
       lines:
-        - '^##\[warning\]|^\[WARNING\] '
+        - '^##\[warning\]|^\[WARNING\] |^\[[\d.]+s\]\[warning\]'
         - '^\s*\S+\.py:\d+: \w+Warning: '
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
 

@@ -4,7 +4,8 @@ layout:
   clues:
     - kind: assertion
       lines:
-        - '(?:^|[\s(\[])(?:[Ee]xpected|[Aa]ctual|[Ww]ant(?:ed)?|Received|[Ee]xpecting)(?: \w+)? *[:=]'
+        - '(?:^|[\s(\[])(?:Expected|[Aa]ctual|[Ww]ant(?:ed)?|Received|[Ee]xpecting)(?: \w+)? *[:=]'
+        - '(?:^|[\s\[])expected(?: \w+)? *[:=]'  # in brackets it is as often the size of a download
         - '\b[Ee]xpected\b.*\b(?:got|but|to (?:be|equal|eq|match|contain|have|include|throw))\b|\bgot\b.*\b(?:want|wanted|expected)\b|\bwant\b.*\bgot\b'
         - 'Assertion(?:Failed)?Error|ComparisonFailure|[Aa]ssertion (?:.* )?failed'
         - '\bassert(?:_\w+|[A-Z]\w+)?!?[ (.]|\bexpect\('
@@ -72,6 +73,7 @@ layout:
         - '^ +(?:→ *)?\d+│|^\s*\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|^At (?:line:|\S+:)\d+ char:\d+$'
         # curl's meter, until it is full.
         - '^\s*(?:% Total +% Received |Dload +Upload )|^ +\d\d? (?: *[\d.]+[kMG]? ){7}[-\d: ]+[\d.]+[kMG]?$'
+        - '^[\s*{}]*(?:\[\d+ bytes data\]$|TLSv1\.\d \((?:IN|OUT)\), )'  # and its log
         # The page that a server sent with its error.
         - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)|^error code: (?:1\d{3}|5\d\d)$'
         - '^\s*<\?xml .*<Error>|</Message></Error>$'
@@ -82,11 +84,16 @@ layout:
         - '^\* \d{4}-\S+Z \d+x '
         # A place alone, beside its message.
         - &place '^\s*(?:--> )?[\w@.+/\\-]+\.[A-Za-z]\w*:\d+:\d+:?$'
+        - '^[│ ]*on \S+\.tf line \d+(?:, in .*)?:$'
         - '^@@ -\d.* @@'
         - '^\s*>? *\d+ \| (?:$|[^E]|E[^R])|^\s+\| +\^'  # but PHP_CodeSniffer's findings are numbered so too
         - '^in (?:function|call from) \w+:'
         - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$|^# +\(?(?:in test file|from function) '
         - '^goroutine \d+ \['
+        - '^Call Stack \(most recent call first\):$|^  \S*(?:\.cmake|CMakeLists\.txt):\d+\S* \(\w+\)$'
+        - '^Stacktrace:$|^ +\[\d+\] [\w(#].*\)$|^ +@ (?:\S+ )?\S+\.jl:\d+'
+        # What .NET wraps the reason for a failed request in.
+        - '  (?:An error occurred while sending the request|The SSL connection could not be established, see inner exception)\.$'
         - '^\s+\S+\.(?:bzl|bazel):\d+:\d+: in (?:<toplevel>|\w+)\s*$'
         - '^\s+<bool>: (?:true|false)$'
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
@@ -155,7 +162,7 @@ layout:
       lines:
         - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error(?: occurred)?|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
-        - '(?i)no such (?:file|package)|not found|is not (?:recoverable|install)|^Caused by: |^Reason: '
+        - '(?i)no such (?:file|package)|not found|is not (?:recoverable|install)|^Caused by: |^ +cause: |^Reason: '
         - '^ ✗ Ensuring node image \('
 
     - kind: external
@@ -179,6 +186,9 @@ layout:
         - '(?i)\bquota\b.*\b(?:exceed|increase)|\bincrease\b.*\bquota\b|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
         - 'unable to access \S+://\S+(?:$| [^T]| T[^h]| The requested URL returned error: (?:429|5))'  # a 403 or a 404 will not pass
         - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
+        # A connection that broke off, in the words of the common HTTP libraries.
+        - '(?i)server (?:returned nothing|disconnected)|empty reply from|(?-i:Could not connect to)|other side closed|peer closed connection|remote end closed|HttpConnectionClosing'
+        - '(?i)premature (?:end|EOF)|response with \d+ bytes missing|Content-Length mismatch|body from connection|unexpected EOF$|Read error \(|status was .(?:429|5\d\d)|unable to access index|Unable to load the service index'
         # The toolchain's own crash.
         - '(?i)internal compiler error|compiler unexpectedly panicked|PLEASE submit a bug report|/compiler/rustc_\w+/|^query stack during panic'
         # A step of a test that has a cluster.

@@ -30,7 +30,7 @@ rules:
                 - 'unexpected end of file'
                 - 'Request failed \\?"(?:429|5\d\d)'
             - regex:
-                - 'YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Timeout awaiting|EAI_AGAIN|Response Code: (?:429|5\d\d))'
+                - 'YN00(?:01|35): .*(?:ECONNRESET|ETIMEDOUT|socket hang up|Timeout awaiting|aborted pending request|EAI_AGAIN|Response Code: (?:429|5\d\d))'
                 - 'ERR_PNPM_FETCH_(?:429|5\d\d)'
                 - '^error Error: (?:read ECONNRESET|socket hang up|connect ETIMEDOUT \S+:443)'
                 - 'ERR_PNPM_META_FETCH_FAIL.*(?:ECONNRESET|Socket timeout|socket hang up|TIMEOUT|ETIMEDOUT|EAI_AGAIN)'

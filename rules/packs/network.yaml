@@ -64,7 +64,8 @@ rules:
                 - 'dial tcp: lookup '
                 - 'Failed to resolve \\?\W'
                 - 'remote name could not be resolved: \W'
-                - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known) \('
+                - '(?:Name or service not known|No such host is known\.|nodename nor servname provided, or not known|Resource temporarily unavailable) \('
+                - '^error connecting to '
               followed_by:
                 - '(?P<host>(?:api\.|codeload\.)?github\.com)(?:[^\w.-]|$)'
                 - '(?P<host>gitlab\.com)(?:[^\w.-]|$)'
@@ -98,7 +99,7 @@ rules:
                 - '(?P<host>vuln\.go\.dev|api\.osv\.dev|golangci-lint\.run|esm\.sh|builds\.dotnet\.microsoft\.com|charts\.bitnami\.com|formulae\.brew\.sh|(?:\w+\.)?(?:sentry\.io|cachix\.org))(?:[^\w.-]|$)'
             # Some tools name the host only in the address that they tried.
             - all:
-                - regex: '(?:the specified hostname could not be found|No such host is known\.(?:$| [^(]))'
+                - regex: '(?:the specified hostname could not be found|No such host is known\.(?:$| [^(])|Could not resolve hostname(?: \(6\)|.$))'
                 - regex: 'https://(?P<host>github\.com|api\.nuget\.org)/'
               within: 1
         - not: {output: 'dial udp \S+:53: connect: network is unreachable'}  # a build that is given no network
@@ -135,6 +136,7 @@ rules:
       - log: 'java.net.UnknownHostException: repo.maven.apache.org'
       - log: '  0     0    0     0    0     0      0      0 --:--:--  0:00:09 --:--:--     0curl: (6) Could not resolve host: github.com'
       - log: 'failed downloading ''https://github.com/shop/left/releases/download/v1/left.zip'': downloadError("A server with the specified hostname could not be found.")'
+      - log: 'error connecting to api.github.com'
 
   - id: network-forbidden
     title: The build needs the network, and its sandbox has none
@@ -251,6 +253,10 @@ rules:
             - regex:
                 - ' ERROR (?:429|50[0234]|52[024]): [A-Z]'
                 - 'Unable to establish SSL connection'
+                - 'Connection closed at byte \d+\. Giving up\.'
+                - '^batch response: .*(?:Rate limit exceeded|Server error): https://'
+                - 'error: (?:bad HTTP response code: .(?:429|50[0234]) |HTTP response read failure: Connection|invalid HTTP response: HttpConnectionClosing|unable to connect to server: (?:Temporary|ConnectionTimedOut))'
+                - '^Failure: the server hosted at that remote is unavailable'
                 - 'urllib\.error\.HTTPError: HTTP Error (?:429|50[0234])'
                 - 'urllib\.error\.ContentTooShortError'
                 - 'The feed .* lists package \S+ but multiple attempts to download'
@@ -291,7 +297,7 @@ rules:
             - sequence:
                 - regex:
                     - 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)'
-                    - 'Read error .*\(Connection (?:reset|timed out)'
+                    - '(?:Read error .*\(Connection (?:reset|timed out)|Read error \(.*\) in headers|No data received\.$)'
                 - regex:
                     - '^Giving up\.'
                     - 'exit code:? 4\b'
@@ -308,7 +314,7 @@ rules:
                 - regex:
                     - 'status_code: (?:7|18|28|35|52|56|92)$'
                     - 'returned error: (?:429|50[0234])'
-              within: 30
+              within: 300  # the log of the transfer comes between
             # Haskell's HTTP client prints the whole request before its reason.
             - sequence:
                 - contains: 'HttpExceptionRequest Request {'
@@ -512,6 +518,10 @@ rules:
       - log: |
           left/1.0: WARN: network: Error downloading file https://ftp.example.org/left.tar.xz: Read timed out
           ERROR: left/1.0: Error in source() method, line 80
+      - log: '2026-01-05 10:00:00 (12 MB/s) - Connection closed at byte 8192. Giving up.'
+      - log: 'batch response: LFS: Rate limit exceeded: https://git.example/shop/cart.git/info/lfs/objects/batch'
+      - log: 'build.zig.zon:6:20: error: bad HTTP response code: ''503 Service Unavailable'''
+      - log: 'Failure: the server hosted at that remote is unavailable.'
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -606,6 +616,7 @@ rules:
                     - '(?i:gateway time-?out)'
                     - '(?i:internal server error)'
                     - '(?i:too many requests)'
+                    - ': (?:429 Too|500 Internal|502 Bad|503 Service|504 Gateway)(?: Many)?$'  # wrapped
                     - 'TOOMANYREQUESTS'
                     - '[Cc]onnection (?:was )?(?:reset|aborted|died|broken|failed \[IP|closed (?:before|prematurely|unexpectedly|while))'
                     - 'ConnectionReset'
@@ -671,6 +682,9 @@ rules:
                     - '(?:\(HTTP code (?:429|50[0234])\)|HTTP/1\.1., (?:429|50[0234]),|SSLException: (?:Tag mismatch|Connection has been shutdown))'
                     - '(?:client error \(SendRequest\)|bytes remaining on stream|read on closed response body|backend read error|No healthy backends)'
                     - '(?:ECONNREFUSED [\d.]+:(?:443|80)\b|:443: connect: connection refused|:443 \[\S+\] failed: Connection refused)'
+                    - '(?:Server returned nothing|end of response with \d+ bytes missing|status was .(?:429|50[0234])\b|HTTP timed out after|Content-Length mismatch, received)'
+                    - '(?:Server disconnected without sending|peer closed connection without sending|request failed with: .*:(?:socket_closed_remotely|server_closed|closed|e?time(?:d)?out)\b)'
+                    - 'errorCode=\d+ .*(?:Timeout\.|Got EOF from the server|SSL I/O error|DNS server returned general failure)'
                 - any:
                     - regex:
                         - '(?:[Ff]ailed|[Uu]nable) to download'
@@ -704,6 +718,7 @@ rules:
                         - '(?:RemoteFetcher::|\bFetchError: All|ERROR while fetching|DownloadError|DownloadException|[Ee]rror during download|DownloadFailed|\d download errors?$)'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:upload|publish|push)\b.*\bhttps://'
                         - '(?:fetch|Fetch|Fetching|GET) \S+ failed\b.*\bhttps://'
+                        - '(?:Download aborted\. URI=https://|failed to request discovery document|Failed to install \S+@\d\S*: |failed to get image descriptor)'
                     # Any failed request, if it is to a server that jobs only fetch from or report to.
                     - regex:
                         - '\b(?:Get|Head|Post|Put|GET|POST) \\?"?https://'
@@ -1158,6 +1173,16 @@ rules:
           The cache answered 503 Service Unavailable
       - log: 'error from HF API, response code: 429, data: {"error":"We had to rate limit your IP (192.0.2.7)."}'
       - {matches: false, log: 'missing translation for: We had to rate limit your IP'}
+      - log: 'error: unable to download ''https://tools.example/left.tgz'': Server returned nothing (no headers, no data) (52)'
+      - log: |
+          │ registry.example: failed to request discovery document: 503 Service
+          │ Unavailable
+      - log: |
+          ** (Mix) httpc request failed with: :socket_closed_remotely
+          Could not download metadata at https://packages.example/hex.csv.
+      - log: |
+          [ERROR] CUID#7 - Download aborted. URI=https://tools.example/left.tgz
+          Exception: [AbstractCommand.cc:340] errorCode=2 Timeout.
 
   - id: test-remote-failed
     title: A test could not fetch from {{host}}
@@ -1272,6 +1297,7 @@ rules:
         - 'We couldn.t respond to your request in time'
         - '^gh: .*\(HTTP 50[0234]\)'
         - '^gh: HTTP 50[0234]'
+        - '^non-200 OK status code: 50[0234] .* body: "'
         - 'HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$'
         - 'No server is currently available to service your request'
         - 'Github rate-limiter failed the request'
@@ -1298,3 +1324,4 @@ rules:
       - log: '##[error]Unhandled error: HttpError: <title>Unicorn! &middot; GitHub</title>'
       - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'
       - log: 'Error: failed to read the release: rate limit for github api has been reached.'
+      - log: 'non-200 OK status code: 502 Bad Gateway body: ""'

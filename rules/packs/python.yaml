@@ -19,9 +19,9 @@ rules:
                 - 'urllib3\.exceptions\.ProtocolError: .*Connection broken: IncompleteRead'
                 - 'CondaError: Downloaded bytes did not match'
                 - 'Failed to download distribution due to network timeout'
-                - 'Caused by: Request failed after \d+ retries'
-                - 'Caused by: HTTP status server error \(5'
-                - 'Caused by: error reading a body from connection'
+                - '(?:Caused by|cause): Request failed after \d+ retries'
+                - '(?:Caused by|cause): HTTP status server error \(5'
+                - '(?:Caused by|cause): error reading a body from connection'
             - sequence:
                 - regex: 'pip/_vendor/urllib3/response\.py'
                 - regex:
@@ -31,7 +31,7 @@ rules:
             # With no index in reach, pip ends by saying that the package has no versions.
             - sequence:
                 - regex:
-                    - 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|ConnectionReset|.*Temporary failure|.*Network is unreachable)'
+                    - 'Retry\(total=0, .*after connection broken by .(?:ReadTimeout|ConnectTimeout|ProtocolError|ConnectionReset|RemoteDisconnected|.*Temporary failure|.*Network is unreachable)'
                     - 'Could not fetch URL .*too many 5\d\d'
                 - regex: 'Could not find a version that satisfies .*\(from versions: (?:none)?\)'
               within: 4

@@ -440,13 +440,14 @@ rules:
         - '(?i)\b4(?:0[0-59]|1[03]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Payment Required|Gone|Payload Too|Unprocessable)'
         - '(?i)(?:error|fail).*\b(?:status|code|response|with error)\W{1,3}E?4(?:0[0-59]|1[03]|22)\b'
         - 'returned error: 4(?:0[0-59]|1[03]|22)\b'
+        - '(?:\bHTTP(?: error)?|[Ss]tatus[ _]?[Cc]ode|Unexpected response|\bGET https://\S+)\W{1,3}40[14](?:$|[^\w.])'
         - 'Resource (?:not accessible by|protected by organization)'
         - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |[Nn]ot authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
         - '\bis forbidden: User \S+ cannot \w+ '
         - '\bis forbidden: (?:violates PodSecurity|unable to validate against any security context constraint)'
-        - '^fatal: could not read (?:Username|Password) for '
+        - '\bfatal: could not read (?:Username|Password) for '
     examples:
       - log: 'HTTPError: Response code 404 (Not Found)'
       - log: 'curl: (22) The requested URL returned error: 403'
@@ -463,6 +464,7 @@ rules:
       - log: 'error: the server responded with an error (status 413 Payload Too Large)'
       - {matches: false, log: 'java.io.IOException: Error downloading [https://zlib.example/z.tar.gz] to /cache/z.tar.gz: Unknown host: zlib.example'}
       - log: 'pods "cart" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true'
+      - log: 'error: unable to download ''https://tools.example/left.tgz'': HTTP error 404'
 
   - id: shape-wording
     title: The error says that something is wrong, missing or not allowed
