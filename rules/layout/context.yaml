@@ -142,7 +142,7 @@ layout:
       lines:
         - '(?i)\b4(?:0[1245]|1[03]|22)\W{1,3}(?:Unauthori[sz]ed|Payment|Not Found|Method Not|Gone|Payload|Request Entity|Unprocessable|Validation|Client Error)'
         - '(?i)(?:error|status|code|response|\bHTTP)\W{1,3}E?4(?:0[1245]|1[03]|22)(?:$|[^\w.:/-]|[.:](?:$| ))'
-        - 'returned error: 400\b|\bmanifest unknown\b|^\W*(?:\w+: )?ERROR: \S+/\S+: not found$'
+        - 'returned error: 400\b|\b200 response: got 40[14]\b|\bmanifest unknown\b|^\W*(?:\w+: )?ERROR: \S+/\S+: not found$'
         # Who may do what.
         - '(?i)\b(?:permission|access) (?:to \S+ |is )?denied\b|^\W*(?:denied|unauthorized): |\bnot (?:authorized|accessible by)\b|\bdoes not have (?:permission|access)\b'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|password required|could not read (?:Username|Password))\b|\[remote rejected\]'

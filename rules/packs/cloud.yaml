@@ -74,6 +74,7 @@ rules:
         - 'Server\.InternalError: '
         - 'OperationAborted: A conflicting conditional operation'
         - 'PriorRequestNotComplete: '
+        - '(?:Connect|Read) timeout on endpoint URL: "https://[\w.-]+\.amazonaws\.com/'
         - 'InternalError: (?:An internal error has occurred|We encountered an internal error)'
         - 'Unavailable: The service is unavailable'
     examples:
@@ -91,6 +92,7 @@ rules:
       - log: 'Error: creating EC2 Subnet: InternalError: An internal error has occurred'
       - log: 'Error: creating EC2 VPC: Unavailable: The service is unavailable. Please try again shortly.'
       - {matches: false, log: 'I0102 request.go:600] Throttling request took 1.2s, request: GET:https://10.0.0.1/apis'}
+      - log: 'Connect timeout on endpoint URL: "https://sts.amazonaws.com/"'
 
   - id: aws-not-yet-visible
     title: AWS did not yet show a resource that it had just created

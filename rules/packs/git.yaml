@@ -49,7 +49,7 @@ rules:
                 - 'HTTP/2 stream'
                 - 'Resolving timed out'
             - regex:
-                - 'RPC failed; (?:curl (?:18|28|35|52|55|56|92)|HTTP (?:429|5\d\d)|result=(?:18|52|56))'
+                - 'RPC failed; (?:curl (?:16|18|28|35|52|55|56|92)|HTTP (?:429|5\d\d)|result=(?:18|52|56))'
                 - 'fatal: early EOF'
                 - 'fetch-pack: unexpected disconnect'
                 - 'bytes of body are still expected'

@@ -38,7 +38,7 @@ rules:
                 - 'Server answered with HTTP (?:429|5\d\d) when performing'
                 - 'ERR_SOCKET_TIMEOUT +request to https:'
                 - 'FetchError: request to https:\S+\.tgz failed, reason: (?:socket hang up|read ECONNRESET|connect ETIMEDOUT)'
-                - 'FetchError: Invalid response body while trying to fetch https:.*(?:ECONNRESET|Socket timeout|aborted)'
+                - '(?:FetchError:|_JSON ) Invalid response body while trying to fetch https:.*(?:ECONNRESET|Socket timeout|aborted)'
                 - 'gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
         - not:
             output:
@@ -103,9 +103,9 @@ rules:
     advice: Install locally, and push the updated lock file.
     match:
       regex:
-        - 'can only install packages when your package\.json and package-lock\.json'
+        - 'can only install (?:packages when your package\.json and|with an existing) package-lock\.json'
         - 'Your lockfile needs to be updated'
-        - 'The lockfile would have been modified by this install'
+        - 'The lockfile would have been (?:modified|created) by this install'
         - 'ERR_PNPM_OUTDATED_LOCKFILE'
         - 'ERR_PNPM_LOCKFILE_CONFIG_MISMATCH'
         - 'lockfile had changes, but lockfile is frozen'

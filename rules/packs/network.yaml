@@ -60,7 +60,7 @@ rules:
             - regex: &not-found
                 - '(?:Could not|Couldn.t|[Uu]nable to) resolve host(?:name| address)?:? \W?'
                 - 'ENOTFOUND '
-                - 'Unknown(?:HostException:| host) '
+                - 'Unknown(?:HostException: |HostException \(| host )'
                 - 'dial tcp: lookup '
                 - 'Failed to resolve \\?\W'
                 - 'remote name could not be resolved: \W'
@@ -253,6 +253,7 @@ rules:
             - regex:
                 - ' ERROR (?:429|50[0234]|52[024]): [A-Z]'
                 - 'Unable to establish SSL connection'
+                - '^wget: (?:server returned error: HTTP/1\.[01] (?:429|50[0234])|download timed out)'
                 - 'Connection closed at byte \d+\. Giving up\.'
                 - '^batch response: .*(?:Rate limit exceeded|Server error): https://'
                 - 'error: (?:bad HTTP response code: .(?:429|50[0234]) |HTTP response read failure: Connection|invalid HTTP response: HttpConnectionClosing|unable to connect to server: (?:Temporary|ConnectionTimedOut))'
@@ -522,6 +523,7 @@ rules:
       - log: 'batch response: LFS: Rate limit exceeded: https://git.example/shop/cart.git/info/lfs/objects/batch'
       - log: 'build.zig.zon:6:20: error: bad HTTP response code: ''503 Service Unavailable'''
       - log: 'Failure: the server hosted at that remote is unavailable.'
+      - log: 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -608,7 +610,7 @@ rules:
         - any:
             - all:
                 - regex: &passes
-                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|error code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
+                    - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|[Ee]rror code|returned|responded with|success)(?: ?[Cc]ode)?\W{1,4}(?:408|429|499|50[0234]|52\d)(?:$|[^\w.]|\.(?:$|\s))'
                     - '\bHTTP(?:/[\d.]+)? (?:408|429|499|50[0234]|52\d)\b'
                     - 'https://\S+ (?:- )?(?:408|429|499|50[0234]|52\d)(?:$| +[\[(A-Z])'
                     - '(?i:bad gateway)'
@@ -691,7 +693,7 @@ rules:
                         - '(?:[Cc]ould not|[Cc]ouldn.t|[Cc]annot|[Cc]an.t|not be|won.t retry) download'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure|[Ee]xception|imed out)\b.*\b[Dd]ownloading\b'
                         - '[Dd]ownload(?:ing)?(?: (?:of |from )?\S+(?: link)?)? (?:has )?(?:[Ff]ailed|failure|[Ee]rror)'
-                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update)\b.*\bhttps://'
+                        - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|[Cc]annot) (?:fetch|retrieve|get|GET|HEAD|load|open|access|resolve|install|pull|query|clone|update|transfer)\b.*\bhttps://'
                         - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve|install|pull|query|clone) (?:\w+ ){0,2}(?:package|dependenc|wheel|provider|plugin|module|chart|image|index|registry|repositor|release)'
                         - '^Error installing provider "'
                         - '(?:[Ee]rror|[Ff]ailed|[Ff]ailure)\b.*\b(?:[Ff]etching|[Rr]etrieving|[Pp]ulling|[Cc]loning)\b.*\bhttps://'
@@ -1297,6 +1299,7 @@ rules:
         - 'We couldn.t respond to your request in time'
         - '^gh: .*\(HTTP 50[0234]\)'
         - '^gh: HTTP 50[0234]'
+        - 'Something went wrong while executing your query\. This may be the result of a timeout'
         - '^non-200 OK status code: 50[0234] .* body: "'
         - 'HttpError\]?: (?:Server Error|Bad Gateway|Service Unavailable)$'
         - 'No server is currently available to service your request'
@@ -1325,3 +1328,4 @@ rules:
       - log: 'Github rate-limiter failed the request. Either authenticate or wait a couple of minutes.'
       - log: 'Error: failed to read the release: rate limit for github api has been reached.'
       - log: 'non-200 OK status code: 502 Bad Gateway body: ""'
+      - log: 'GraphQL: Something went wrong while executing your query. This may be the result of a timeout, or it could be a GitHub bug.'

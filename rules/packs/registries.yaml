@@ -204,7 +204,7 @@ rules:
     match:
       regex:
         - '[Dd]ockerfile parse error'
-        - 'failed to read dockerfile: '
+        - 'failed to read dockerfile: (?:open|lstat|error from sender|resolve)\b'
         - 'COPY failed: (?:file not found|stat |no source files)'
         - 'failed to (?:compute cache key|calculate checksum).*": not found'
         - 'checking on sources under .*no such file or directory'
@@ -215,3 +215,4 @@ rules:
       - log: 'COPY failed: file not found in build context or excluded by .dockerignore: stat cmd/agent: file does not exist'
       - log: 'Error: building at STEP "COPY cmd/agent /": checking on sources under "/src": copier: stat: "/cmd/agent": no such file or directory'
       - {matches: false, log: 'ERROR: failed to solve: failed to compute cache key: failed to copy: unexpected EOF'}
+      - {matches: false, log: 'ERROR: failed to solve: failed to read dockerfile: failed to fetch remote https://git.example/shop/cart.git: exit status 128'}

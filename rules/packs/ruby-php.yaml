@@ -12,6 +12,21 @@ rules:
       - log: 40 files inspected, 2 offenses detected
       - {matches: false, log: '40 files inspected, no offenses detected'}
 
+  - id: ruby-lockfile
+    title: Gemfile.lock does not match the Gemfile
+    class: code
+    general: true
+    tags: [lint]
+    advice: Run bundle install, and push the updated Gemfile.lock.
+    match:
+      regex:
+        - 'but the lockfile can.t be updated because'
+        - 'You are trying to install in deployment mode after changing'
+    examples:
+      - log: "The gemspecs for path gems changed, but the lockfile can't be updated because frozen mode is set"
+      - log: 'You are trying to install in deployment mode after changing'
+      - {matches: false, log: 'Found no changes, using resolution from the lockfile'}
+
   - id: ruby-test-failed
     title: A Ruby test failed
     class: code

@@ -10,7 +10,7 @@ rules:
       all:
         - not:
             output:
-              - 'response from .*got 40\d'
+              - 'response(?: from .*|: )got 40\d'
               - 'failed to parse manifest'
               - 'requires rustc'
               - 'no matching package named'

@@ -75,9 +75,11 @@ rules:
             - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?)(?:[.:,]| \(|$)'
             - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
             - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
-            - '(?i)\bwarnings?,? (?:being |are )?treated as errors?\b'
+            - '(?i)\b(?:warnings?,? (?:being |are )?treated|treating warnings) as errors?\b'
             - '(?i)\b(?:dead|broken) links?\b'
             - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
+            - '(?:Your code is affected by \d+ vulnerab|\bleaks found: [1-9]|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): |detected vulnerable packages|QUALITY GATE STATUS: FAILED)'
+            - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in )'
             - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
             - '(?i)\bplease (?:re-?)?run\b'
             - '(?i)^\W*run \W.+\W (?:to|and) \w'
@@ -105,6 +107,8 @@ rules:
       - log: 'Run ''make docs'' to create the manual'
       - log: 'Aborted with 1 warnings in strict mode!'
       - log: 'ERROR: Run the following command to regenerate the jobs:'
+      - log: 'Your code is affected by 2 vulnerabilities from 1 module.'
+      - log: '============ no tests ran in 0.01s ============'
 
   - id: shape-diff
     title: The job found a difference that should not be there
@@ -295,7 +299,7 @@ rules:
         - '^configure: error: '
         - '^\W*(?:[Ee]rror during build|[Bb]uild error|Failed to compile|Build failed (?:in|with|because))'
         - ': error (?:MSB|NETSDK|NU)\d{4}: '
-        - '^ERROR: Failed building wheel for '
+        - '^(?:ERROR: Failed building wheel for |error: metadata-generation-failed)'
         - '^error: failed to run custom build command for '
         - '\bERR_PNPM_(?:[A-EG-Z]|FR)\w+'
     examples:
@@ -438,7 +442,7 @@ rules:
     match:
       output:
         - '(?i)\b4(?:0[0-59]|1[03]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Payment Required|Gone|Payload Too|Unprocessable)'
-        - '(?i)(?:error|fail).*\b(?:status|code|response|with error)\W{1,3}E?4(?:0[0-59]|1[03]|22)\b'
+        - '(?i)(?:error|fail).*\b(?:status|code|response|with error|responded with)\W{1,3}E?4(?:0[0-59]|1[03]|22)\b'
         - 'returned error: 4(?:0[0-59]|1[03]|22)\b'
         - '(?:\bHTTP(?: error)?|[Ss]tatus[ _]?[Cc]ode|Unexpected response|\bGET https://\S+)\W{1,3}40[14](?:$|[^\w.])'
         - 'Resource (?:not accessible by|protected by organization)'
@@ -477,22 +481,23 @@ rules:
       all:
         - cause_line: true
           output:
-            - '(?i)\b(?:invalid|malformed|unsupported|unrecogni[sz]ed|incompatible|undefined|undeclared|ambiguous|duplicated?|mismatch(?:ed)?|conflict(?:s|ing)?)\b'
+            - '(?i)\b(?:invalid|malformed|unsupported|unrecogni[sz]ed|incompatible|undefined|undeclared|ambiguous|duplicated?|mismatch(?:ed)?|conflict(?:s|ing)?|inconsistent)\b'
             - '(?i)\b(?:missing|no such|not ?found|already (?:exists?|defined|published)|nil pointer|manifest unknown)\b'
             - '(?i)\b(?:unknown|illegal|wrong|incorrect|bad) (?:\w+ )?(?:type|number|name|value|key|field|option|argument|version|format|character|token|identifier|symbol)s?\b'
-            - '(?i)(?:\b(?:is|are|was|were|be) not|n.t) (?:an? )?(?:valid|allowed|supported|permitted|defined|declared|consistent|compatible|recogni[sz]ed|installed|enabled|set|specified|provided|present)\b'
+            - '(?i)(?:\b(?:is|are|was|were|be) not|n.t) (?:an? )?(?:valid|allowed|supported|permitted|defined|declared|consistent|compatible|recogni[sz]ed|installed|enabled|set|specified|provided|present|resolved)\b'
             - '(?i)\b(?:must|should|needs? to|ha(?:s|ve) to) (?:not |only |also )?(?:be|have|contain|match|specify|provide|set|use|include)\b'
             - '(?i)\b(?:does|do|did)(?: not|n.t) (?:match|satisfy|meet|contain|support|exist|specify|define|provide|have|allow|accept|conform)\b'
             - '(?i)\bno (?:[\w-]+ ){0,3}(?:matched|matches|found|specified|provided|defined|configured|to (?:test|build|run))\b'
-            - '(?i)\b(?:requires|(?:is|are) required|(?:is|are|been) (?:now )?(?:deprecated|retired)|(?:has|have) been (?:removed|renamed)|no longer (?:available|exists?|works?|supports?))\b'
+            - '(?i)\b(?:requires|(?:is|are) required|(?:is|are|been) (?:now )?(?:deprecated|retired|disabled)|(?:has|have) been (?:removed|renamed)|no longer (?:available|exists?|works?|supports?))\b'
             - '(?i)\b(?:(?:failed|unable) to|could ?n.t|can(?:no|.)t) (?:parse|validate|decode|unmarshal|find|infer|compile|select|recogni[sz]e)\b'
         - not:
             cause_line: true
             output:
               # It may pass, or it is the machine's or a server's state.
-              - '(?i)\b(?:temporar|try again|retr(?:y|ied|ies)|time.?out|timed out|deadline|unavailable|in (?:use|progress)\b|lock(?:ed)?\b)'
+              - '(?i)\b(?:temporar|try again|retr(?:y|ied|ies)|time.?out|timed out|deadline|unavailable|in (?:use|progress)\b)'
+              - '(?i)(?:^| )lock(?:ed)?\b(?:$|[^ ]| [^f])'
               - '(?i)\b(?:corrupt|checksum|signature|signal\b)'
-              - '\b(?:devices?|emulators?|simulators?|runners?|agents?|daemon|sessions?|response|[Pp]ods?|nodes?|containers?|leader|endpoints?|resources)\b'
+              - '(?:^|[^\w/\\])(?:devices?|emulators?|simulators?|runners?|agents?|daemon|sessions?|response|[Pp]ods?|nodes?|containers?|leader|endpoints?|resources)\b'
               - '\b(?:INFO|DEBUG)\b'
     examples:
       - log: 'stage "ship" names an invalid region'
@@ -512,6 +517,9 @@ rules:
           Error: the shop did not open
       - {matches: false, log: 'INFO: the cache is missing'}
       - {matches: false, log: 'tool.tgz: the checksum does not match'}
+      - log: 'Error: /home/runner/work/shop/shop/prices.toml doesn''t exist'
+      - log: 'Error: the lock file is missing a platform'
+      - {matches: false, log: 'cannot find the holder of the state lock'}
 
   - id: shape-checker-step
     title: A linter, formatter or other checker failed
