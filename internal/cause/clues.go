@@ -137,12 +137,21 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 		if k.Has(Progress) && !k.Has(Error) {
 			kinds[i] |= Harmless
 		}
+		if k.Has(Count) && !c.countsByItself(lines[i].Text) {
+			kinds[i] &^= Count
+		}
 		if k.Has(Frame) {
 			markSource(lines[i:], kinds[i:])
 		}
 	}
 	c.markRetried(lines, kinds)
 	return kinds, err
+}
+
+// countsByItself reports whether a count is one without the name of its stream, which may be "tests".
+func (c *Clues) countsByItself(line string) bool {
+	stream, body := scan.SplitPrefix(line)
+	return stream == "" || c.counts.Match(body)
 }
 
 // markSource makes a trace of the source that the first line, a frame, quotes.

@@ -108,7 +108,7 @@ layout:
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
         - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+|/FetchContent)\.cmake:'
-        - 'ERROR: could not get https://'
+        - 'ERROR: could not get https://|^FAILED: (?:\[code=\d+\] )?\S+-stamp/\S+-download\b'
         - ': fetching \w+ rule //|no such package .@.*[Ee]rror downloading'
         - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download|NU1301: Unable to load the service index for source https://'
         - '^FAIL\s+\S+ \[setup failed\]'
@@ -118,7 +118,7 @@ layout:
         - '(?:^|[\s\]):|>])(?:[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL)(?:\[[\w-]+\]| \w+)? ?[:!] *\S'
         - '^\W{0,8}(?:ERROR|FATAL|ERRO|FATA)\b.*\w'
         - '\[(?:ERROR|error|FATAL|fatal)\] *\S'
-        - '^\s*error \S'
+        - '^\s*error \S| - (?:ERROR|CRITICAL) +- \S'
         - '^##\[error\]\S'
         - '\bE(?:NOENT|ACCES|PERM|EXIST|NOTDIR|ISDIR): \w'
         - '(?:level|severity)"?[=:]"?(?:error|fatal)'
@@ -186,7 +186,7 @@ layout:
         - '\d+ (?:examples|tests|specs|runs|assertions), \d+ fail'
         - '(?i)^\W*(?:\w+\W+)?(?:build|tests?|job|command) failed\W*$|\bbuild failed: https?://\S+$'
         - '^error Command failed|^info Visit '
-        - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
+        - '^npm (?:ERR!|error) (?:code|errno|Exit status|Failed at|Test failed|Lifecycle|path|workspace|location|command|node|npm|argv|Linux|Darwin|\S+@\S+ \S+: `)|ELIFECYCLE'
         - '^npm ERR! +(?:This is|If |Make sure|not with|Tell the|You can get|Or if|There is likely|Please include|/)'
         - '^error: (?:aborting due to|[Cc]ould not compile|build failed|test (?:run )?failed|process didn''t exit)'
         - 'ld returned \d+ exit status|linker command failed|^E: Sub-process '
@@ -199,6 +199,9 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^  evaluation failed :\(|^ERROR: Subproject \S+ is buildable: NO'
+        # What runs another command, and passes its failure on.
+        - '^NativeCommandExitException: |^ +✕ [\d.]+s$'
+        - '\] Build \S+ failed, printing logs:|^Stage ".*" skipped due to earlier failure| exited with code .\d+.\.$'
         - '^Test Suite Failed|^ERROR: Job failed'
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
@@ -221,7 +224,8 @@ layout:
         - '\.xml:\d+: (?:Java|exec) returned: (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^ninja: build stopped|^BUILD FAILED in \d|^error Command failed with exit code |ELIFECYCLE +(?:Command|Test) failed'
         - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
-        - '^  [\w.-]+: FAIL code \d'
+        - '^  [\w.-]+: FAIL code \d|^ERROR: "[^"]+" exited with \d'
+        - 'ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|^ExecaError: Command failed with exit code \d'
         # What a build tool prints last, after its reason.
         - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --stacktrace option to get'
 
@@ -250,6 +254,7 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Downloaded|Checking|checking|Parsing|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
+        - '^SLF4J(?:\(\w\))?: |^WARNING: .*[Ii]llegal reflective access|^Started by user |^No credentials specified$'
         - 'Unable to find image \S+ locally'  # Docker goes on to pull it
         - '^WARNING: Download from \S+ failed: .* 404 '  # Bazel goes on to the next address
         - '^npm (?:WARN|warn) |^W: |^warning: |^debconf: |^dpkg-preconfigure: |^info \S+@\S+ (?:The \w+ .* is incompatible|is an optional)'

@@ -91,7 +91,7 @@ layout:
         - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$|^# +\(?(?:in test file|from function) '
         - '^goroutine \d+ \['
         - '^Call Stack \(most recent call first\):$|^  \S*(?:\.cmake|CMakeLists\.txt):\d+\S* \(\w+\)$'
-        - '^Stacktrace:$|^ +\[\d+\] [\w(#].*\)$|^ +@ (?:\S+ )?\S+\.jl:\d+'
+        - '^Stacktrace:$|^ +\[\d+\] [\w(#]|^ +@ (?:\S+ )?\S+\.jl:\d+'
         # What .NET wraps the reason for a failed request in.
         - '  (?:An error occurred while sending the request|The SSL connection could not be established, see inner exception)\.$'
         - '^\s+\S+\.(?:bzl|bazel):\d+:\d+: in (?:<toplevel>|\w+)\s*$'
@@ -99,6 +99,9 @@ layout:
         - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|^\[ERROR\] -> \[Help|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'
+        # What Docker's actions and GitLab's runner print after a command failed.
+        - '^(?:builder-[\w-]+|default)/[\w-]+/[a-z\d]{25}$|^Build summary (?:supported!|disabled|requires |is not yet supported)'
+        - '^WARNING: \S+: no matching files|^ERROR: No files to upload\s*$'
         - 'A complete log of this run|This is probably not a problem with npm'
 
     - kind: frame
@@ -196,5 +199,5 @@ layout:
 
     - kind: tagged
       lines:
-        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: |^##\[error\]'
+        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error|INFO)\] |^E: |^fatal: |^##\[error\]'
         - '^(?:time="\S+" )?level=\w+ |^(?:ERRO|FATA)\[|^[EF]\d{4} \d\d:|^\d{4}/\d\d/\d\d \d\d:|^\{"'

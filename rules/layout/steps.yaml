@@ -41,7 +41,8 @@ layout:
       passed: '^The command ".*" exited with 0\.'
       failed:
         - '^The command "(?P<name>.*)" (?:failed and )?exited with [1-9]'
-        - '" (?:failed and exited with \d+ during .*|exited with [1-9]\d*)\.$'
+        # The end of a command of several lines, whose quote opened on an earlier one.
+        - '(?:^[^"]*(?:"[^"]*"[^"]*)*|")" (?:failed and exited with \d+ during .*|exited with [1-9]\d*)\.$'
         - '^No output has been received in the last '
         - '^The job exceeded the maximum (?:time limit|log length)'
 
