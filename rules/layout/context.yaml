@@ -173,7 +173,7 @@ layout:
         - '(?i)connection (?:reset|refused|timed out|closed|aborted|broken)|\bE(?:CONNRESET|CONNREFUSED|TIMEDOUT|AI_AGAIN|NOTFOUND|NETUNREACH|HOSTUNREACH)\b|socket hang up'
         - '(?i)i/o timeout|handshake timeout|(?:read|connect|request|operation|socket) time(?:d ?)?out|network is unreachable|no route to host|broken pipe'
         - '(?i)could not resolve host|name resolution|no such host|UnknownHost|\wConnectionError|name or service not known|no address associated with|network (?:error|connection|failure)'
-        - '(?i)service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
+        - '(?i)https://\S+ 50[0234] |service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'
         - '\b(?:Error|ERROR|got|returned) (?:429|50[0234])\b|aborted pending request|[Pp]eer disconnected|connection appears to be offline|[Rr]etry later'
         - '\b5\d\d Server Error|TypeError: fetch failed|[Ff]ailed (?:to download|downloading)|ended prematurely|Premature close|[Ee]rror downloading \[?http|n.t be downloaded|Failed to fetch results from|[Tt]ry again later'

@@ -189,7 +189,7 @@ rules:
             - 'unexpected EOF'
             - 'connection reset by peer'
             - 'Too many requests'
-            - 'object is being deleted: '
+            - '(?:object is being deleted: |is being terminated)'
             - 'exceeded quota: .*used: \S+=[1-9]'
             - 'status 50[234] '
         - regex:
@@ -271,6 +271,7 @@ rules:
         - 'could not resolve (?:base image|source imagestream).*not found'
         - 'could not run steps: .*imagestream(?:tag)?s?\.image\.openshift\.io \S+ not found'
         - 'the following tags from the release could not be imported'
+        - 'Pull image still failed .*\.svc:5000/ci-op-\S+/pipeline@sha256:.*(?:manifest unknown|authentication required)'
         - 'failed to resolve release \S+: .*(?:no tags|404)'
     examples:
       - log: 'could not resolve base image: imagestreamtags.image.openshift.io "builder:go-9" not found'
@@ -284,6 +285,7 @@ rules:
         log: |
           error: pod "e2e-conf" failed: pod didn't start running within 30 minutes:
           * Container test is not ready with reason ImagePullBackOff and message Back-off pulling image
+      - log: 'error: build error: failed to pull image: After retrying 2 times, Pull image still failed due to error: initializing source docker://registry.example.svc:5000/ci-op-abc/pipeline@sha256:4c3f: manifest unknown'
 
   - id: ci-operator-no-cluster
     title: No pooled cluster or host was free

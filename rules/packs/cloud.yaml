@@ -263,7 +263,7 @@ rules:
       all:
         - regex:
             - 'results in exceeding (?:approved .*quota|quota limit)'
-            - 'PublicIPCountLimitReached'
+            - '(?:PublicIPCountLimitReached|StorageAccountCountLimitExceeded)'
             - 'ResourceGroupQuotaExceeded'
             - 'RoleAssignmentLimitExceeded'
             - 'ErrCode_InsufficientVCPUQuota'

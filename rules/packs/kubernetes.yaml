@@ -174,12 +174,16 @@ rules:
         - '\[upgrade/\w+\] FATAL: '
         - 'UPGRADE FAILED: release \S+ failed, and has been rolled back due to '
         - 'UPGRADE FAILED: another operation \(install/upgrade/rollback\) is in progress'
+        - 'UPGRADE FAILED: p(?:re|ost)-upgrade hooks failed: '
+        - '\bflow was interrupted \(restart count does not match'
     examples:
       - log: "error execution phase control-plane: couldn't complete the static pod upgrade: timed out waiting for the condition"
       - log: 'Error: UPGRADE FAILED: release shop failed, and has been rolled back due to atomic being set: context deadline exceeded'
       - {matches: false, log: '[upgrade/staticpods] Component "etcd" upgraded successfully!'}
       - log: 'Error: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress'
       - log: '[upgrade/health] FATAL: preflight checks failed'
+      - log: 'Error: UPGRADE FAILED: post-upgrade hooks failed: timed out waiting for the condition'
+      - log: 'Pod test-conn-disrupt-client-4c3f flow was interrupted (restart count does not match 0 != 1)'
 
   - id: kubernetes-rollout-stalled
     title: Deployment {{name}} did not become ready in time
@@ -201,7 +205,8 @@ rules:
     match:
       any:
         - regex:
-            - 'error waiting for CSV to install: csv failed'
+            - 'error waiting for CSV to install: (?:csv failed|deployment \S+ has error)'
+            - '(?:wait time exceeded during validation|^Cluster failed to initialize within \d|timeout while waiting for status to become successful)'
             - 'ClusterServiceVersion \S+ was created but never became ready'
             - 'failed calling webhook .*\.svc[:/].*(?:connection refused|no endpoints available)'
         - all:
@@ -216,6 +221,7 @@ rules:
       - {matches: false, log: 'shop-7d4b9   0/1   CrashLoopBackOff   1   20s'}
       - log: 'ClusterServiceVersion shop-operator.v1.2.0 was created but never became ready'
       - log: 'Error from server (InternalError): failed calling webhook "cart.shop.example": Post "https://shop-webhook.shop.svc:443/mutate": dial tcp 10.96.0.9:443: connect: connection refused'
+      - log: 'Error: validation failed: wait time exceeded during validation'
 
   - id: kubernetes-api-lost
     title: The cluster under test did not answer
@@ -258,10 +264,12 @@ rules:
                 - '\[FAILED\] '
                 - '\bfail \[\S+\.go:\d+\]: '
                 - '\bIn \[\w+\] at: '
+                - '^(?:• Failure\b|(?:Suite run returned error|error): \d+ (?:blocking )?fail, )'
                 - '^\s*(?:Timed out after \d+\.\d{3}s\.|Unexpected error:)$'
                 - '^\s*\w{3} +\d+ [\d:.]+: FAIL: '
             # What a test logged, which has a file and a line but no directory or column.
             - {output: '^\s*\w+\.go:\d+: ', cause_line: true}
+            - {output: '\[(?:sig|bz)-[\w -]+\]', cause_line: true}
         - not: &other-tests {step: '(?i)\b(?:unit|lint|verify)\b'}
     examples:
       - job: pull-shop-e2e
@@ -294,6 +302,8 @@ rules:
       - {job: pull-shop-e2e, log: '    nodes.go:58: the shop has no third node'}
       - {job: pull-shop-unit, matches: false, log: '--- FAIL: TestRollout (0.01s)'}
       - {job: pull-shop-e2e, step: unit, matches: false, log: '--- FAIL: TestRollout (0.01s)'}
+      - {job: pull-shop-e2e, log: 'error: 3 fail, 900 pass, 1800 skip (1h2m)'}
+      - {job: pull-shop-e2e, log: '[sig-network] pods should create their sandboxes failed twice'}
 
   # Elsewhere the name says less, so the failure must speak of the cluster.
   - id: kubernetes-e2e-objects
@@ -309,11 +319,11 @@ rules:
         - output:
             - '^\s*\w+\.go:\d+: '
             - '\bError Trace:\s'
-            - '\[FAILED\] '
-        - cause_line: true
-          output:
-            - 'timed out waiting for the condition'
-            - '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?)\b'
+            - '(?:\[FAILED\] |<\*errors\.\w+ \| 0x)'
+        - any:
+            - output: 'timed out waiting for the condition'
+            - cause_line: true
+              output: '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?|failed calling webhook)\b'
         - not: *other-tests
     examples:
       - job: e2e (v1.33)

@@ -14,7 +14,7 @@ rules:
         - '^(?:##\[error\]|\W*(?:[Ee]rror|ERROR)\W+|\s*)[\w@.+/\\:-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?:? +\S|:\d+:\d+:?$|\(\d+(?:,\d+)?\):? \S|:\[\d+,\d+\])'
         - '^\s*(?:-->|╭─*▸|╭─+\[|┌─) ?\S+\.\w+:\d+'
         - '\S  +[\w./-]+\.[A-Za-z]\w*:\d+:\d+$'
-        - '(?i:error).* \(?[\w@./\\-]+\.[A-Za-z]\w*(?::\d+(?::\d+)?\b|,? (?:on |at )?line \d)'
+        - '(?i:error).* \(?[\w@./\\-]+\.[A-Za-z]\w*(?::\d+(?:$|[^\w/])|,? (?:on |at )?line \d)'
         - '^\s*(?:│ +)?on \S+\.tf line \d+'
         - '\b(?:on|at) line \W?\d+\W?(?:,| of|$)'
         - '"(?:path|file|filename)": ?"[^"]+\.\w+".*"(?:line|row)": ?\d'
@@ -60,6 +60,7 @@ rules:
       - log: |2
              2 |  var total = 1
                                 ^ Missing semicolon.
+      - {matches: false, log: 'error: no answer from registry.example:5000/shop/cart'}
 
   - id: shape-check-verdict
     title: A check found problems
