@@ -102,7 +102,7 @@ layout:
         # What Docker's actions and GitLab's runner print after a command failed.
         - '^(?:builder-[\w-]+|default)/[\w-]+/[a-z\d]{25}$|^Build summary (?:supported!|disabled|requires |is not yet supported)'
         - '^WARNING: \S+: no matching files|^ERROR: No files to upload\s*$'
-        - 'A complete log of this run|This is probably not a problem with npm'
+        - '^If you need to ignore this error|A complete log of this run|This is probably not a problem with npm'
 
     - kind: frame
       lines:

@@ -189,6 +189,22 @@ rules:
             - regex: '^(?:##\[error\])?RequestError \[HttpError\]: '
             - regex: '^\s+status: 50[0234],'
           within: 12
+        # github-script prints the whole request before its own error.
+        - sequence:
+            - regex: '^RequestError \[HttpError\]'
+            - regex: '^  status: (?:429|50[0234]),'
+            - regex: '^##\[error\]Unhandled error: HttpError'
+          within: 100
+        - sequence:
+            - regex: '(?:##\[error\]|Error: ).*Failed to get ID Token\. *$'
+            - regex: '^\s+Error (?:Code ?: (?:429|5\d\d)|Message: (?:socket hang up|read ECONNRESET|Request timeout|connect ETIMEDOUT))'
+          within: 4
+        # An action gives the server's page, or only its status, as its error.
+        - regex: '^##\[error\]Failed request: \((?:429|50[234])\)$'
+        - sequence:
+            - regex: '^##\[error\]<html>'
+            - regex: '^<head><title>(?:50[234]|52\d) '
+          within: 1
         - sequence:
             - regex: '^Error: read ECONNRESET$'
             - contains: at TLSWrap.onStreamRead
@@ -228,6 +244,21 @@ rules:
           Run shop/api-tests@v2
           Error: socket hang up
       - log: 'Error: Couldn''t retrieve verification key from your identity provider'
+      - log: |
+          RequestError [HttpError]
+            status: 503,
+          }
+          ##[error]Unhandled error: HttpError
+      - log: |
+          ##[error]Error message: Failed to get ID Token.
+
+                  Error Code : 503
+
+                  Error Message: Failed request: (503)
+      - log: '##[error]Failed request: (503)'
+      - log: |
+          ##[error]<html>
+          <head><title>502 Bad Gateway</title></head>
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired

@@ -38,7 +38,7 @@ rules:
                 - 'Server answered with HTTP (?:429|5\d\d) when performing'
                 - 'ERR_SOCKET_TIMEOUT +request to https:'
                 - 'FetchError: request to https:\S+\.tgz failed, reason: (?:socket hang up|read ECONNRESET|connect ETIMEDOUT)'
-                - '(?:FetchError:|_JSON ) Invalid response body while trying to fetch https:.*(?:ECONNRESET|Socket timeout|aborted)'
+                - 'Invalid response body while trying to fetch https:.*(?:ECONNRESET|Socket timeout|aborted)'
                 - 'gyp ERR! stack .*(?:ECONNRESET|ETIMEDOUT|socket hang up|5\d\d (?:response|status code) downloading)'
         - not:
             output:

@@ -308,7 +308,7 @@ rules:
                     - 'The Cypress App could not be downloaded'
                     - 'Failed to (?:install browsers|set up [Cc]hrom)'
                     - 'Failed to download (?:Chrom|Firefox|Webkit)'
-                - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d|Corrupted download)'
+                - regex: 'Error: .*(?:ECONNRESET|ETIMEDOUT|socket hang up|timed out after \d+ms|server returned code 5\d\d|server closed connection|Corrupted download)'
               within: 15
             - sequence:
                 - regex: 'error: downloading \S+ failed'

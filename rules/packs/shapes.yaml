@@ -445,7 +445,7 @@ rules:
         - '(?i)\b4(?:0[0-59]|1[03]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Payment Required|Gone|Payload Too|Unprocessable)'
         - '(?i)(?:error|fail).*\b(?:status|code|response|with error|responded with)\W{1,3}E?4(?:0[0-59]|1[03]|22)\b'
         - 'returned error: 4(?:0[0-59]|1[03]|22)\b'
-        - '(?:\bHTTP(?: error)?|[Ss]tatus[ _]?[Cc]ode|Unexpected response|\bGET https://\S+)\W{1,3}40[14](?:$|[^\w.])'
+        - '(?:\bHTTP(?: error)?|[Ss]tatus[ _]?[Cc]ode|Unexpected response|\), got|returned code|\bGET https://\S+)\W{1,3}40[14](?:$|[^\w.])'
         - 'Resource (?:not accessible by|protected by organization)'
         - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |[Nn]ot authorized to perform|does not have (?:access|permission) to)'
