@@ -44,16 +44,16 @@ func workedAround(kinds []Kinds, end int) bool {
 }
 
 // dropLastNotice takes back the notice that a loop printed after its last try, as many
-// scripts do. It is the line that ends the loop or the one before, with their echoed commands.
+// scripts do. It is the line before the loop's end, with the echoed commands around it.
 func dropLastNotice(lines []scan.Line, kinds []Kinds, end int) {
 	stream, _ := scan.SplitPrefix(lines[end].Text)
 	dropped := false
-	for i := end; i >= max(0, end-retryReach); i-- {
+	for i := end - 1; i >= max(0, end-retryReach); i-- {
 		k := kinds[i]
 		if other, _ := scan.SplitPrefix(lines[i].Text); other != stream || k.Has(Blank) {
 			continue
 		}
-		if !k.Has(Command) && i < end && (dropped || !k.Has(Retry)) {
+		if !k.Has(Command) && (dropped || !k.Has(Retry)) {
 			return
 		}
 		if k.Has(Retry) {

@@ -32,8 +32,11 @@ func (r repeats) count(l scan.Line, failed int) int {
 func (r repeats) exit(l scan.Line) int {
 	stream, text := scan.SplitPrefix(l.Text)
 	name, _, _ := strings.Cut(text, ": ")
-	if strings.EqualFold(name, "error") { // any tool's
+	switch {
+	case strings.EqualFold(name, "error"): // any tool's
 		name = text
+	case strings.HasPrefix(name, "  "): // an item in one tool's list
+		name = ""
 	}
 	if line := (speaker{stream, text}); !r.exitLines[line] {
 		r.exitLines[line] = true

@@ -14,7 +14,7 @@ import (
 func (x *excuses) entries(out *failure.Output, outageAt int, passing bool) []failure.Entry {
 	entries := slices.Clone(out.Ledger)
 	if passing {
-		entries = slices.Concat(entries, x.shapesIn(out), refusalsIn(out, outageAt))
+		entries = slices.Concat(entries, x.shapesIn(out, outageAt), refusalsIn(out, outageAt))
 	}
 	for _, m := range x.blaming {
 		if at := out.Position(m.cause.Place); m.cause.File == out.File && (m.blamesCode() || at < outageAt) {
@@ -27,14 +27,14 @@ func (x *excuses) entries(out *failure.Output, outageAt int, passing bool) []fai
 }
 
 // shapesIn lists the lines for which a last resort would blame the code, were there no outage.
-func (x *excuses) shapesIn(out *failure.Output) (entries []failure.Entry) {
+func (x *excuses) shapesIn(out *failure.Output, outageAt int) (entries []failure.Entry) {
 	for _, m := range x.lastResorts {
 		if !m.blamesCode() {
 			continue
 		}
 		for _, h := range m.evidence {
 			for _, hit := range h.leaf.hitsIn(out).Kept {
-				if out.MayHaveEnded(hit.At) && !out.Kinds[hit.At].Has(cause.External|cause.Echo|cause.Passing) {
+				if mayHaveFailed(out, hit.At, outageAt) && !out.Kinds[hit.At].Has(cause.External|cause.Echo|cause.Passing) {
 					entries = append(entries, failure.Entry{Place: out.Place(hit.At), At: hit.At, Kind: failure.Shape})
 				}
 			}
@@ -43,13 +43,18 @@ func (x *excuses) shapesIn(out *failure.Output) (entries []failure.Entry) {
 	return entries
 }
 
-// refusalsIn lists the final answers that may have ended a step. Before an outage only an
-// error counts: steps that are getting on well print those words too.
+// refusalsIn lists the final answers that may have ended a step.
 func refusalsIn(out *failure.Output, outageAt int) (entries []failure.Entry) {
 	for i, k := range out.Kinds {
-		if k.Has(cause.Refusal) && out.MayHaveEnded(i) && (i >= outageAt || k.Has(cause.Error|cause.Hint)) {
+		if k.Has(cause.Refusal) && mayHaveFailed(out, i, outageAt) {
 			entries = append(entries, failure.Entry{Place: out.Place(i), At: i, Kind: failure.Fault})
 		}
 	}
 	return entries
+}
+
+// mayHaveFailed reports whether the words of a line count against an outage. Before it, the line
+// must sound like an error: steps that are getting on well print diffs and advice too.
+func mayHaveFailed(out *failure.Output, at, outageAt int) bool {
+	return out.MayHaveEnded(at) && (at >= outageAt || out.Kinds[at].Has(cause.Error|cause.Hint))
 }

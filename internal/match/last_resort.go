@@ -3,11 +3,13 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/failure"
 	"github.com/citriage/ci-triage/internal/quote"
+	"github.com/citriage/ci-triage/internal/scan"
 )
 
 func splitLastResorts(matches []Match) (usual, lastResorts []Match) {
@@ -33,8 +35,8 @@ func (c chooser) chooseLastResort(f *failure.Failure, matches, usual []Match) []
 	return causes[:min(1, len(causes))] // several shapes are one explanation
 }
 
-// whyAnOutage names an excusing rule that knows the very line of a shape, or has a later
-// word, though it does not explain all of the failure. It returns "" if there is none.
+// whyAnOutage names an excusing rule that knows the very line of a shape, or a line after
+// all of its hits, though it does not explain all of the failure. It returns "" if there is none.
 func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
 	if m.cause == nil {
 		return ""
@@ -59,7 +61,7 @@ func (m Match) hitsAfter(out *failure.Output, place quote.Place) bool {
 	return slices.Contains(hitLines(out, m)[max(0, out.Position(place)):], true)
 }
 
-// whyNotByShape names the last sign of an outage in a failure, or returns "".
+// whyNotByShape says why no shape can explain a failure, or returns "".
 func whyNotByShape(f *failure.Failure) string {
 	if f.Wrapper {
 		return "the shape may be that of the tests that failed in it"
@@ -81,9 +83,16 @@ func whyNotByShape(f *failure.Failure) string {
 	return ""
 }
 
-// endsInRefusal reports whether a server's final answer soon follows a position, as the reason for a failed download.
+// nested matches a line that goes on with the report above it.
+var nested = regexp.MustCompile(`^(?:$|[\s│]|Caused by:)`)
+
+// endsInRefusal reports whether a server's final answer is nested below a position,
+// as the reason for a failed download.
 func endsInRefusal(out *failure.Output, at int) bool {
 	for i := at + 1; i < len(out.Kinds) && i <= at+reportGap; i++ {
+		if _, text := scan.SplitPrefix(out.Lines[i].Text); !nested.MatchString(text) {
+			return false
+		}
 		if k := out.Kinds[i]; k.Has(cause.Refusal) && k.Has(cause.Transfer) && out.MayHaveEnded(i) {
 			return true
 		}

@@ -110,7 +110,7 @@ layout:
         - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+|/FetchContent)\.cmake:'
         - 'ERROR: could not get https://|^FAILED: (?:\[code=\d+\] )?\S+-stamp/\S+-download\b'
         - ': fetching \w+ rule //|no such package .@.*[Ee]rror downloading'
-        - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download|NU1301: Unable to load the service index for source https://'
+        - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download'
         - '^FAIL\s+\S+ \[setup failed\]'
 
     - kind: error
@@ -241,7 +241,7 @@ layout:
     - kind: warning
       lines:
         - '^##\[warning\]|^\[WARNING\] |^\[[\d.]+s\]\[warning\]'
-        - '^\s*\S+\.py:\d+: \w+Warning: '
+        - '^\s*\S+\.py:\d+: \w*(?:Deprecation|Future|Syntax)Warning: |\(\d+(?:,\d+)*\) ?: warning [A-Z]+\d+: '
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
 
     - kind: progress
@@ -254,6 +254,7 @@ layout:
         - '(?i)\b(?:0|no) (?:errors?|failures?|failed)\b[^1-9]*$|Failures: 0, Errors: 0'
         - '(?i)\(ignored\)|# TODO\b|\bexpected fail(?:ure)?\b'
         - '^\s*(?:Downloaded|Checking|checking|Parsing|Selecting|Preparing|Setting up|Using|Linting|copying|creating|Building [CX]+ object|Get:\d+|-- (?:Looking for|Performing Test)) '
+        - '^\[INFO\] (?:You have 0 |Error stacktraces are turned on|Error size is 0|Skipping )'
         - '^SLF4J(?:\(\w\))?: |^WARNING: .*[Ii]llegal reflective access|^Started by user |^No credentials specified$'
         - 'Unable to find image \S+ locally'  # Docker goes on to pull it
         - '^WARNING: Download from \S+ failed: .* 404 '  # Bazel goes on to the next address

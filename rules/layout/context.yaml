@@ -32,13 +32,14 @@ layout:
         - '(?i)\bfalling back\b|\busing (?:an? |the )?fallback\b|\b(?:continuing|proceeding) (?:anyway|without)\b'
         - '\bError \d+ \(ignored\)$|^\++ (?:true|:)$|^\.\.\.ignoring$'
 
-    # Each runs to the end of its line, since a script may go on without what it could not get.
+    # Each is a whole line. A loop that names anything but a fetch may be waiting for the job's
+    # own server, and one that says more may go on without what it could not get.
     - kind: exhausted
       lines:
-        - '(?i)\b(?:fail(?:ed|ing)?|giving up|gave up|could ?n.t|unable)\b.*\bafter (?P<tries>\d+) (?:attempts|tries|retries)\W*(?:exiting|aborting|giving up)?\W*$'
-        - '(?i)(?:\bfailed (?P<tries>\d+) times|\ball (?:(?P<tries>\d+) )?(?:\w+ )?(?:attempts|retries) failed|\bno more (?:attempts|retries) left)\W*(?:exiting|aborting|giving up)?\W*$'
-        - '(?i)\bmax(?:imum)? (?:number of )?(?:retries|attempts)(?: \((?P<tries>\d+)\))? (?:reached|exceeded)\W*(?:exiting|aborting|giving up)?\W*$'
-        - '(?i)\b(?:attempt|try) #?(?:2(?:/| of )2|3(?:/| of )3|4(?:/| of )4|5(?:/| of )5|10(?:/| of )10)\W+failed\W+(?:retrying|trying again)(?: in \d+ ?\w*)?\W*$'
+        - '(?i)^\W*(?:error\W+)?(?:(?:download|install|installation|pull|push|clone|fetch|upload|command) )?(?:failed|giving up) after (?P<tries>\d+) (?:attempts|tries|retries)\W*(?:exiting|aborting)?\W*$'
+        - '(?i)^\W*(?:error\W+)?(?:failed|unable) to (?:download|install|pull|push|clone|fetch|upload)\b.* after (?P<tries>\d+) (?:attempts|tries|retries)\W*(?:exiting|aborting)?\W*$'
+        - '(?i)^\W*(?:error\W+)?(?:all (?:(?P<tries>\d+) )?(?:attempts|retries) failed|max(?:imum)? (?:retries|attempts) (?:reached|exceeded))\W*(?:exiting|aborting)?\W*$'
+        - '^Attempt (?P<tries>\d+) failed and there are no more attempts left!$'
 
     - kind: recovery
       lines:
@@ -76,7 +77,7 @@ layout:
         - '^[\s*{}]*(?:\[\d+ bytes data\]$|TLSv1\.\d \((?:IN|OUT)\), )'  # and its log
         # The page that a server sent with its error.
         - '^\s*<(?:!DOCTYPE|!--|/?(?:html|head|body|title|meta|h[1-6]|p|center|hr|div|span)\b)|^error code: (?:1\d{3}|5\d\d)$'
-        - '^\s*<\?xml .*<Error>|</Message></Error>$'
+        - '^\s*<\?xml .*<Code>BlobNotFound<'
         - '^\s+(?:from|#) \S+:\d+:in '
         - '^\s+/\S+\.(?:go|s):\d+(?: \+0x\w+)?$'
         - '^(?:created by )?[\w./-]+\.[\w.()*]+\((?:0x|\{0x|\.\.\.|\)$)'
@@ -167,6 +168,7 @@ layout:
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such (?:file|package)|not found|is not (?:recoverable|install)|^Caused by: |^ +cause: |^Reason: '
         - '^ ✗ Ensuring node image \('
+        - '\b(?:GITHUB|GH)_(?:API_)?TOKEN\b'  # advice on a rate limit
 
     - kind: external
       lines:
@@ -191,7 +193,7 @@ layout:
         - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A connection that broke off, in the words of the common HTTP libraries.
         - '(?i)server (?:returned nothing|disconnected)|empty reply from|(?-i:Could not connect to)|other side closed|peer closed connection|remote end closed|HttpConnectionClosing'
-        - '(?i)premature (?:end|EOF)|response with \d+ bytes missing|Content-Length mismatch|body from connection|unexpected EOF$|Read error \(|status was .(?:429|5\d\d)|unable to access index|Unable to load the service index'
+        - '(?i)premature (?:end of Content-Length|EOF)|response with \d+ bytes missing|Content-Length mismatch|body from connection|Read error \(|status was .(?:429|5\d\d)|unable to access index|exception: Unable to load the service index'
         # The toolchain's own crash.
         - '(?i)internal compiler error|compiler unexpectedly panicked|PLEASE submit a bug report|/compiler/rustc_\w+/|^query stack during panic'
         # A step of a test that has a cluster.
@@ -199,5 +201,5 @@ layout:
 
     - kind: tagged
       lines:
-        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error|INFO)\] |^E: |^fatal: |^##\[error\]'
+        - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: |^##\[error\]'
         - '^(?:time="\S+" )?level=\w+ |^(?:ERRO|FATA)\[|^[EF]\d{4} \d\d:|^\d{4}/\d\d/\d\d \d\d:|^\{"'

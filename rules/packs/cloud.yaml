@@ -74,7 +74,7 @@ rules:
         - 'Server\.InternalError: '
         - 'OperationAborted: A conflicting conditional operation'
         - 'PriorRequestNotComplete: '
-        - '(?:Connect|Read) timeout on endpoint URL: "https://[\w.-]+\.amazonaws\.com/'
+        - 'Connect timeout on endpoint URL: "https://[\w.-]+\.amazonaws\.com/'
         - 'InternalError: (?:An internal error has occurred|We encountered an internal error)'
         - 'Unavailable: The service is unavailable'
     examples:

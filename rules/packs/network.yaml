@@ -245,6 +245,11 @@ rules:
                 - 'curl: \(28\) Operation (?:too slow|timed out after \d+ milliseconds)'
                 - 'curl: \(35\) .*(?:reset by peer|SSL_ERROR_SYSCALL|unexpected eof|was reset)'
                 - 'curl: \(56\) .*(?:SSL_?[Rr]ead|GnuTLS recv|Connection died|Recv failure|returned error: (?:429|5\d\d))'
+            # BusyBox names the server on a line of its own.
+            - sequence:
+                - regex: '^Connecting to [\w.-]+\.(?:com|org|io|net|dev) \([\d.]+:(?:443|80)\)'
+                - regex: '^wget: (?:server returned error: HTTP/1\.[01] (?:429|50[0234])|download timed out)'
+              within: 1
             # Bundler wraps its message.
             - sequence:
                 - regex: '^Could not fetch specs from https://'
@@ -253,7 +258,6 @@ rules:
             - regex:
                 - ' ERROR (?:429|50[0234]|52[024]): [A-Z]'
                 - 'Unable to establish SSL connection'
-                - '^wget: (?:server returned error: HTTP/1\.[01] (?:429|50[0234])|download timed out)'
                 - 'Connection closed at byte \d+\. Giving up\.'
                 - '^batch response: .*(?:Rate limit exceeded|Server error): https://'
                 - 'error: (?:bad HTTP response code: .(?:429|50[0234]) |HTTP response read failure: Connection|invalid HTTP response: HttpConnectionClosing|unable to connect to server: (?:Temporary|ConnectionTimedOut))'
@@ -298,7 +302,7 @@ rules:
             - sequence:
                 - regex:
                     - 'Connecting to \S+\.[a-z]+ .*:(?:443|80)\.\.\. failed: (?:Connection timed out|Network is unreachable)'
-                    - '(?:Read error .*\(Connection (?:reset|timed out)|Read error \(.*\) in headers|No data received\.$)'
+                    - '(?:Read error .*\(Connection (?:reset|timed out)|Read error \(.*(?:pull function|request is invalid)\.\) in headers)'
                 - regex:
                     - '^Giving up\.'
                     - 'exit code:? 4\b'
@@ -353,6 +357,11 @@ rules:
               - 'localhost'
               - '127\.0\.0\.1'
               - '(?i:health|smoke)'
+        - not:
+            sequence:
+              - contains: 'curl: ('
+              - regex: '(?i)\b(?:health(?:y| ?check)|smoke test|not (?:yet )?(?:ready|up)\b)'
+            within: 2
         # The script went on, and nothing ties the file to the download.
         - not:
             sequence:
@@ -523,7 +532,17 @@ rules:
       - log: 'batch response: LFS: Rate limit exceeded: https://git.example/shop/cart.git/info/lfs/objects/batch'
       - log: 'build.zig.zon:6:20: error: bad HTTP response code: ''503 Service Unavailable'''
       - log: 'Failure: the server hosted at that remote is unavailable.'
-      - log: 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
+      - matches: false
+        log: |
+          curl: (56) Recv failure: Connection reset by peer
+          The shop is not ready yet
+      - log: |
+          Connecting to tools.example.org (192.0.2.7:443)
+          wget: server returned error: HTTP/1.1 503 Service Unavailable
+      - matches: false
+        log: |
+          Connecting to shop:80 (10.96.4.2:80)
+          wget: download timed out
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
@@ -774,7 +793,7 @@ rules:
               - '\b40[134]\W{1,3}(?:Unauthorized|Forbidden|Not Found|Client Error)'
               - '(?:[Ss]tatus|[Rr]esponse|HTTP error|HTTP Error|returned error|with error)(?: ?[Cc]ode)?\W{1,4}4(?:0[0-5]|1[03]|22)\b'
               - '(?:[Cc]hecksum|[Hh]ash|[Dd]igest) mismatch'
-              - 'manifest unknown'
+              - '(?:manifest unknown|insufficient_quota)'
               - '(?:[Ff]ailed|[Uu]nable) to (?:pull|download|fetch)\b.*(?:\b[Nn]ot ?[Ff]ound\b|does not exist)'
               - 'pull access denied'
               - 'certificate (?:has expired|verify failed|signed by unknown)'

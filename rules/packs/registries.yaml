@@ -204,7 +204,7 @@ rules:
     match:
       regex:
         - '[Dd]ockerfile parse error'
-        - 'failed to read dockerfile: (?:open|lstat|error from sender|resolve)\b'
+        - 'failed to read dockerfile: (?:open|lstat|read|error from sender|resolve|failed to create)\b'
         - 'COPY failed: (?:file not found|stat |no source files)'
         - 'failed to (?:compute cache key|calculate checksum).*": not found'
         - 'checking on sources under .*no such file or directory'

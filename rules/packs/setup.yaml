@@ -12,7 +12,7 @@ rules:
       output:
         - '(?i)\b(?:(?:could not|unable to) (?:load|locate|find)|no (?:valid|existing|basic auth)) (?:default )?credential'
         - '(?i)\b(?:token|authentication|login) (?:is )?required\b'
-        - '(?i)\b(?:(?:are|is) not (?:authenticated|logged in)|requires you to be logged in|failed to authenticate|invalid authentication)\b'
+        - '(?i)\b(?:(?:are|is) not (?:authenticated|logged in)|requires you to be logged in|failed to authenticate, have you run|invalid authentication)\b'
         - '(?i)\b(?:set|provide|supply) (?:an? |the )?\W?\w*_(?:TOKEN|KEY|SECRET|PASSWORD)\b'
         - '(?:Cannot perform an interactive login from|Not all values are present\. Ensure|\binvalid-publisher\b|\bAccess denied for user )'
         - '"https://\S+/v2/\S+": (?:denied|unauthorized)\b'

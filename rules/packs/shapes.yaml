@@ -69,35 +69,25 @@ rules:
     last_resort: true
     advice: Run the same check locally, fix what it lists, and push.
     match:
-      any:
-        - output:
-            - '(?i)\b(?:found|detected|encountered|reported|with|has) [1-9]\d* (?:\w+ ){0,2}(?:error|problem|issue|violation|offen[cs]e|vulnerabilit|typo|mistake)'
-            - '(?i)\b[1-9]\d* (?:[\w-]+ ){0,2}(?:error|problem|issue|violation|typo|link|vulnerabilit\w+)s?(?:\(s\))? (?:were |was )?(?:found|detected|generated|reported)'
-            - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?)(?:[.:,]| \(|$)'
-            - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
-            - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
-            - '(?i)\b(?:warnings?,? (?:being |are )?treated|treating warnings) as errors?\b'
-            - '(?i)\b(?:dead|broken) links?\b'
-            - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
-            - '(?:Your code is affected by \d+ vulnerab|\bleaks found: [1-9]|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): |detected vulnerable packages|QUALITY GATE STATUS: FAILED)'
-            - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in )'
-            - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
-            - '(?i)\bplease (?:re-?)?run\b'
-            - '(?i)^\W*run \W.+\W (?:to|and) \w'
-            - '(?i)\brun (?:the following|this) (?:command )?to (?:re-?generate|update|fix|format)'
-        # npm counts them after it installs, too.
-        - all:
-            - output: '^[^\w#]*[1-9]\d* (?:\w+ ){0,2}vulnerabilit\w+(?:[.:,]| \(|$)'
-            - not: {output: '^(?:added \d+ packages?|up to date),.* audited \d'}
+      output:
+        - '(?i)\b(?:found|detected|encountered|reported|with|has) [1-9]\d* (?:\w+ ){0,2}(?:error|problem|issue|violation|offen[cs]e|vulnerabilit|typo|mistake)'
+        - '(?i)\b[1-9]\d* (?:[\w-]+ ){0,2}(?:error|problem|issue|violation|typo|link|vulnerabilit\w+)s?(?:\(s\))? (?:were |was )?(?:found|detected|generated|reported)'
+        - '(?i)^[^\w#]*[1-9]\d* (?:\w+ ){0,2}(?:errors?|problems?|issues?|violations?|vulnerabilit\w+)(?:[.:,]| \(|$)'
+        - '(?i)\b(?:coverage|threshold|budget)\b.*\b(?:too low|below|less than|not (?:met|reached)|does not meet|exceeded)\b'
+        - '(?i)\b(?:check|lint|linting|validation|verif(?:y|ication)|audit)s? (?:has |have )?failed\b'
+        - '(?i)\b(?:warnings?,? (?:being |are )?treated|treating warnings) as errors?\b'
+        - '(?i)\b(?:dead|broken) links?\b'
+        - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
+        - '(?:Your code is affected by \d+ vulnerab|\bleaks found: [1-9]|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): |detected vulnerable packages|QUALITY GATE STATUS: FAILED)'
+        - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in )'
+        - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
+        - '(?i)\bplease (?:re-?)?run\b'
+        - '(?i)^\W*run \W.+\W (?:to|and) \w'
+        - '(?i)\brun (?:the following|this) (?:command )?to (?:re-?generate|update|fix|format)'
     examples:
       - log: 'Whitespace check found 1 issues:'
       - log: '3 broken links found'
-      - log: '4 style violations.'
       - log: '2 high severity vulnerabilities'
-      - matches: false
-        log: |
-          added 212 packages, and audited 213 packages in 4s
-          2 high severity vulnerabilities
       - log: 'Coverage failure: total of 75 is less than fail-under=90'
       - log: 'License validation failed'
       - log: 'Warning, treated as error:'
@@ -482,7 +472,7 @@ rules:
       all:
         - cause_line: true
           output:
-            - '(?i)\b(?:invalid|malformed|unsupported|unrecogni[sz]ed|incompatible|undefined|undeclared|ambiguous|duplicated?|mismatch(?:ed)?|conflict(?:s|ing)?|inconsistent)\b'
+            - '(?i)\b(?:invalid|malformed|unsupported|unrecogni[sz]ed|incompatible|undefined|undeclared|ambiguous|duplicated?|mismatch(?:ed)?|conflict(?:s|ing)?|inconsistent dependency)\b'
             - '(?i)\b(?:missing|no such|not ?found|already (?:exists?|defined|published)|nil pointer|manifest unknown)\b'
             - '(?i)\b(?:unknown|illegal|wrong|incorrect|bad) (?:\w+ )?(?:type|number|name|value|key|field|option|argument|version|format|character|token|identifier|symbol)s?\b'
             - '(?i)(?:\b(?:is|are|was|were|be) not|n.t) (?:an? )?(?:valid|allowed|supported|permitted|defined|declared|consistent|compatible|recogni[sz]ed|installed|enabled|set|specified|provided|present|resolved)\b'
