@@ -176,7 +176,7 @@ func checkWhen(w *When, _ strictyaml.Mapping) { w.Until = w.Until.Truncate(24 * 
 
 var (
 	// textKinds are the kinds of condition that take a pattern or a list of them.
-	textKinds = []string{"regex", "contains", "output", "test", "step", "status"}
+	textKinds = []string{"regex", "contains", "output", "test", "step", "status", "script"}
 	// conditionKinds are the keys of which a condition has one.
 	conditionKinds = slices.Concat(textKinds, []string{"object", "all", "any", "sequence", "not"})
 )
@@ -189,7 +189,7 @@ var modifiers = []struct {
 	{"files", []string{"regex", "contains", "object", "all", "any", "sequence", "not"}},
 	{"archive", []string{"regex", "contains", "all", "any", "sequence", "not"}},
 	{"min_count", []string{"regex", "contains", "output", "object"}},
-	{"followed_by", []string{"regex", "output", "test", "step", "status"}},
+	{"followed_by", []string{"regex", "output", "test", "step", "status", "script"}},
 	{"within", []string{"all", "sequence"}},
 	{"adjacent", []string{"all", "sequence"}},
 	{"cause_line", []string{"output"}},

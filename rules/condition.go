@@ -7,7 +7,9 @@ import (
 )
 
 // pattern returns the regular expression of a condition that has one.
-func (c *Condition) pattern() Pattern { return cmp.Or(c.Regex, c.Output, c.Test, c.Step, c.Status) }
+func (c *Condition) pattern() Pattern {
+	return cmp.Or(c.Regex, c.Output, c.Test, c.Step, c.Status, c.Script)
+}
 
 // expression is pattern, for a contains too.
 func (c *Condition) expression() Pattern { return cmp.Or(c.pattern(), c.linePattern()) }
@@ -35,6 +37,8 @@ func (c *Condition) setText(kind, text string) {
 		c.Step = Pattern(text)
 	case "status":
 		c.Status = Pattern(text)
+	case "script":
+		c.Script = Pattern(text)
 	}
 }
 

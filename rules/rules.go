@@ -108,6 +108,7 @@ type Condition struct {
 	Test     Pattern       `yaml:"test,list" doc:"A regular expression for the failed test's name. Of a list, any will do."`
 	Step     Pattern       `yaml:"step,list" doc:"A regular expression for the failed step's name. Of a list, any will do."`
 	Status   Pattern       `yaml:"status,list" doc:"A regular expression for a line of the job's status text. Of a list, any will do."`
+	Script   Pattern       `yaml:"script,list" doc:"A regular expression for a line of the failed step's script, as the log echoes it. Of a list, any will do."`
 	Object   []ObjectField `yaml:"object,pairs" max:"20" hint:"resource" doc:"Fields of one of the cluster's gathered objects: each one's path, and a regular expression for its value."`
 
 	All      []Condition `yaml:"all" min:"1" hint:"and,all_of" doc:"Conditions that must all hold."`

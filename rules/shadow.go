@@ -96,7 +96,7 @@ func (s *shadows) covers(wide, narrow *Condition) bool {
 		return s.coversLine(wide.linePattern(), narrow.linePattern())
 	}
 	// A pattern that was refused is empty, and nothing covers it.
-	return wide.pattern() != "" && narrow.pattern() != "" && wide.Output == narrow.Output && wide.Test == narrow.Test && wide.Step == narrow.Step && wide.Status == narrow.Status
+	return wide.pattern() != "" && narrow.pattern() != "" && wide.Output == narrow.Output && wide.Test == narrow.Test && wide.Step == narrow.Step && wide.Status == narrow.Status && wide.Script == narrow.Script
 }
 
 func every(conditions []Condition, holds func(Condition) bool) bool {

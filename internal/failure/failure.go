@@ -3,6 +3,7 @@
 package failure
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -40,6 +41,16 @@ type Failure struct {
 	Source verdict.Location
 
 	forgiven []*Failure // of a step: tests in its log that a report says passed in the end
+}
+
+// Script returns the echoed script of the step that failed, or in which a test did.
+func (f *Failure) Script() (lines []quote.Place) {
+	for _, o := range cmp.Or(f.Step, f).Outputs {
+		for _, l := range o.step.Script {
+			lines = append(lines, place(o.File, l))
+		}
+	}
+	return lines
 }
 
 // FailedItself reports whether a wrapper's ledger has more than its failed tests.

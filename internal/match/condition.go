@@ -46,6 +46,7 @@ const (
 	opTest
 	opStep
 	opStatus
+	opScript
 	opObject
 	opAll
 	opAny
@@ -178,6 +179,8 @@ func (s *Set) compileLeaf(n *node) {
 		n.op, n.regexp = opStep, pattern.New(n.Step)
 	case n.Status != "":
 		n.op, n.regexp = opStatus, pattern.New(n.Status)
+	case n.Script != "":
+		n.op, n.regexp = opScript, pattern.New(n.Script)
 	case n.Output != "":
 		n.op, n.pattern = opOutput, s.tables.Outputs.Add(n.Output)
 		n.regexp = s.tables.Outputs.Regexp(n.pattern)

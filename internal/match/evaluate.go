@@ -60,6 +60,8 @@ func (e *evaluation) evaluate(n *node, f *failure.Failure) outcome {
 		return evaluateName(n, f)
 	case opStatus:
 		return e.evaluateStatus(n, f)
+	case opScript:
+		return evaluateScript(n, f)
 	case opNot:
 		return outcome{truth: yes - e.evaluate(n.children[0], f).truth}
 	case opChain:
@@ -195,6 +197,16 @@ func evaluateName(n *node, f *failure.Failure) outcome {
 			at := named.At
 			at.Text = name
 			return outcome{truth: yes, target: how, evidence: []hit{n.hit(at)}}
+		}
+	}
+	return outcome{}
+}
+
+// evaluateScript hits nothing of a failure: what a step meant to do only corroborates.
+func evaluateScript(n *node, f *failure.Failure) outcome {
+	for _, line := range f.Script() {
+		if n.regexp.MatchLine(line.Text) {
+			return outcome{truth: yes, evidence: []hit{n.hit(line)}}
 		}
 	}
 	return outcome{}

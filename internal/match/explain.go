@@ -188,6 +188,8 @@ func (e explainer) note(n *node, f *failure.Failure, o outcome) string {
 		return "asked of " + f.String()
 	case n.op == opStatus && e.Status == "":
 		return "the run has no status text"
+	case n.op == opScript && len(f.Script()) == 0:
+		return "the log shows no script for " + f.String()
 	}
 	return ""
 }
@@ -198,7 +200,7 @@ func (n *node) String() string {
 	var parts []string
 	for _, leaf := range [][2]string{
 		{"regex", string(n.Regex)}, {"contains", n.Contains}, {"output", string(n.Output)},
-		{"test", string(n.Test)}, {"step", string(n.Step)}, {"status", string(n.Status)},
+		{"test", string(n.Test)}, {"step", string(n.Step)}, {"status", string(n.Status)}, {"script", string(n.Script)},
 	} {
 		if leaf[1] != "" {
 			parts = append(parts, quoted(leaf[0], leaf[1]))

@@ -145,6 +145,9 @@ func (e explainer) textsFor(leaf *node, f *failure.Failure) (texts []quote.Place
 			texts = append(texts, quote.Place{Text: strings.TrimSpace(line)})
 		}
 	}
+	if leaf.op == opScript {
+		return f.Script()
+	}
 	for _, other := range e.Failures {
 		if leaf.op == opTest && other.Kind == verdict.FailedTest || leaf.op == opStep && other.Kind == verdict.FailedStep {
 			texts = append(texts, quote.Place{File: other.At.File, Number: other.At.Number, Text: other.Name})

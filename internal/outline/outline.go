@@ -9,13 +9,14 @@ import (
 
 // Limits on what is kept of one log.
 const (
-	maxSteps     = 8       // failed steps
-	MaxTests     = 500     // failed tests
-	maxStepLines = 10_000  // the end of a failed step
-	maxEarlier   = 100     // crashes and failed exits before that
-	maxTestLines = 1_000   // on each side of a test's announcement
-	maxStepBytes = 2 << 20 // of one step
-	maxTestBytes = 4 << 20 // of all tests together
+	maxSteps       = 8       // failed steps
+	MaxTests       = 500     // failed tests
+	maxStepLines   = 10_000  // the end of a failed step
+	maxScriptLines = 500     // the end of its script
+	maxEarlier     = 100     // crashes and failed exits before that
+	maxTestLines   = 1_000   // on each side of a test's announcement
+	maxStepBytes   = 2 << 20 // of one step
+	maxTestBytes   = 4 << 20 // of all tests together
 )
 
 // An Outline is what failed, as one log tells it.
@@ -39,6 +40,8 @@ type Step struct {
 	From, To int    // the indexes of its first and last lines of output
 	// Output is the end of its output, without the echoed script.
 	Output []scan.Line
+	// Script is the end of that script. It is empty if the output is too long to keep it too.
+	Script []scan.Line
 	// Earlier are the first crashes and failed exits before Output.
 	Earlier []scan.Line
 	Account

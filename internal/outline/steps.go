@@ -28,6 +28,7 @@ type Reader struct {
 // An openStep is the stretch of log since the last step marker.
 type openStep struct {
 	from      int
+	script    Span   // the lines between its start and its script_end, if it has one
 	start     int    // the pattern that began it
 	startLine []byte // the line that did, or empty
 	format    int
@@ -80,6 +81,7 @@ func (r *Reader) mark(m marker, h *scan.Hit) {
 		r.step.startLine = append(r.step.startLine, h.Text...)
 	case stepScriptEnd:
 		if r.step.inScript && r.step.format == m.format {
+			r.step.script = Span{From: max(r.step.from, h.Index-maxScriptLines), To: h.Index - 1}
 			r.step.from, r.step.inScript, r.step.faults = h.Index+1, false, nil
 			r.tests.reset(h.Index + 1)
 		}
@@ -130,7 +132,7 @@ func (r *Reader) fail(name string, to int) {
 // cut copies the open step out of the window.
 func (r *Reader) cut(name string, to int) Step {
 	step := Step{Name: name, From: r.step.from, To: to}
-	step.Output = r.end(step.From, to)
+	step.Output, step.Script = r.end(step.From, to), r.end(r.step.script.From, r.step.script.To)
 	switch {
 	case len(r.step.startLine) > 0 && name == "":
 		step.Name = r.markers.capture("name", r.step.start, r.step.startLine)

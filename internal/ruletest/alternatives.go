@@ -52,7 +52,7 @@ func appendUses(uses []use, c rules.Condition, outer use) []use {
 		outer.text, outer.alone = c.Contains, c
 		return append(uses, outer)
 	}
-	for _, field := range []*rules.Pattern{&c.Regex, &c.Output, &c.Test, &c.Step, &c.Status} {
+	for _, field := range []*rules.Pattern{&c.Regex, &c.Output, &c.Test, &c.Step, &c.Status, &c.Script} {
 		for _, choice := range split(string(*field)) {
 			*field = rules.Pattern(choice.flags + choice.text)
 			outer.text, outer.alone = choice.text, c

@@ -358,6 +358,10 @@ rules:
               - '127\.0\.0\.1'
               - '(?i:health|smoke)'
         - not:
+            script:
+              - '(?:(?:curl|wget) (?:.* )?|^\s*)\W?(?:https?://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b'
+              - '(?:docker run .*(?:-p|--publish) |compose .*\bup\b|\bport-forward )'
+        - not:
             sequence:
               - contains: 'curl: ('
               - regex: '(?i)\b(?:health(?:y| ?check)|smoke test|not (?:yet )?(?:ready|up)\b)'
@@ -543,6 +547,30 @@ rules:
         log: |
           Connecting to shop:80 (10.96.4.2:80)
           wget: download timed out
+      - matches: false
+        log: |
+          ##[group]Run ./serve.sh &
+          ./serve.sh &
+          curl -f http://localhost:8080/
+          ##[endgroup]
+          curl: (56) Recv failure: Connection reset by peer
+          ##[error]Process completed with exit code 56.
+      - matches: false
+        log: |
+          ##[group]Run docker compose up -d
+          docker compose up -d
+          ./probe.sh
+          ##[endgroup]
+          curl: (22) The requested URL returned error: 502
+          ##[error]Process completed with exit code 22.
+      - log: |
+          ##[group]Run ./get.sh
+          ./get.sh
+          env:
+            SHOP_URL: http://localhost:8080
+          ##[endgroup]
+          curl: (22) The requested URL returned error: 502
+          ##[error]Process completed with exit code 22.
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
