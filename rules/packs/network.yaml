@@ -346,7 +346,7 @@ rules:
         - not:
             output:
               - '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])'
-              - '://localhost[:/]'
+              - '://(?:localhost[:/]|[\w-]+:\d+/)'
               - '://127\.0\.0\.1[:/]'
               - '\.svc[:/]'
               - '\.svc\.cluster'
