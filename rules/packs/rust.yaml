@@ -140,7 +140,7 @@ rules:
     match:
       regex:
         - 'needs to be updated but --(?:locked|frozen) was passed'
-        - 'cannot update the lock file \S+ because --locked'
+        - 'cannot (?:update|create) the lock file \S+ because --locked'
     examples:
       - log: 'error: the lock file /src/Cargo.lock needs to be updated but --locked was passed to prevent this'
       - log: 'error: cannot update the lock file /src/Cargo.lock because --locked was passed to prevent this'

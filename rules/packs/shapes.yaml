@@ -78,8 +78,9 @@ rules:
         - '(?i)\b(?:warnings?,? (?:being |are )?treated|treating warnings) as errors?\b'
         - '(?i)\b(?:dead|broken) links?\b'
         - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
+        - '(?:\block.?file (?:is )?not up.to.date|to update the lockfile$|setting requires a lockfile)'
         - '(?:Your code is affected by \d+ vulnerab|\bleaks found: [1-9]|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): |detected vulnerable packages|QUALITY GATE STATUS: FAILED)'
-        - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in )'
+        - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in |^No tests were found!)'
         - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
         - '(?i)\bplease (?:re-?)?run\b'
         - '(?i)^\W*run \W.+\W (?:to|and) \w'
@@ -100,6 +101,7 @@ rules:
       - log: 'ERROR: Run the following command to regenerate the jobs:'
       - log: 'Your code is affected by 2 vulnerabilities from 1 module.'
       - log: '============ no tests ran in 0.01s ============'
+      - log: 'Error: lock-file not up-to-date with the workspace'
 
   - id: shape-diff
     title: The job found a difference that should not be there
@@ -113,6 +115,7 @@ rules:
         - '^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@'
         - '^ \d+ files? changed, \d+ (?:insertion|deletion)'
         - '^Changes not staged for commit:'
+        - '(?:: patch does not apply$|^Hunk #\d+ FAILED at |contain changes that were not yet committed|^Formatted \d+ files? \([1-9]\d* changed\))'
         - 'hash mismatch in fixed-output derivation'
         - '^(?:Files|Binary files) \S+ and \S+ differ$'
     examples:
@@ -128,6 +131,7 @@ rules:
       - {matches: false, log: 'nothing to commit, working tree clean'}
       - log: 'diff --git a/prices.txt b/prices.txt'
       - log: 'error: hash mismatch in fixed-output derivation ''/nix/store/4c3f-cart-go-modules.drv'':'
+      - log: 'error: src/cart.c: patch does not apply'
 
   - id: shape-policy
     title: The pull request does not meet one of the project's policies
@@ -362,12 +366,12 @@ rules:
         - 'Input required and not supplied: '
         - '\b(?:package|module|file|path|directory)\b.* could not be found'
         - '(?i)\b(?:error|fatal|failed)\b.*\b(?:no such (?:module|package|target|task|command|option|service|table|column)|no \w+ (?:named|called) )'
-        - '(?:No targets specified and no makefile|An action could not be found at the URI|\bcode ENOTCACHED)'
+        - '(?:No targets specified and no makefile|^no Go files in /|An action could not be found at the URI|\bcode ENOTCACHED)'
         - '\b(?:mkdir|open|touch|cp|mv|rm|EACCES)\b.*[:,] (?:[Pp]ermission denied|File exists|Not a directory|Is a directory)'
         - '(?:No rule to make target|missing and no known rule to make it)'
         - '\b(?:set the|Unable to get) [A-Z][A-Z_]+ env(?:ironment)? variable'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal|unexpected) (?:shorthand )?(?:flag|option|argument|command|subcommand)s?\b'
-        - '^(?:fatal|error): (?:ambiguous argument|pathspec|bad (?:revision|object)|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
+        - '(?:^|git: )(?:fatal|error): (?:ambiguous argument|pathspec|bad (?:revision|object)|not a git repository|invalid reference|couldn.t find remote ref|[Nn]o url found)'
     examples:
       - log: 'ci.sh: line 1: pnpm: command not found'
       - log: 'sh: 1: eslint: not found'
@@ -473,7 +477,7 @@ rules:
         - cause_line: true
           output:
             - '(?i)\b(?:invalid|malformed|unsupported|unrecogni[sz]ed|incompatible|undefined|undeclared|ambiguous|duplicated?|mismatch(?:ed)?|conflict(?:s|ing)?|inconsistent dependency)\b'
-            - '(?i)\b(?:missing|no such|not ?found|already (?:exists?|defined|published)|nil pointer|manifest unknown)\b'
+            - '(?i)\b(?:missing|no such|not ?found|already (?:exists?|defined|published)|nothing to commit|Invalid\w+Error|nil pointer|manifest unknown)\b'
             - '(?i)\b(?:unknown|illegal|wrong|incorrect|bad) (?:\w+ )?(?:type|number|name|value|key|field|option|argument|version|format|character|token|identifier|symbol)s?\b'
             - '(?i)(?:\b(?:is|are|was|were|be) not|n.t) (?:an? )?(?:valid|allowed|supported|permitted|defined|declared|consistent|compatible|recogni[sz]ed|installed|enabled|set|specified|provided|present|resolved)\b'
             - '(?i)\b(?:must|should|needs? to|ha(?:s|ve) to) (?:not |only |also )?(?:be|have|contain|match|specify|provide|set|use|include)\b'
