@@ -167,6 +167,8 @@ layout:
         - '(?i)\b(?:(?:fail(?:ed|ure|ing)?|unable|not able) to|could ?n[o'']t|can(?:no|'')t|(?:error(?: occurred)?|failed)(?: while| when| during)? \w+ing|gave up|giving up|abort)'
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such (?:file|package)|not found|is not (?:recoverable|install)|^Caused by: |^ +cause: |^Reason: '
+        # What is made of a download that broke off, or of an error page.
+        - '(?i)\binvalid (?:magic|gzip|tar |zip|index-pack|character .<. )|not a valid (?:zip|archive)'
         - '^ ✗ Ensuring node image \('
         - '\b(?:GITHUB|GH)_(?:API_)?TOKEN\b'  # advice on a rate limit
 
@@ -190,7 +192,7 @@ layout:
         - 'being used by another process|\(os error 32\)|\bEBUSY\b|ZipException|Failed to get ID Token|Mach error -308|(?:Failed|Unable) to boot |Download of \S+ timed out'
         - '(?i)\bquota\b.*\b(?:exceed|increase)|\bincrease\b.*\bquota\b|exceeding quota|is currently in progress|couldn.t connect to|multiple attempts to download'
         - 'unable to access \S+://\S+(?:$| [^T]| T[^h]| The requested URL returned error: (?:429|5))'  # a 403 or a 404 will not pass
-        - 'remote end hung up|Could not read from remote repository|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
+        - 'remote end hung up|closed by remote host|HttpError\]?: <|temporarily disabled|early EOF|error writing (?:layer )?blob|"(?:code|status)": ?5\d\d\b'
         # A connection that broke off, in the words of the common HTTP libraries.
         - '(?i)server (?:returned nothing|disconnected)|empty reply from|(?-i:Could not connect to)|other side closed|peer closed connection|remote end closed|HttpConnectionClosing'
         - '(?i)premature (?:end of Content-Length|EOF)|response with \d+ bytes missing|Content-Length mismatch|body from connection|Read error \(|status was .(?:429|5\d\d)|unable to access index|exception: Unable to load the service index'

@@ -49,7 +49,7 @@ rules:
                 - 'HTTP/2 stream'
                 - 'Resolving timed out'
             - regex:
-                - 'RPC failed; (?:curl (?:16|18|28|35|52|55|56|92)|HTTP (?:429|5\d\d)|result=(?:18|52|56))'
+                - 'RPC failed; (?:curl (?:16|18|28|35|52|55|56|92)|HTTP (?:408|429|5\d\d)|result=(?:18|52|56))'
                 - 'fatal: early EOF'
                 - 'fetch-pack: unexpected disconnect'
                 - 'bytes of body are still expected'
@@ -62,7 +62,7 @@ rules:
         - not:
             output:
               - 'unable to access .https?://(?:localhost|127\.0\.0\.1)'
-              - 'RPC failed; HTTP 4(?:0\d|13)'
+              - 'RPC failed; HTTP 4(?:0[^8]|13)'
               - 'exceeds GitHub.s file size limit'
               - 'pack exceeds maximum allowed size'
               - 'No space left on device'

@@ -94,7 +94,7 @@ rules:
                 - '(?P<host>(?:\w+\.)?(?:crates\.io|rubygems\.org|packagist\.org|nuget\.org|hex\.pm|conan\.io|cocoapods\.org|pub\.dev))(?:[^\w.-]|$)'
                 - '(?P<host>static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|(?:hackage|downloads)\.haskell\.org|(?:cran|cloud)\.r-project\.org|cdn\.(?:rstudio\.com|posit\.co))(?:[^\w.-]|$)'
                 - '(?P<host>(?:registry-1|auth|index)\.docker\.io|(?:cdn\d*\.)?quay\.io|ghcr\.io|gcr\.io|registry\.k8s\.io|mcr\.microsoft\.com|public\.ecr\.aws)(?:[^\w.-]|$)'
-                - '(?P<host>(?:\w+\.)*(?:archive|security|ports)\.ubuntu\.com|deb\.debian\.org|dl-cdn\.alpinelinux\.org|cache\.nixos\.org|community\.chocolatey\.org)(?:[^\w.-]|$)'
+                - '(?P<host>(?:\w+\.)*(?:archive|security|ports)\.ubuntu\.com|deb\.debian\.org|mirrors\.(?:centos|fedoraproject)\.org|dl-cdn\.alpinelinux\.org|cache\.nixos\.org|community\.chocolatey\.org)(?:[^\w.-]|$)'
                 - '(?P<host>(?:\w+\.)?(?:codecov\.io|coveralls\.io|sonarcloud\.io|terraform\.io|sigstore\.dev)|huggingface\.co)(?:[^\w.-]|$)'
                 - '(?P<host>vuln\.go\.dev|api\.osv\.dev|golangci-lint\.run|esm\.sh|builds\.dotnet\.microsoft\.com|charts\.bitnami\.com|formulae\.brew\.sh|(?:\w+\.)?(?:sentry\.io|cachix\.org))(?:[^\w.-]|$)'
             # Some tools name the host only in the address that they tried.
@@ -717,7 +717,7 @@ rules:
                     - '(?:Failed|[Cc]ould ?n.t) (?:to )?connect to \S+ port 443'
                     - '(?:EOF occurred in violation|UNEXPECTED_EOF_WHILE_READING|bad record (?:mac|MAC)|disconnected before secure TLS)'
                     - '(?:UND_ERR_(?:CONNECT_TIMEOUT|HEADERS_TIMEOUT|BODY_TIMEOUT|SOCKET)|Timeout awaiting|timeout awaiting|Request timeout)'
-                    - 'https://\S+": (?:context deadline exceeded|EOF)'
+                    - 'https://\S+": (?:context deadline(?: exceeded|$)|EOF)'
                     - '(?:server sent GOAWAY|client connection (?:lost|force closed)|upstream connect error|no healthy upstream)'
                     - '[Tt]ry again later'
                     - '(?:\bcode (?:was|of)|\bgot|failed with|unexpected) (?:429|50[0234])(?:$|[.,:] |\.$| response)'

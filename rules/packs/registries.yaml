@@ -17,7 +17,7 @@ rules:
                 - '/v2/\S+ 429 Too Many Requests'
                 - 'too many requests to registry'
                 - '429 Too Many Requests - Server message'
-                - '(?:HTTP status|from registry):? 429'
+                - '(?:HTTP status|from registry|pulling from host \S+ failed with status code \S+ \S+):? 429'
             # A test of a cluster is failed by the pull that its pod's events report.
             - output: '(?:Failed to pull image|ErrImagePull|failed to pull and unpack image).*(?:toomanyrequests|429 Too Many Requests|pull rate limit)'
         - not:

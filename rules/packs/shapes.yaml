@@ -144,7 +144,7 @@ rules:
         - '(?i)\b(?:no|not|missing|add|must|needs?|requires?)\b.*\b(?:changelog|change ?set|release.note|news fragment)\b'
         - '(?i)\b(?:changelog|change ?set|release.note|news fragment)\b.*\b(?:not found|missing|required)\b'
         - '(?i)\b(?:PR|pull request|commit)(?:.s)? (?:title|message|description|body)\b.*\b(?:must|should|not|invalid|missing)\b'
-        - '(?i)^##\[error\].*\b(?:PR|pull request|labels?|milestone|sign.?off|(?:not|be) signed|CLA|DCO|commits?|approvals?)\b'
+        - '(?i)^##\[error\](?:.*\b(?:PR|pull request|labels?|milestone|sign.?off|(?:not|be) signed|CLA|DCO|approvals?)|(?:.* )?commits?)\b'
         - '^✖ +(?:subject|type|scope|header|body|footer)\b.*\[[a-z-]+\]$'
     examples:
       - log: 'Did not find a changelog entry for this change'
@@ -153,6 +153,7 @@ rules:
       - log: '✖   subject may not be empty [subject-empty]'
       - {matches: false, log: 'Reading the labels of pull request 12'}
       - log: 'A changelog entry is missing'
+      - {matches: false, log: '##[error]The process ''/opt/python/bin/pre-commit'' failed with exit code 1'}
 
   - id: shape-exception
     title: The code raised an error that nothing caught
@@ -327,7 +328,7 @@ rules:
         - '(?i)\b(?:does not|doesn.t|cannot) (?:satisfy|match|meet)\b.*\b(?:requirement|constraint|version)'
         - '(?i)\b(?:requires|needs) (?:at least )?[\w.+-]+ (?:version )?(?:[>~^=]+ ?v?\d|v?\d[\d.]*\+? or (?:newer|later|higher|above))'
         - '(?i)\b(?:(?:isn.t|is not|are not|no longer) supported|is incompatible with|is too (?:old|new)|is (?:lower|older|newer) than the)\b'
-        - '(?i)\bonly\b.*\bversion\b.*\b(?:is|are) supported'
+        - '(?i)(?:\bonly\b.*\bversion\b.*\b(?:is|are) supported|\bminimum supported (?:\w+ )?version is|\bonly supports\b.*\bversion [<>]=)'
         - '(?i)\brequires [\w.+-]+ v?\d[\d.]* to run\b'
         - '\bonly supports platforms \['
         - '(?:Unsupported class file major version|compiled by a more recent version|invalid (?:source|target) release|invalid go version|GLIBC(?:XX)?_[\d.]+. not found)'

@@ -32,7 +32,7 @@ rules:
         - regex:
             - 'Error: retrieving gpg key timed out'
             - 'Clearsigned file isn.t valid, got .NOSPLIT'
-            - 'gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file)'
+            - 'gpg: keyserver receive failed: (?:Connection timed out|Server indicated a failure|End of file|Cannot assign requested address)'
             - 'File has unexpected size .*Mirror sync in progress'
             - 'E: Failed to fetch https://packages\.microsoft\.com/\S+ +403 '
         - sequence:
@@ -193,6 +193,10 @@ rules:
             - 'vendor/composer/tmp-\w+\.zip. is (?:not a zip archive|a corrupted zip)'
             - 'error occurred while preparing SDK package .*(?:ZipFile|Zip content|ZIP|timed out|Connection reset)'
         - sequence:
+            - regex: 'Failed to fetch results from V2 feed .*(?:success: (?:408|429|499|5\d\d)|timed out)'
+            - regex: '^Unable to find package \S+ Existing packages must be restored'
+          within: 3
+        - sequence:
             - contains: error occurred while preparing SDK package
             - regex: '^\s+Error (?:on ZipFile|reading Zip content)'
           within: 1
@@ -236,6 +240,9 @@ rules:
             Error reading Zip content from a SeekableByteChannel.
           Error: The process sdkmanager failed with exit code 1
       - log: 'error: snap "lxd" has "auto-refresh" change in progress'
+      - log: |
+          Failed to fetch results from V2 feed at 'https://packages.example/api/v2' : Response status code does not indicate success: 504 (Gateway Timeout).
+          Unable to find package 'left'. Existing packages must be restored before performing an install or update.
 
   - id: system-package-missing
     title: A system package that the job names does not exist
