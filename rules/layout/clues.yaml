@@ -198,10 +198,7 @@ layout:
         - '^Failed \d+/\d+ subtests|^  Failed tests?: +\d|^Dubious, test returned '
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
-        - '^  evaluation failed :\(|^ERROR: Subproject \S+ is buildable: NO'
-        # What runs another command, and passes its failure on.
-        - '^NativeCommandExitException: |^ +✕ [\d.]+s$'
-        - '\] Build \S+ failed, printing logs:|^Stage ".*" skipped due to earlier failure| exited with code .\d+.\.$'
+        - '^  evaluation failed :\(|\] Build \S+ failed, printing logs:|^Stage ".*" skipped due to earlier failure'
         - '^Test Suite Failed|^ERROR: Job failed'
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
@@ -226,6 +223,7 @@ layout:
         - 'ERROR: (?:Build did NOT complete successfully|Analysis of target \S+ failed;)'
         - '^  [\w.-]+: FAIL code \d|^ERROR: "[^"]+" exited with \d'
         - 'ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|^ExecaError: Command failed with exit code \d'
+        - '^NativeCommandExitException: |^ {20,}✕ [\d.]+s$|^ERROR: Subproject \S+ is buildable: NO|^##\[error\]\w+ exited with code .(?:\d\d?|1[0-2]\d).\.$'
         # What a build tool prints last, after its reason.
         - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --stacktrace option to get'
 

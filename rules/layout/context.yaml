@@ -92,7 +92,7 @@ layout:
         - '^\s*In \[\w+\] at: |^#\s+at \S+ line \d+\.$|^# +\(?(?:in test file|from function) '
         - '^goroutine \d+ \['
         - '^Call Stack \(most recent call first\):$|^  \S*(?:\.cmake|CMakeLists\.txt):\d+\S* \(\w+\)$'
-        - '^Stacktrace:$|^ +\[\d+\] [\w(#]|^ +@ (?:\S+ )?\S+\.jl:\d+'
+        - '^Stacktrace:$|^ +\[\d+\] (?:[\w.!#"]+(?:\(|$)|\(::|top-level scope$|macro expansion$)|^ +@ (?:\S+ )?\S+\.jl:\d+'
         # What .NET wraps the reason for a failed request in.
         - '  (?:An error occurred while sending the request|The SSL connection could not be established, see inner exception)\.$'
         - '^\s+\S+\.(?:bzl|bazel):\d+:\d+: in (?:<toplevel>|\w+)\s*$'
@@ -125,6 +125,7 @@ layout:
         - ': unbound variable$|: bad substitution$|: line \d+: (?:syntax error|unexpected EOF while|\S+: command not found)'
         - '^(?:Name|Syntax|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
         - '^TypeError: (?:Cannot read|unsupported operand|.* is not a function|.*NoneType)'
+        - '^  (?:No content details recorded for|No download info given for|Content \S+ already populated in) '  # CMake's FetchContent
         - '\*\*\* (?:missing separator|No rule to make target)|^CONFLICT \('
         - '^diff --git |^@@ -\d.* @@|(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
         # A check's verdict, which shows that the step got as far as running it.
@@ -168,9 +169,9 @@ layout:
         - '(?i)\bexit|non-?zero|\bsubprocess|cancel|interrupt|\b(?:build|step|job|task|command|process|script|setup|execution|pod|container)s?\b.*\b(?:failed|failure)\b'
         - '(?i)no such (?:file|package)|not found|is not (?:recoverable|install)|^Caused by: |^ +cause: |^Reason: '
         # What is made of a download that broke off, or of an error page.
-        - '(?i)\binvalid (?:magic|gzip|tar |zip|index-pack|character .<. )|not a valid (?:zip|archive)'
+        - '(?i)\binvalid (?:(?:tar )?magic$|(?:gzip|tar) header|index-pack output|character .<. )|zip: not a valid zip file'
         - '^ ✗ Ensuring node image \('
-        - '\b(?:GITHUB|GH)_(?:API_)?TOKEN\b'  # advice on a rate limit
+        - '(?i)^(?:please|to avoid this,) set (?:the |a )?\W?(?:GITHUB|GH)_(?:API_)?TOKEN\b'  # advice on a rate limit
 
     - kind: external
       lines:

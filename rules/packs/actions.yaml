@@ -193,7 +193,7 @@ rules:
         - sequence:
             - regex: '^RequestError \[HttpError\]'
             - regex: '^  status: (?:429|50[0234]),'
-            - regex: '^##\[error\]Unhandled error: HttpError'
+            - regex: '^##\[error\]Unhandled error: HttpError(?:$|: <|: .*(?:Server|Gateway|Unavailable|rate limit|Too Many))'
           within: 100
         - sequence:
             - regex: '(?:##\[error\]|Error: ).*Failed to get ID Token\. *$'
@@ -259,6 +259,12 @@ rules:
       - log: |
           ##[error]<html>
           <head><title>502 Bad Gateway</title></head>
+      - matches: false
+        log: |
+          RequestError [HttpError]
+            status: 502,
+          }
+          ##[error]Unhandled error: HttpError: Not Found
 
   - id: actions-workflow-invalid
     title: The workflow names something that is missing or retired

@@ -348,6 +348,7 @@ rules:
               - '(?:curl|wget) (?:.* )?\W?(?:localhost[:/]|127\.0\.0\.1[:/]|\S+\.svc[.:/]|http://[\w-]+[:/])'
               - '://(?:localhost[:/]|[\w-]+:\d+/)'
               - '://127\.0\.0\.1[:/]'
+              - '^--[\d :-]+-- .*http://[\w-]+/'
               - '\.svc[:/]'
               - '\.svc\.cluster'
               - 'W: Failed to fetch'
@@ -571,6 +572,10 @@ rules:
           ##[endgroup]
           curl: (22) The requested URL returned error: 502
           ##[error]Process completed with exit code 22.
+      - matches: false
+        log: |
+          --2026-01-05 10:00:00--  http://shop/report
+          2026-01-05 10:00:00 (12 MB/s) - Connection closed at byte 8192. Giving up.
 
   - id: remote-host-unreachable
     title: The connection to {{host}} failed
