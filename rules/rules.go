@@ -57,7 +57,7 @@ type Rule struct {
 
 	General    bool     `yaml:"general" doc:"The rule is written for any project, and so yields to one written for this very failure."`
 	Fallback   bool     `yaml:"fallback" doc:"Any other rule that explains the same failure wins."`
-	LastResort bool     `yaml:"last_resort" doc:"A fallback that explains a failure only if no other rule does, and nothing in it points outside the code."`
+	LastResort bool     `yaml:"last_resort" doc:"A fallback that explains a failure only if no other rule does and, unless it excuses, nothing in it points outside the code."`
 	WholeJob   bool     `yaml:"whole_job" doc:"The rule explains every failure of the job, as a dead runner does."`
 	Symptoms   []string `yaml:"symptoms" doc:"Ids of rules whose failures this one explains, as their root cause."`
 	Observe    bool     `yaml:"observe" doc:"Count the hits and change no verdict."`

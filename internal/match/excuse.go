@@ -82,7 +82,7 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 
 func (x *excuses) report(out *failure.Output, m Match) *outageReport {
 	// Trouble that passes looks like no fault of the code. A project's own rule may know of some that does.
-	key := reportKey{out, m.Class == rules.Flake, m.General && m.Retest}
+	key := reportKey{out, m.Class == rules.Flake, m.General && (m.Retest || m.LastResort)}
 	if x.reports[key] == nil {
 		r := newOutageReport(out, x.hitsIn(out), x.failure.Kind == verdict.FailedSuite)
 		r.extend(x.entries(out, r.first, key.passing), key.flake)

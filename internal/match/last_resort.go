@@ -24,14 +24,20 @@ func splitLastResorts(matches []Match) (usual, lastResorts []Match) {
 	return usual, lastResorts
 }
 
-// chooseLastResort explains by its shape a failure that no other rule does. An
-// outage can take any shape, so at a sign of one the failure stays unknown.
+// chooseLastResort explains by its shape a failure that no other rule does. An outage
+// can take any shape, so at a sign of one only a rule that excuses may, and it must
+// account for the ledger with no help from the other rules.
 func (c chooser) chooseLastResort(f *failure.Failure, matches, usual []Match) []Match {
 	if len(matches) == 0 {
 		return nil
 	}
-	doubt := whyNotByShape(f)
-	causes := c.choose(f, c.drop(matches, func(m Match) string { return cmp.Or(doubt, m.whyAnOutage(f, usual)) }), nil)
+	doubt, all := whyNotByShape(f), slices.Concat(usual, matches)
+	causes := c.choose(f, c.drop(matches, func(m Match) string {
+		if m.Excuses() && !f.Wrapper {
+			return ""
+		}
+		return cmp.Or(doubt, m.whyAnOutage(f, all))
+	}), matches)
 	return causes[:min(1, len(causes))] // several shapes are one explanation
 }
 

@@ -19,7 +19,7 @@ layout:
 
     - kind: retry
       lines:
-        - '(?i)(?:^|[^a-z ]|(?:^|[^r]) |[^e]r )retrying(?:$|[^\w ]| (?:$|[^t]|t[^i]))'  # but not "after retrying" or "retrying timed out", which are final
+        - '(?i)(?:^|[^a-z ]|(?:^|[^rt]) |(?:[^e]r|[^o'']t) )retrying(?:$|[^\w ]| (?:$|[^t]|t[^i]))'  # but not "after retrying", "not retrying" or "retrying timed out", which are final
         - '(?i)\b(?:will|going to) (?:be )?(?:retry|retried|try again)\b'
         - '(?i)\btrying again\b'
         - '(?i)\bbefore (?:the )?(?:next )?(?:retry|attempt)\b'
@@ -97,7 +97,7 @@ layout:
         - '  (?:An error occurred while sending the request|The SSL connection could not be established, see inner exception)\.$'
         - '^\s+\S+\.(?:bzl|bazel):\d+:\d+: in (?:<toplevel>|\w+)\s*$'
         - '^\s+<bool>: (?:true|false)$'
-        - '^(?:\[ERROR\]|Error:|npm ERR!|npm error|level=error|ERRO\[\S+\])\s*$'
+        - '(?:^(?:\[ERROR\]|Error:|npm ERR!|npm error|ERRO\[\S+\])|(?:^|\d +)level=error)\s*$'
         - 'To see the full stack trace|Re-run Maven using|For more information about the errors|\[Help \d\] http|^\[ERROR\] -> \[Help|After correcting the problems|mvn <(?:args|goals)> -rf |you can use --ignore-errors'
         - 'Run with --(?:stacktrace|info|scan)|Get more help at'
         # What Docker's actions and GitLab's runner print after a command failed.
@@ -125,7 +125,7 @@ layout:
         - ': unbound variable$|: bad substitution$|: line \d+: (?:syntax error|unexpected EOF while|\S+: command not found)'
         - '^(?:Name|Syntax|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
         - '^TypeError: (?:Cannot read|unsupported operand|.* is not a function|.*NoneType)'
-        - '^  (?:No content details recorded for|No download info given for|Content \S+ already populated in) '  # CMake's FetchContent
+        - '^  (?:No content details recorded for|No download info given for|Content \S+ already populated in|Failed to checkout tag:) '  # CMake's FetchContent
         - '\*\*\* (?:missing separator|No rule to make target)|^CONFLICT \('
         - '^diff --git |^@@ -\d.* @@|(?i:\b(?:is|are) (?:out of date|not up.to.date|not formatted)\b.*\b(?:run|generate|update)\b)'
         # A check's verdict, which shows that the step got as far as running it.

@@ -277,6 +277,7 @@ rules:
             - regex: 'Failed to download action .*success: 404 '
             - regex: '^(?:##\[error\]|Error: )Response status code does not indicate success: 404 '
           within: 3
+        - regex: 'The workflow is not valid\. \S+ \(Line: \d'
         - regex: 'This is a scheduled \S+ [\d.]+ (?:retirement|brownout)'
         - regex: '(?:##\[error\]|Error: )'
           followed_by:
@@ -305,3 +306,4 @@ rules:
       - log: "##[error]Unable to find Go version '1.2.99' for platform linux and architecture x64."
       - {matches: false, log: '##[error]Failed to resolve action download info. Error: Service Unavailable'}
       - log: 'This is a scheduled Ubuntu 20.04 retirement.'
+      - log: 'The workflow is not valid. .github/workflows/ci.yml (Line: 9, Col: 5): A sequence was not expected'

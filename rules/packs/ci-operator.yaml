@@ -312,11 +312,13 @@ rules:
     match:
       regex:
         - 'Failed to load arguments.*invalid configuration'
+        - 'could not build execution graph: the following names were not found'
         - 'error: invalid configuration: (?:configuration has \d+ errors|tests\[|images\[)'
     examples:
       - log: 'Failed to load arguments. error=invalid configuration: images[1]: `to` must be set'
       - log: 'error: invalid configuration: tests[2].as: duplicated name "unit"'
       - {matches: false, log: 'Failed to load arguments. error=response from configresolver == 503'}
+      - log: '  * could not build execution graph: the following names were not found in the config or were duplicates: lint (from src, unit)'
 
   - id: ci-operator-step-script
     title: The script that configures the cluster is broken

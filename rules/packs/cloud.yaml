@@ -93,6 +93,7 @@ rules:
       - log: 'Error: creating EC2 VPC: Unavailable: The service is unavailable. Please try again shortly.'
       - {matches: false, log: 'I0102 request.go:600] Throttling request took 1.2s, request: GET:https://10.0.0.1/apis'}
       - log: 'Connect timeout on endpoint URL: "https://sts.amazonaws.com/"'
+      - log: 'Validate Response ec2/CreateVpc failed, not retrying, error RequestLimitExceeded: Request limit exceeded'
 
   - id: aws-not-yet-visible
     title: AWS did not yet show a resource that it had just created
@@ -147,6 +148,33 @@ rules:
       - log: 'level=error msg=failed to create the NAT gateway: exceeded max wait time for NatGatewayAvailable waiter'
       - {matches: false, log: 'level=fatal msg="waiting for bootstrap-complete: timed out waiting for the condition"'}
 
+  - id: cloud-provisioning-failed
+    title: The cloud failed to create a cluster or a machine
+    class: infra
+    general: true
+    last_resort: true
+    # A wrong request can end in these ways too.
+    retest: false
+    advice: See the provider's status page and the account's quotas, and then run the job again.
+    match:
+      all:
+        - regex:
+            - '(?:[Ff]ailed|[Uu]nable) to (?:create|provision|launch) (?:\w+ )?(?:cluster|instance|VM)\b'
+            - '[Ee]rror (?:creating|waiting for|launching) (?:\w+ )?(?i:cluster|instance|vm|virtual machine)\b'
+            - 'ERROR: \(gcloud\.\S+\.create\) '
+        - regex:
+            - '(?:INTERNAL_ERROR|InternalServerError|Internal Server Error|InternalOperationError|InternalExecutionError)'
+            - '(?:RESOURCE_EXHAUSTED|(?:request an increase of|Insufficient) .*quota\b)'
+            - '(?:exceeded max wait time for \w+ waiter|Provisioning timed out)'
+      within: 10
+    examples:
+      - log: |
+          Error: failed to create cluster "shop"
+          [✖]  exceeded max wait time for StackCreateComplete waiter
+      - log: 'Error: error waiting for vm (7f3a) to create: error_detail: INTERNAL_ERROR'
+      - log: 'ERROR: (gcloud.container.clusters.create) ResponseError: code=403, message=To create more, you must request an increase of your quota for region us-central1.'
+      - {matches: false, log: 'ERROR: (gcloud.container.clusters.create) ResponseError: code=400, message=Master version "1.9" is unsupported.'}
+
   - id: gcp-quota
     title: The shared GCP project is at a quota
     class: infra
@@ -189,11 +217,13 @@ rules:
         - 'ZONE_RESOURCE_POOL_EXHAUSTED'
         - 'does not have enough resources available to fulfill (?:the )?request'
         - 'GCE_STOCKOUT'
+        - 'does not have available private IP space'
     examples:
       - log: "The zone 'zones/us-east1-b' does not have enough resources available to fulfill the request."
       - log: 'Error: waiting for instance to create: ZONE_RESOURCE_POOL_EXHAUSTED'
       - log: "ERROR: (gcloud.container.clusters.create) Operation finished with error: [GCE_STOCKOUT]: Instance 'gke-ci-1' creation failed"
       - {matches: false, log: "Machine type with name 'n9-standard-4' does not exist in zone 'us-east1-b'."}
+      - log: 'The network "default" does not have available private IP space in 10.0.0.0/8 to reserve a /14 block for pods'
 
   - id: gcp-unavailable
     title: A GCP API was throttled or unavailable

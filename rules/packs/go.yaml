@@ -305,6 +305,18 @@ rules:
           store/open.go:9:2: could not import mod.example/kv (dial tcp 192.0.2.7:443: i/o timeout) (typecheck)
           ##[error]issues found
 
+  - id: go-lint-time-limit
+    title: golangci-lint ran out of the time that it allows itself
+    class: infra
+    general: true
+    last_resort: true
+    retest: false
+    advice: Raise run.timeout in its configuration, or pass --timeout. A run with a warm cache may get by without.
+    match: {contains: 'Timeout exceeded: try increasing it by passing --timeout option'}
+    examples:
+      - log: 'level=error msg="Timeout exceeded: try increasing it by passing --timeout option"'
+      - {matches: false, log: 'level=error msg="Running error: context loading failed: no go files to analyze"'}
+
   - id: go-data-race
     title: The race detector found a data race
     class: code

@@ -142,12 +142,18 @@ rules:
     symptoms: [actions-runner-lost]
     advice: Build fewer things at once, or use a larger machine. A rerun helps only where the machines differ.
     match:
-      regex:
-        - 'fatal error: Killed signal terminated program'
-        - 'internal compiler error: Killed'
-        - 'ld terminated with signal 9'
-        - '/(?:compile|link): signal: killed'
-        - 'rustc .*\(signal: 9, SIGKILL'
+      any:
+        - regex: &killed
+            - 'fatal error: Killed signal terminated program'
+            - 'internal compiler error: Killed'
+            - 'ld terminated with signal 9'
+            - '/(?:compile|link): signal: killed'
+            - 'rustc .*\(signal: 9, SIGKILL'
+        # Ninja names the target and the command first.
+        - sequence:
+            - regex: '^FAILED: '
+            - regex: *killed
+          within: 2
     examples:
       - log: 'g++: fatal error: Killed signal terminated program cc1plus'
       - log: 'g++: internal compiler error: Killed (program cc1plus)'
@@ -155,6 +161,10 @@ rules:
       - log: 'mod.example/cart: /usr/local/go/pkg/tool/linux_amd64/compile: signal: killed'
       - log: "  process didn't exit successfully: `rustc --crate-name cart src/lib.rs` (signal: 9, SIGKILL: kill)"
       - {matches: false, log: 'signal: killed'}
+      - log: |
+          FAILED: cart.cpp.o
+          /usr/bin/c++ -O2 -o cart.cpp.o -c cart.cpp
+          c++: fatal error: Killed signal terminated program cc1plus
 
   - id: host-emulator-crashed
     title: QEMU crashed while it ran the distribution's own scripts
@@ -313,3 +323,46 @@ rules:
         log: |
           --- FAIL: TestSign (0.01s)
               sign_test.go:9: A timestamp was expected but was not found.
+
+  - id: host-harness-not-ready
+    title: A browser, a device or a test runner was not ready
+    class: infra
+    general: true
+    last_resort: true
+    # One that is set up wrongly never is.
+    retest: false
+    tags: [machine]
+    advice: If it starts in other runs, run the job again, and wait for it longer. If not, check its version and its flags.
+    match:
+      output:
+        - '(?:Ferrum::ProcessTimeoutError|Browser did not produce websocket url within)'
+        - 'Timed out after \d+ ms while (?:trying to connect to the browser|waiting for the WS endpoint)'
+        - 'Cypress failed to make a connection to the Chrome DevTools Protocol'
+        - 'The test runner (?:hung before establishing connection|timed out while preparing to run tests)'
+        - '(?:cmd: Can.t find service: (?:package|activity|settings)|before system providers are installed)'
+        - '(?:Unable to connect to simulator|Timed out while loading Accessibility)'
+    examples:
+      - log: 'Browser did not produce websocket url within 20 seconds, try to increase `:process_timeout`.'
+      - log: 'TimeoutError: Timed out after 30000 ms while waiting for the WS endpoint URL to appear in stdout!'
+      - log: 'Cypress failed to make a connection to the Chrome DevTools Protocol after retrying for 50 seconds.'
+      - log: 'ShopUITests-Runner (4100) encountered an error (The test runner hung before establishing connection.)'
+      - {matches: false, log: 'TimeoutError: Timed out after 30000 ms while waiting for the selector .cart'}
+      - log: 'cmd: Can''t find service: package'
+      - log: 'Unable to connect to simulator.'
+
+  - id: host-gpu-broken
+    title: The machine's GPU is faulty or gone
+    class: infra
+    general: true
+    last_resort: true
+    retest: false
+    tags: [machine]
+    advice: Run the job on another machine, and tell the owners of this one.
+    match:
+      regex:
+        - '(?:uncorrectable ECC error|GPU has fallen off the bus|GPU is lost)'
+        - 'Failed to initialize NVML: (?:Unknown Error|Driver/library version mismatch)'
+    examples:
+      - log: 'RuntimeError: CUDA error: uncorrectable ECC error encountered'
+      - log: 'Failed to initialize NVML: Unknown Error'
+      - {matches: false, log: 'RuntimeError: CUDA error: an illegal memory access was encountered'}

@@ -103,7 +103,7 @@ rules:
     advice: Install locally, and push the updated lock file.
     match:
       regex:
-        - 'can only install (?:packages when your package\.json and|with an existing) package-lock\.json'
+        - 'can only install (?:packages when your package\.json and|with an existing)(?: package-lock\.json|$)'
         - 'Your lockfile needs to be updated'
         - 'The lockfile would have been (?:modified|created) by this install'
         - 'ERR_PNPM_OUTDATED_LOCKFILE'
@@ -127,7 +127,7 @@ rules:
     match:
       regex:
         - 'npm (?:ERR!|error) code (?:ERESOLVE|ETARGET|E404|EJSONPARSE|EBADENGINE)'
-        - '^npm (?:ERR!|error) (?:Could not resolve dependency:$|Conflicting peer dependency: )'
+        - '^npm (?:ERR!|error) (?:While resolving: |Could not resolve dependency:$|Conflicting peer dependency: |notsup Required: )'
         - 'ERR_PNPM_NO_MATCHING_VERSION'
         - 'error Couldn.t find any versions for'
         - 'error \S+ The engine "node" is incompatible'
@@ -138,6 +138,7 @@ rules:
       - log: 'error Couldn''t find any versions for "left" that matches "^9.0.0"'
       - log: 'error left@2.0.0: The engine "node" is incompatible with this module. Expected version ">=22". Got "20.11.0"'
       - {matches: false, log: npm warn ERESOLVE overriding peer dependency}
+      - log: 'npm error While resolving: shop@1.0.0'
 
   - id: javascript-compile
     title: JavaScript or TypeScript does not compile

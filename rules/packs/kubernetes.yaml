@@ -209,6 +209,10 @@ rules:
             - '(?:wait time exceeded during validation|^Cluster failed to initialize within \d|timeout while waiting for status to become successful)'
             - 'ClusterServiceVersion \S+ was created but never became ready'
             - 'failed calling webhook .*\.svc[:/].*(?:connection refused|no endpoints available)'
+        - sequence:
+            - regex: '^Waiting for .* rollout to finish: '
+            - regex: '^error: timed out waiting for the condition$'
+          within: 1
         - all:
             - regex: '(?i)(?:timed? ?out|timeout) waiting for '
             - regex: '\s\d+/\d+\s+(?:Init:)?CrashLoopBackOff\s'
@@ -222,6 +226,9 @@ rules:
       - log: 'ClusterServiceVersion shop-operator.v1.2.0 was created but never became ready'
       - log: 'Error from server (InternalError): failed calling webhook "cart.shop.example": Post "https://shop-webhook.shop.svc:443/mutate": dial tcp 10.96.0.9:443: connect: connection refused'
       - log: 'Error: validation failed: wait time exceeded during validation'
+      - log: |
+          Waiting for daemon set "agent" rollout to finish: 2 of 3 updated pods are available...
+          error: timed out waiting for the condition
 
   - id: kubernetes-api-lost
     title: The cluster under test did not answer
@@ -245,6 +252,29 @@ rules:
         matches: false
         log: 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'
 
+  - id: kubernetes-connectivity-failed
+    title: A connectivity test of the cluster's network failed
+    class: product
+    general: true
+    fallback: true
+    advice: Read the network agent's logs on the nodes that the test names, and see whether the job fails on other changes too.
+    match:
+      any:
+        - regex: '(?:connectivity test failed: \d+ tests? failed|Found unexpected packet drops:)'
+        - sequence:
+            - regex: '\[-\] Scenario \[\S+\]$'
+            - regex: '^\s*(?:🟥|❌) '
+          within: 5
+    examples:
+      - log: 'connectivity test failed: 2 tests failed'
+      - log: |2
+            [-] Scenario [no-errors-in-logs/no-errors-in-logs]
+            🟥 Found 1 logs matching list of errors that must be investigated:
+      - matches: false
+        log: |2
+            [-] Scenario [pod-to-pod/pod-to-pod]
+          ✅ All 42 tests (300 actions) successful
+
   # The change may be at fault, but so may any part of the cluster. A panic is still the code's.
   - id: kubernetes-e2e-failed
     title: An end-to-end test of a cluster failed
@@ -254,7 +284,7 @@ rules:
     symptoms: &assertions [go-test-failed, gomega-assertion, assertion-failed]
     advice: &e2e-advice Read the logs and events of the pods that the test used, and see whether the job fails on other changes too.
     # Prow's jobs of that name bring up a cluster.
-    when: {job: '^(?:rehearse-\d+-)?(?:pull|ci|periodic|post|branch)-(?:\S+-)?(?:e2e|conformance)(?:-|$)'}
+    when: {job: '^(?:rehearse-\d+-)?(?:pull|ci|periodic|post|branch)-(?:\S+-)?(?:e2e|conformance|upgrade-tests?)(?:-|$)'}
     match:
       all:
         - any:
@@ -320,8 +350,12 @@ rules:
             - '^\s*\w+\.go:\d+: '
             - '\bError Trace:\s'
             - '(?:\[FAILED\] |<\*errors\.\w+ \| 0x)'
+            - '^\s*(?:• Failure\b|Expected$)'
         - any:
             - output: 'timed out waiting for the condition'
+            - all:
+                - output: '(?i)(?:k8s|kube|\bclusters?\b|\bnamespaces?\b|-operator\b)'
+                - not: {output: '(?:fs\.PathError|no such file or directory)'}  # the test's own files
             - cause_line: true
               output: '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?|failed calling webhook)\b'
         - not: *other-tests
@@ -346,3 +380,10 @@ rules:
           --- FAIL: TestTotal (0.03s)
               total_test.go:12: starting pod shop-7d4b9
               total_test.go:19: got 3, want 4
+      - job: upgrade
+        log: |
+          • Failure [60.012 seconds]
+            the shop in namespace e2e-7 lost its orders
+      - job: e2e
+        matches: false
+        log: '    setup_test.go:12: open testdata/cluster.yaml: no such file or directory'

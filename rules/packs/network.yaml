@@ -1297,6 +1297,89 @@ rules:
             File "/usr/lib/python3.12/unittest/mock.py", line 1100, in _execute_mock_call
           requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/prices.csv
 
+  # A wrong name or version is answered with "not found". These are not, but may last.
+  - id: download-blocked
+    title: A download did not get through, and the address is not what was refused
+    class: infra
+    general: true
+    last_resort: true
+    retest: false
+    advice: See whether the server answers now, and then run the job again. If it is gone, or closed to this runner, use another.
+    match:
+      all:
+        - any:
+            - all:
+                - regex:
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t|not be) download'
+                    - '(?:[Ff]ailed to|[Uu]nable to|[Cc]ould ?n.t) (?:fetch|retrieve)\b.*\b(?:https://|packages?\b|providers?\b)'
+                - regex:
+                    - '(?:[Cc]ould ?n.t|[Ff]ailed to|[Uu]nable to) connect\b'
+                    - '(?:client error \(Connect\)|AggregateError|[Nn]etwork is unreachable|ENETUNREACH)'
+                    - '(?:[Hh]andshake ?[Ff]ailure|TLS: unspecified error|TlsInitializationFailed)'
+                    - '(?:HTTP/2 400|\b421 +Misdirected|[Rr]ead-only mode|temporarily disabled)'
+              within: 6
+            # An index, a list of mirrors or a key, which no version is part of.
+            - regex:
+                - 'Cannot download repomd\.xml: .*All mirrors were tried'
+                - 'repomd\.xml does not match metalink'
+                - 'audit endpoint returned an error'
+                - 'Could not fetch \S+ from any hex\.pm mirror'
+                - 'Mix could not download metadata at '
+                - 'could not get texlive\.tlpdb from'
+                - 'tlmgr: (?:Remote database \(revision|signature verification error of)'
+                - 'Failed to retrieve information about .* from remote source'
+                - 'Failed to download (?:https://formulae\.brew\.sh/api/|checksum for the file \S+\.7z)'
+                - 'gpg: keyserver receive failed: (?:No name|No keyserver available|General error|Network is unreachable|Connection refused)'
+        # A server of the job's own, a refusal, or a name that may be mistyped.
+        - not:
+            output:
+              - '(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|https?://[\w-]+(?::\d+)?/)'
+              - '(?:(?i:status|code|response|error|HTTP|document)\W{1,4}|\s\s)40[14]\b'
+              - '(?:[Cc]ould ?n.t resolve host|no such host|Name or service not known|failed to lookup address|ENOTFOUND)'
+              - '(?i:certificate)'
+    examples:
+      - log: |
+          error: failed to download left
+            Couldn't connect to server
+      - log: |
+          error: Failed to fetch: `https://packages.example/left/`
+            Caused by: client error (Connect)
+      - log: |
+          Error: Failed to download resource "left"
+            curl: (35) sslv3 alert handshake failure
+      - log: 'E: Failed to fetch https://packages.example/dists/noble/InRelease  421  Misdirected Request'
+      - log: 'Error: Failed to download metadata for repo ''base'': Cannot download repomd.xml: Cannot download repodata/repomd.xml: All mirrors were tried'
+      - log: 'https://mirror.example/repodata/repomd.xml: [Errno -1] repomd.xml does not match metalink for epel'
+      - log: 'npm error audit endpoint returned an error'
+      - log: 'Error: Could not fetch /builds/otp/ubuntu-24.04/builds.txt from any hex.pm mirror'
+      - log: 'Could not install Hex because Mix could not download metadata at https://packages.example/installs/hex-1.x.csv.'
+      - log: 'tlmgr: TLPDB::from_file could not get texlive.tlpdb from: https://mirror.example/tlpkg/texlive.tlpdb'
+      - log: 'tlmgr: Remote database (revision 70001 of the texlive-scripts package)'
+      - log: 'shop.csproj : error NU1301: Failed to retrieve information about ''Left'' from remote source ''https://packages.example/left/index.json''.'
+      - log: 'ERROR   : Failed to download checksum for the file ''6.9.0-qtsvg.7z'' from mirrors ''[''https://mirror.example/'']'
+      - log: 'gpg: keyserver receive failed: No name'
+      - {matches: false, log: 'error: failed to download left'}
+      - {matches: false, log: 'gpg: keyserver receive failed: No data'}
+      - {matches: false, log: 'error: failed to download left: Couldn''t connect to localhost port 8080'}
+      - matches: false
+        log: |2
+            - Status code: 404 for https://mirror.example/repodata/repomd.xml
+          Error: Cannot download repomd.xml: Cannot download repodata/repomd.xml: All mirrors were tried
+      - matches: false
+        log: |2
+            - Curl error (6): Couldn't resolve host name for https://mirorr.example/repodata/repomd.xml
+          Error: Cannot download repomd.xml: Cannot download repodata/repomd.xml: All mirrors were tried
+      - matches: false
+        log: |
+          error: failed to download left: could not connect to
+          registry.example: failed to request discovery document: 401
+          Unauthorized
+      - matches: false
+        log: |
+          error: Failed to fetch: `https://packages.example/left/`
+            Caused by: client error (Connect)
+            Caused by: invalid peer certificate: UnknownIssuer
+
   - id: proxy-unreachable
     title: The job's HTTP proxy did not answer
     class: infra

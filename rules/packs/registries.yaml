@@ -78,6 +78,8 @@ rules:
                 - 'invalid status code from registry:? 5\d\d'
                 - '[Ii]nvalid status code returned when fetching blob:? 5\d\d'
                 - 'error pulling image configuration: .*status:? 5\d\d'
+                # It takes no account, so this is its front end turning a busy address away.
+                - 'request to https://mcr\.microsoft\.com/v2/\S+ 403 Forbidden'
             - regex:
                 - 'Error response from daemon: (?:Get|Head) .*'
                 - '[Ff]ailed to pull (?:and unpack )?image.*'
@@ -162,6 +164,8 @@ rules:
       - {matches: false, log: *no-tag}
       - log: 'error: build error: Pull image still failed due to error: unauthorized: unable to validate token: Timeout'
       - {matches: false, log: 'docker: filesystem layer verification failed for digest sha256:0a1b2c'}
+      - log: 'unexpected status from HEAD request to https://mcr.microsoft.com/v2/dotnet/sdk/manifests/9.0: 403 Forbidden'
+      - {matches: false, log: 'unexpected status from HEAD request to https://registry.example/v2/shop/cart/manifests/9.0: 403 Forbidden'}
 
   - id: registry-image-missing
     title: An image that the job names does not exist

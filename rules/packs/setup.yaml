@@ -64,9 +64,11 @@ rules:
     match:
       output:
         - '\bfatal: (?:empty ident name|unable to auto-detect email address|You are not currently on a branch|No names found|No tags can describe|\S+ no merge base|Not a valid (?:object|commit) name)'
+        - '\bfatal: \S+ is not a commit and a branch '
     examples:
       - log: 'fatal: origin/main...HEAD: no merge base'
       - {matches: false, log: "You are in 'detached HEAD' state."}
+      - log: 'fatal: ''origin/cart'' is not a commit and a branch ''cart'' cannot be created from it'
 
   - id: setup-toolchain
     title: The job's tools are not the ones that the project needs
@@ -80,9 +82,42 @@ rules:
         - '(?:lock file version \d+ requires|You must install or update \.NET|have not accepted the license agreements|error: externally-managed-environment)'
         - '(?:This version of \w+Driver only supports|Executable doesn.t exist at \S*ms-playwright|No usable sandbox!|Running as root without --no-sandbox)'
         - '(?:no matching manifest for \S+ in the manifest list|action is only supported on Linux|There are no enabled repositories in)'
+        - '(?:failed to detect containerd snapshotter|no Qt platform plugin could be initialized|\bmodule requires Go 1\.|InvalidDistribution: )'
     examples:
       - log: 'Error: Multiple versions of pnpm specified:'
       - log: 'error: externally-managed-environment'
       - log: 'session not created: This version of ChromeDriver only supports Chrome version 114'
       - log: 'no matching manifest for linux/arm64/v8 in the manifest list entries'
       - {matches: false, log: 'Your Ruby version is 3.3.0'}
+      - log: 'ERROR: failed to detect containerd snapshotter'
+
+  - id: setup-service-missing
+    title: A server that the job should run itself did not answer
+    class: code
+    general: true
+    fallback: true
+    advice: Start it before this step, wait until it is ready, and check its name and port. If it was started, its own log says why it stopped.
+    match:
+      all:
+        - cause_line: true
+          output:
+            - 'ECONNREFUSED (?:127\.0\.0\.1|::1):\d{4}\b'
+            - '(?:localhost|127\.0\.0\.1|\[::1\])\W+(?:\(\S+\), )?(?:port )?\d{4}\b.*(?:[Cc]onnection refused|Could ?n.t connect)'
+            - '(?:ENOTFOUND|EAI_AGAIN|Could not resolve host:|could not translate host name|dial tcp: lookup) "?[a-z][\w-]*(?:$|[^\w.-])'
+        # The machine's own services, and a server that an outage kept from starting.
+        - not: {output: '(?i:proxy|kube|:(?:6443|5037|237[56])\b|\bpull|download)'}
+        - not: {test: '\S'}
+    examples:
+      - log: 'Error: connect ECONNREFUSED 127.0.0.1:6379'
+      - log: 'psql: error: connection to server at "localhost" (::1), port 5432 failed: Connection refused'
+      - log: 'Error: getaddrinfo ENOTFOUND postgres'
+      - {matches: false, log: 'Error: getaddrinfo ENOTFOUND api.shop.example'}
+      - {matches: false, log: 'error: dial tcp 127.0.0.1:6443: connect: connection refused'}
+      - matches: false
+        log: |
+          Unable to pull postgres:16
+          Error: connect ECONNREFUSED 127.0.0.1:5432
+      - matches: false
+        log: |
+          --- FAIL: TestDial (0.00s)
+              dial_test.go:9: dial tcp 127.0.0.1:5432: connect: connection refused

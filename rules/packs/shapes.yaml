@@ -80,7 +80,9 @@ rules:
         - '(?:Aborted with \d+ .*warnings in .?strict|\b(?:advisories|bans|licenses|sources) FAILED)'
         - '(?:\block.?file (?:is )?not up.to.date|to update the lockfile$|setting requires a lockfile)'
         - '(?:Your code is affected by \d+ vulnerab|\bleaks found: [1-9]|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): |detected vulnerable packages|QUALITY GATE STATUS: FAILED)'
+        - '^Vulnerability #\d+: GO-'
         - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in |^No tests were found!)'
+        - '(?:Multiple head revisions are present|Provider dependency changes detected|^[\w -]+\.{10,}Failed$)'
         - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
         - '(?i)\bplease (?:re-?)?run\b'
         - '(?i)^\W*run \W.+\W (?:to|and) \w'
@@ -102,6 +104,8 @@ rules:
       - log: 'Your code is affected by 2 vulnerabilities from 1 module.'
       - log: '============ no tests ran in 0.01s ============'
       - log: 'Error: lock-file not up-to-date with the workspace'
+      - log: 'ERROR [alembic.util.messaging] Multiple head revisions are present for given argument ''head'''
+      - log: 'Vulnerability #1: GO-2031-0001'
 
   - id: shape-diff
     title: The job found a difference that should not be there
@@ -115,6 +119,7 @@ rules:
         - '^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@'
         - '^ \d+ files? changed, \d+ (?:insertion|deletion)'
         - '^Changes not staged for commit:'
+        - '(?i)\b(?:there are|found|detected) (?:unexpected|uncommitted|unstaged) changes\b'
         - '(?:: patch does not apply$|^Hunk #\d+ FAILED at |contain changes that were not yet committed|^Formatted \d+ files? \([1-9]\d* changed\))'
         - 'hash mismatch in fixed-output derivation'
         - '^(?:Files|Binary files) \S+ and \S+ differ$'
@@ -132,6 +137,7 @@ rules:
       - log: 'diff --git a/prices.txt b/prices.txt'
       - log: 'error: hash mismatch in fixed-output derivation ''/nix/store/4c3f-cart-go-modules.drv'':'
       - log: 'error: src/cart.c: patch does not apply'
+      - log: 'There are uncommitted changes under vendor/.'
 
   - id: shape-policy
     title: The pull request does not meet one of the project's policies
@@ -293,6 +299,7 @@ rules:
         - '^(?:rake|rails) aborted!'
         - '^(?:\([\d:]+\) )?ERROR: \S+/BUILD(?:\.bazel)?:\d+:\d+: '
         - '^configure: error: '
+        - 'Exiting due to prerender errors'
         - '^\W*(?:[Ee]rror during build|[Bb]uild error|Failed to compile|Build failed (?:in|with|because))'
         - ': error (?:MSB|NETSDK|NU)\d{4}: '
         - '^(?:ERROR: Failed building wheel for |error: metadata-generation-failed)'
@@ -314,6 +321,7 @@ rules:
       - log: ' ERR_PNPM_NO_SCRIPT  Missing script: build'
       - {matches: false, log: '[ERROR] Failed to execute goal on project cart: Connection refused'}
       - log: '> Task :licenses FAILED'
+      - log: '[error] Exiting due to prerender errors.'
 
   - id: shape-versions
     title: The versions that the job asks for do not go together
@@ -440,8 +448,10 @@ rules:
         - '(?i)\b4(?:0[0-59]|1[03]|22)\W{1,3}(?:Bad Request|Unauthori[sz]ed|Forbidden|Not Found|Method Not Allowed|Conflict|Payment Required|Gone|Payload Too|Unprocessable)'
         - '(?i)(?:error|fail).*\b(?:status|code|response|with error|responded with)\W{1,3}E?4(?:0[0-59]|1[03]|22)\b'
         - 'returned error: 4(?:0[0-59]|1[03]|22)\b'
+        - '\b(?:Unauthorized|Forbidden|Not Found) - 40[134]\b'
         - '(?:\bHTTP(?: error)?|[Ss]tatus[ _]?[Cc]ode|Unexpected response|\), got|returned code|\bGET https://\S+)\W{1,3}40[14](?:$|[^\w.])'
         - 'Resource (?:not accessible by|protected by organization)'
+        - '(?:\berror: GH0\d\d: |refusing to allow an? (?:GitHub App|OAuth App|Personal Access Token) to )'
         - '(?:\[remote rejected\].*(?:protected branch|declined|refusing to allow)|Permission to \S+ denied to |Permission denied \(publickey|upload-pack: not our ref |missing or insufficient .*permissions)'
         - '(?:^(?:unauthorized|denied): \w|Error from server \((?:Forbidden|Invalid|BadRequest)\)|denied the request: |[Nn]ot authorized to perform|does not have (?:access|permission) to)'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|username and password required)'
@@ -465,6 +475,8 @@ rules:
       - {matches: false, log: 'java.io.IOException: Error downloading [https://zlib.example/z.tar.gz] to /cache/z.tar.gz: Unknown host: zlib.example'}
       - log: 'pods "cart" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true'
       - log: 'error: unable to download ''https://tools.example/left.tgz'': HTTP error 404'
+      - log: 'remote: error: GH006: Protected branch update failed for refs/heads/main.'
+      - log: 'GET https://packages.example/left: Forbidden - 403'
 
   - id: shape-wording
     title: The error says that something is wrong, missing or not allowed
