@@ -117,11 +117,7 @@ func (c chooser) causesOf(part *failure.Failure, held, inStep []Match) []Match {
 	if len(causes) == 0 {
 		return c.chooseLastResort(part, lastResorts, usual)
 	}
-	for _, m := range lastResorts {
-		if m.hits(part) {
-			c.lost[m.rule] = "it is a last resort, and rule " + causes[0].ID + " explains the failure"
-		}
-	}
+	c.dropLastResorts(part, lastResorts, causes[0])
 	return causes
 }
 

@@ -9,11 +9,10 @@ import (
 )
 
 // entries returns an output's ledger, with the lines that other rules blame. An outage may well
-// leave the product broken, but it mends no code. Trouble that is said to pass has refusals and
-// shapes to account for too.
-func (x *excuses) entries(out *failure.Output, outageAt int, passing bool) []failure.Entry {
+// leave the product broken, but it mends no code. A strict ledger has refusals and shapes too.
+func (x *excuses) entries(out *failure.Output, outageAt int, strict bool) []failure.Entry {
 	entries := slices.Clone(out.Ledger)
-	if passing {
+	if strict {
 		entries = slices.Concat(entries, x.shapesIn(out, outageAt), refusalsIn(out, outageAt))
 	}
 	for _, m := range x.blaming {

@@ -26,7 +26,7 @@ type excuses struct {
 
 type reportKey struct {
 	out            *failure.Output
-	flake, passing bool
+	flake, strict bool
 }
 
 func newExcuses(f *failure.Failure, held, lastResorts []Match) *excuses {
@@ -81,11 +81,12 @@ func hitLines(out *failure.Output, matches ...Match) []bool {
 }
 
 func (x *excuses) report(out *failure.Output, m Match) *outageReport {
-	// Trouble that passes looks like no fault of the code. A project's own rule may know of some that does.
+	// Trouble that passes, or that only a last resort knows, must look like no fault of the code.
+	// A project's own rule may know of some that does.
 	key := reportKey{out, m.Class == rules.Flake, m.General && (m.Retest || m.LastResort)}
 	if x.reports[key] == nil {
 		r := newOutageReport(out, x.hitsIn(out), x.failure.Kind == verdict.FailedSuite)
-		r.extend(x.entries(out, r.first, key.passing), key.flake)
+		r.extend(x.entries(out, r.first, key.strict), key.flake)
 		r.outlived = r.wentOn()
 		x.reports[key] = r
 	}

@@ -24,21 +24,31 @@ func splitLastResorts(matches []Match) (usual, lastResorts []Match) {
 	return usual, lastResorts
 }
 
-// chooseLastResort explains by its shape a failure that no other rule does. An outage
-// can take any shape, so at a sign of one only a rule that excuses may, and it must
-// account for the ledger with no help from the other rules.
+// chooseLastResort explains a failure that no usual rule does. The last resorts that
+// excuse go first, and must account for the ledger among themselves.
 func (c chooser) chooseLastResort(f *failure.Failure, matches, usual []Match) []Match {
 	if len(matches) == 0 {
 		return nil
 	}
-	doubt, all := whyNotByShape(f), slices.Concat(usual, matches)
-	causes := c.choose(f, c.drop(matches, func(m Match) string {
-		if m.Excuses() && !f.Wrapper {
-			return ""
-		}
-		return cmp.Or(doubt, m.whyAnOutage(f, all))
-	}), matches)
+	shapes := slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return m.Excuses() && !f.Wrapper })
+	excusing := slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return includes(shapes, m.rule) })
+	if causes := c.choose(f, excusing, shapes); len(causes) > 0 {
+		c.dropLastResorts(f, shapes, causes[0])
+		return causes[:1]
+	}
+	// An outage can take any shape, so at a sign of one the failure stays unknown.
+	doubt := whyNotByShape(f)
+	causes := c.choose(f, c.drop(shapes, func(m Match) string { return cmp.Or(doubt, m.whyAnOutage(f, usual)) }), nil)
 	return causes[:min(1, len(causes))] // several shapes are one explanation
+}
+
+// dropLastResorts remembers that those which hit a failure lost to another rule.
+func (c chooser) dropLastResorts(f *failure.Failure, lastResorts []Match, lead Match) {
+	for _, m := range lastResorts {
+		if m.hits(f) {
+			c.lost[m.rule] = "it is a last resort, and rule " + lead.ID + " explains the failure"
+		}
+	}
 }
 
 // whyAnOutage names an excusing rule that knows the very line of a shape, or a line after

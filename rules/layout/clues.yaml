@@ -67,7 +67,7 @@ layout:
         - '(?:\[(?:ERROR|error)\]|Error:|^e:|❌|⨯) +(?:file://)?\S+\.\w+: ?[\[(]?\d+'
         - '^[\w-]+\.[a-z]+/[\w./-]+: cannot \w'
         - '^(?:ERROR|Error) in \S|Module not found: '
-        - '\bundefined reference to |^Undefined symbols for |\bld: (?:cannot find|library not found)'
+        - '\bundefined reference to |^Undefined symbols for |\bLibrary not loaded: |\bld: (?:cannot find|library not found)'
         - '^CMake Error|^configure: error: |meson\.build:\d+'
         - '(?:Parse|Fatal) error: '
         - '^\*\* \(\w[\w.]*\) '

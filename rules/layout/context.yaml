@@ -132,7 +132,7 @@ layout:
         - '(?i)\bwarnings?,? (?:being )?treated as errors?\b'
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
-        - '== ERROR SUMMARY: [1-9]'
+        - '== ERROR SUMMARY: [1-9]|^Vulnerability #\d+: GO-'
 
     - kind: transfer
       lines:
@@ -151,14 +151,17 @@ layout:
         # Who may do what.
         - '(?i)\b(?:permission|access) (?:to \S+ |is )?denied\b|^\W*(?:denied|unauthorized): |\bnot (?:authorized|accessible by)\b|\bdoes not have (?:permission|access)\b'
         - '(?i)\b(?:bad credentials|authentication (?:failed|required)|password required|could not read (?:Username|Password))\b|\[remote rejected\]'
+        # A limit that outlasts a retest.
+        - '(?i)\btry again (?:tomorrow|in \d+ (?:hours|days))\b'
         # What goes with what.
         - '(?i)\b(?:requires|needs) (?:at least |an? |newer )*[\w.+/-]+ (?:version\b|[>~^=]+ ?v?\d|v?\d[\d.]*\+? or )'
         - '(?i)\b(?:does|do)(?: not|n.t) (?:satisfy|support|accept|allow|conform)\b|\bversions? (?:mismatch|conflict)|\btoo (?:old|new|large)\b|\bexec format error\b'
-        - '(?i)\bno longer (?:work|support)|\b(?:been|is|was) retired\b|\bincompatible with\b|\bGLIBC(?:XX)?_[\d.]+. not found'
+        - '(?i)\bno longer (?:work|support)|\b(?:been|is|was) (?:retired|sunset)\b|\bincompatible with\b|\bGLIBC(?:XX)?_[\d.]+. not found'
         # What a tool was given.
         - '(?i)\b(?:invalid|illegal|unknown|unrecogni[sz]ed|unsupported|no such) (?:\w+ )?(?:tag|reference|argument|option|command|value|name|version|config\w*|syntax|field|key|type|metadata|requirement)s?\b'
         - '(?i)\b(?:is|are) not (?:a valid (?:\w+ )?(?:version|name|value|option)|allowed|permitted|defined|set)\b|\bmust (?:not )?(?:be|have|contain|use|specify)\b'
         - '\bTypeError: (?:[^fFtN]|f[^e])'  # fetch throws these too
+        - '\bUnrecognized named-value: |\bInvalid workflow file\b|\bcontains syntax errors\b'
         # What a check asks of the change.
         - '(?i)\bplease (?:add |commit |format |update the |run \W?(?:make|npm|yarn|pnpm|cargo|go|\./))|\bchangelog (?:entry|file)\b|^ \d+ files? changed, |\bdisallowed\b'
         - '\bYou have [1-9]\d* (?:\w+ ){0,2}(?:violation|issue|error)s?\b|\b[Vv]iolations were found\b'

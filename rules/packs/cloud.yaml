@@ -158,10 +158,11 @@ rules:
     advice: See the provider's status page and the account's quotas, and then run the job again.
     match:
       all:
+        - not: {output: '(?:localhost|127\.0\.0\.1|kubeadm)'}
         - regex:
             - '(?:[Ff]ailed|[Uu]nable) to (?:create|provision|launch) (?:\w+ )?(?:cluster|instance|VM)\b'
             - '[Ee]rror (?:creating|waiting for|launching) (?:\w+ )?(?i:cluster|instance|vm|virtual machine)\b'
-            - 'ERROR: \(gcloud\.\S+\.create\) '
+            - 'ERROR: \(gcloud\.\S*(?:clusters|instances|deployments)\.create\) '
         - regex:
             - '(?:INTERNAL_ERROR|InternalServerError|Internal Server Error|InternalOperationError|InternalExecutionError)'
             - '(?:RESOURCE_EXHAUSTED|(?:request an increase of|Insufficient) .*quota\b)'
@@ -174,6 +175,7 @@ rules:
       - log: 'Error: error waiting for vm (7f3a) to create: error_detail: INTERNAL_ERROR'
       - log: 'ERROR: (gcloud.container.clusters.create) ResponseError: code=403, message=To create more, you must request an increase of your quota for region us-central1.'
       - {matches: false, log: 'ERROR: (gcloud.container.clusters.create) ResponseError: code=400, message=Master version "1.9" is unsupported.'}
+      - {matches: false, log: 'Error: failed to create instance: POST http://127.0.0.1:8080/v1/instances: 500 Internal Server Error'}
 
   - id: gcp-quota
     title: The shared GCP project is at a quota
@@ -217,13 +219,11 @@ rules:
         - 'ZONE_RESOURCE_POOL_EXHAUSTED'
         - 'does not have enough resources available to fulfill (?:the )?request'
         - 'GCE_STOCKOUT'
-        - 'does not have available private IP space'
     examples:
       - log: "The zone 'zones/us-east1-b' does not have enough resources available to fulfill the request."
       - log: 'Error: waiting for instance to create: ZONE_RESOURCE_POOL_EXHAUSTED'
       - log: "ERROR: (gcloud.container.clusters.create) Operation finished with error: [GCE_STOCKOUT]: Instance 'gke-ci-1' creation failed"
       - {matches: false, log: "Machine type with name 'n9-standard-4' does not exist in zone 'us-east1-b'."}
-      - log: 'The network "default" does not have available private IP space in 10.0.0.0/8 to reserve a /14 block for pods'
 
   - id: gcp-unavailable
     title: A GCP API was throttled or unavailable

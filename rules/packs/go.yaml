@@ -311,11 +311,13 @@ rules:
     general: true
     last_resort: true
     retest: false
-    advice: Raise run.timeout in its configuration, or pass --timeout. A run with a warm cache may get by without.
+    advice: A slow machine or a cold cache does that. If it happens often, raise run.timeout in its configuration.
     match: {contains: 'Timeout exceeded: try increasing it by passing --timeout option'}
     examples:
       - log: 'level=error msg="Timeout exceeded: try increasing it by passing --timeout option"'
       - {matches: false, log: 'level=error msg="Running error: context loading failed: no go files to analyze"'}
+      - step: Lint
+        log: 'level=error msg="Timeout exceeded: try increasing it by passing --timeout option"'
 
   - id: go-data-race
     title: The race detector found a data race

@@ -334,12 +334,13 @@ rules:
     tags: [machine]
     advice: If it starts in other runs, run the job again, and wait for it longer. If not, check its version and its flags.
     match:
+      cause_line: true
       output:
-        - '(?:Ferrum::ProcessTimeoutError|Browser did not produce websocket url within)'
+        - 'Browser did not produce websocket url within'
         - 'Timed out after \d+ ms while (?:trying to connect to the browser|waiting for the WS endpoint)'
         - 'Cypress failed to make a connection to the Chrome DevTools Protocol'
         - 'The test runner (?:hung before establishing connection|timed out while preparing to run tests)'
-        - '(?:cmd: Can.t find service: (?:package|activity|settings)|before system providers are installed)'
+        - 'before system providers are installed'
         - '(?:Unable to connect to simulator|Timed out while loading Accessibility)'
     examples:
       - log: 'Browser did not produce websocket url within 20 seconds, try to increase `:process_timeout`.'
@@ -347,8 +348,12 @@ rules:
       - log: 'Cypress failed to make a connection to the Chrome DevTools Protocol after retrying for 50 seconds.'
       - log: 'ShopUITests-Runner (4100) encountered an error (The test runner hung before establishing connection.)'
       - {matches: false, log: 'TimeoutError: Timed out after 30000 ms while waiting for the selector .cart'}
-      - log: 'cmd: Can''t find service: package'
+      - log: 'java.lang.IllegalStateException: Cannot access system provider: ''settings'' before system providers are installed!'
       - log: 'Unable to connect to simulator.'
+      - matches: false
+        log: |
+          dyld[4100]: Library not loaded: @rpath/Cart.framework/Cart
+          Shop (4100) encountered an error (The test runner timed out while preparing to run tests.)
 
   - id: host-gpu-broken
     title: The machine's GPU is faulty or gone
@@ -359,10 +364,8 @@ rules:
     tags: [machine]
     advice: Run the job on another machine, and tell the owners of this one.
     match:
-      regex:
-        - '(?:uncorrectable ECC error|GPU has fallen off the bus|GPU is lost)'
-        - 'Failed to initialize NVML: (?:Unknown Error|Driver/library version mismatch)'
+      cause_line: true
+      output: '(?:uncorrectable ECC error|GPU has fallen off the bus|GPU is lost)'
     examples:
       - log: 'RuntimeError: CUDA error: uncorrectable ECC error encountered'
-      - log: 'Failed to initialize NVML: Unknown Error'
       - {matches: false, log: 'RuntimeError: CUDA error: an illegal memory access was encountered'}

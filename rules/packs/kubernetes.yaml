@@ -260,13 +260,13 @@ rules:
     advice: Read the network agent's logs on the nodes that the test names, and see whether the job fails on other changes too.
     match:
       any:
-        - regex: '(?:connectivity test failed: \d+ tests? failed|Found unexpected packet drops:)'
+        - regex: 'Found unexpected packet drops:'
         - sequence:
             - regex: '\[-\] Scenario \[\S+\]$'
             - regex: '^\s*(?:🟥|❌) '
           within: 5
     examples:
-      - log: 'connectivity test failed: 2 tests failed'
+      - log: '❌ Found unexpected packet drops:'
       - log: |2
             [-] Scenario [no-errors-in-logs/no-errors-in-logs]
             🟥 Found 1 logs matching list of errors that must be investigated:
@@ -354,7 +354,7 @@ rules:
         - any:
             - output: 'timed out waiting for the condition'
             - all:
-                - output: '(?i)(?:k8s|kube|\bclusters?\b|\bnamespaces?\b|-operator\b)'
+                - output: '(?:k8s\.io/|(?:^|[\s"])(?:kubectl|kubeconfig|kube-\w+|[Kk]ubernetes|in namespace)\s)'
                 - not: {output: '(?:fs\.PathError|no such file or directory)'}  # the test's own files
             - cause_line: true
               output: '\b(?:[Pp]ods?|kubelet|CrashLoopBackOff|[Ss]tateful[Ss]ets?|[Dd]aemon[Ss]ets?|failed calling webhook)\b'
@@ -386,4 +386,4 @@ rules:
             the shop in namespace e2e-7 lost its orders
       - job: e2e
         matches: false
-        log: '    setup_test.go:12: open testdata/cluster.yaml: no such file or directory'
+        log: '    setup_test.go:12: open testdata/kube.yaml for kubectl to apply: no such file or directory'

@@ -1297,9 +1297,9 @@ rules:
             File "/usr/lib/python3.12/unittest/mock.py", line 1100, in _execute_mock_call
           requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: https://data.example.org/prices.csv
 
-  # A wrong name or version is answered with "not found". These are not, but may last.
+  # A wrong name or version is answered with "not found", and these are other answers.
   - id: download-blocked
-    title: A download did not get through, and the address is not what was refused
+    title: A download server or a package index failed, for a reason that may last
     class: infra
     general: true
     last_resort: true
@@ -1315,26 +1315,24 @@ rules:
                 - regex:
                     - '(?:[Cc]ould ?n.t|[Ff]ailed to|[Uu]nable to) connect\b'
                     - '(?:client error \(Connect\)|AggregateError|[Nn]etwork is unreachable|ENETUNREACH)'
-                    - '(?:[Hh]andshake ?[Ff]ailure|TLS: unspecified error|TlsInitializationFailed)'
                     - '(?:HTTP/2 400|\b421 +Misdirected|[Rr]ead-only mode|temporarily disabled)'
               within: 6
-            # An index, a list of mirrors or a key, which no version is part of.
+            # An index or a list of checksums, which no version is part of.
             - regex:
                 - 'Cannot download repomd\.xml: .*All mirrors were tried'
                 - 'repomd\.xml does not match metalink'
                 - 'audit endpoint returned an error'
-                - 'Could not fetch \S+ from any hex\.pm mirror'
                 - 'Mix could not download metadata at '
                 - 'could not get texlive\.tlpdb from'
                 - 'tlmgr: (?:Remote database \(revision|signature verification error of)'
                 - 'Failed to retrieve information about .* from remote source'
                 - 'Failed to download (?:https://formulae\.brew\.sh/api/|checksum for the file \S+\.7z)'
-                - 'gpg: keyserver receive failed: (?:No name|No keyserver available|General error|Network is unreachable|Connection refused)'
         # A server of the job's own, a refusal, or a name that may be mistyped.
         - not:
             output:
               - '(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|https?://[\w-]+(?::\d+)?/)'
-              - '(?:(?i:status|code|response|error|HTTP|document)\W{1,4}|\s\s)40[14]\b'
+              - '(?:[Cc]onnect to [\w-]+ port |(?://|to )(?:10|172|192\.168)\.\d)'
+              - '(?:(?i:status|code|response|error|HTTP|document)\W{1,4}|\s\s)4(?:0[134]|10)\b'
               - '(?:[Cc]ould ?n.t resolve host|no such host|Name or service not known|failed to lookup address|ENOTFOUND)'
               - '(?i:certificate)'
     examples:
@@ -1344,22 +1342,16 @@ rules:
       - log: |
           error: Failed to fetch: `https://packages.example/left/`
             Caused by: client error (Connect)
-      - log: |
-          Error: Failed to download resource "left"
-            curl: (35) sslv3 alert handshake failure
       - log: 'E: Failed to fetch https://packages.example/dists/noble/InRelease  421  Misdirected Request'
       - log: 'Error: Failed to download metadata for repo ''base'': Cannot download repomd.xml: Cannot download repodata/repomd.xml: All mirrors were tried'
       - log: 'https://mirror.example/repodata/repomd.xml: [Errno -1] repomd.xml does not match metalink for epel'
       - log: 'npm error audit endpoint returned an error'
-      - log: 'Error: Could not fetch /builds/otp/ubuntu-24.04/builds.txt from any hex.pm mirror'
       - log: 'Could not install Hex because Mix could not download metadata at https://packages.example/installs/hex-1.x.csv.'
       - log: 'tlmgr: TLPDB::from_file could not get texlive.tlpdb from: https://mirror.example/tlpkg/texlive.tlpdb'
       - log: 'tlmgr: Remote database (revision 70001 of the texlive-scripts package)'
       - log: 'shop.csproj : error NU1301: Failed to retrieve information about ''Left'' from remote source ''https://packages.example/left/index.json''.'
       - log: 'ERROR   : Failed to download checksum for the file ''6.9.0-qtsvg.7z'' from mirrors ''[''https://mirror.example/'']'
-      - log: 'gpg: keyserver receive failed: No name'
       - {matches: false, log: 'error: failed to download left'}
-      - {matches: false, log: 'gpg: keyserver receive failed: No data'}
       - {matches: false, log: 'error: failed to download left: Couldn''t connect to localhost port 8080'}
       - matches: false
         log: |2
@@ -1379,6 +1371,7 @@ rules:
           error: Failed to fetch: `https://packages.example/left/`
             Caused by: client error (Connect)
             Caused by: invalid peer certificate: UnknownIssuer
+      - {matches: false, log: 'error: failed to download left: Failed to connect to minio port 9001'}
 
   - id: proxy-unreachable
     title: The job's HTTP proxy did not answer

@@ -82,7 +82,7 @@ rules:
         - '(?:Your code is affected by \d+ vulnerab|\bleaks found: [1-9]|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): |detected vulnerable packages|QUALITY GATE STATUS: FAILED)'
         - '^Vulnerability #\d+: GO-'
         - '(?:^\s*Incompatible changes:$|Needs a version bump|changes that are not yet reflected in a migration|\bgit is in a dirty state|^=+ no tests ran in |^No tests were found!)'
-        - '(?:Multiple head revisions are present|Provider dependency changes detected|^[\w -]+\.{10,}Failed$)'
+        - '(?:Multiple head revisions are present|Provider dependency changes detected)'
         - '(?i)\b(?:not|n.t|incorrectly|badly) (?:properly |correctly )?(?:formatted|sorted)\b'
         - '(?i)\bplease (?:re-?)?run\b'
         - '(?i)^\W*run \W.+\W (?:to|and) \w'

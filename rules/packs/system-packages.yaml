@@ -197,11 +197,6 @@ rules:
             - regex: '^Unable to find package \S+ Existing packages must be restored'
           within: 3
         - sequence:
-            - regex: '^\W*(?:ERROR\W+)?Error updating the NVD Data'
-            - regex: 'UpdateException: Error updating the NVD Data'
-            - regex: 'NVD Returned Status Code: (?:429|5\d\d)'
-          within: 60
-        - sequence:
             - contains: error occurred while preparing SDK package
             - regex: '^\s+Error (?:on ZipFile|reading Zip content)'
           within: 1
@@ -248,10 +243,6 @@ rules:
       - log: |
           Failed to fetch results from V2 feed at 'https://packages.example/api/v2' : Response status code does not indicate success: 504 (Gateway Timeout).
           Unable to find package 'left'. Existing packages must be restored before performing an install or update.
-      - log: |
-          ERROR - Error updating the NVD Data
-          org.owasp.dependencycheck.data.update.exception.UpdateException: Error updating the NVD Data
-          Caused by: NvdApiException: NVD Returned Status Code: 503
 
   - id: system-package-missing
     title: A system package that the job names does not exist
@@ -266,7 +257,6 @@ rules:
             - 'E: Package \S+ has no installation candidate'
             - 'E: Version \S+ for \S+ was not found'
             - 'Error: Unable to find a match: '
-            - '^No package \S+ available\.$'
             - '^(?:#\d+ [\d.]+)?\s+(?:breaks: world\[|conflicts: \S+-\d|\S+ \((?:no such package|missing)\):)'
         # With no index, every package is missing.
         - not:
@@ -319,4 +309,3 @@ rules:
           ERROR: http://mirror.example/v3.6/main: BAD signature
           ERROR: unsatisfiable constraints:
             bash (missing):
-      - log: 'No package python3-left available.'
