@@ -158,7 +158,7 @@ rules:
     advice: See the provider's status page and the account's quotas, and then run the job again.
     match:
       all:
-        - not: {output: '(?:localhost|127\.0\.0\.1|kubeadm)'}
+        - not: {cause_line: true, output: '(?:localhost|127\.0\.0\.1|kubeadm)'}
         - regex:
             - '(?:[Ff]ailed|[Uu]nable) to (?:create|provision|launch) (?:\w+ )?(?:cluster|instance|VM)\b'
             - '[Ee]rror (?:creating|waiting for|launching) (?:\w+ )?(?i:cluster|instance|vm|virtual machine)\b'

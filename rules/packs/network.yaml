@@ -1328,13 +1328,14 @@ rules:
                 - 'Failed to retrieve information about .* from remote source'
                 - 'Failed to download (?:https://formulae\.brew\.sh/api/|checksum for the file \S+\.7z)'
         # A server of the job's own, a refusal, or a name that may be mistyped.
+        - not: {cause_line: true, output: 'https?://(?:[\w-]+[:/]|(?:10|127|172|192\.168)\.\d)'}
         - not:
             output:
-              - '(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|https?://[\w-]+(?::\d+)?/)'
-              - '(?:[Cc]onnect to [\w-]+ port |(?://|to )(?:10|172|192\.168)\.\d)'
-              - '(?:(?i:status|code|response|error|HTTP|document)\W{1,4}|\s\s)4(?:0[134]|10)\b'
+              - 'connect to (?:[\w-]+ port |(?:10|127|172|192\.168)\.\d)'
+              - '(?:[Ss]tatus code|returned error|HTTP [Ee]rror|indicate success|discovery document):? 4(?:0[134]|10)\b'
+              - '(?:401 +Unauthorized|403 +Forbidden|404 +Not Found)'
               - '(?:[Cc]ould ?n.t resolve host|no such host|Name or service not known|failed to lookup address|ENOTFOUND)'
-              - '(?i:certificate)'
+              - '(?:peer certificate|certificate (?:verify|problem|has expired|signed by))'
     examples:
       - log: |
           error: failed to download left
@@ -1372,6 +1373,11 @@ rules:
             Caused by: client error (Connect)
             Caused by: invalid peer certificate: UnknownIssuer
       - {matches: false, log: 'error: failed to download left: Failed to connect to minio port 9001'}
+      - matches: false
+        log: |
+          E: Failed to fetch https://packages.example/left.deb  404  Not Found
+          E: Unable to connect to mirror.example:443
+      - {matches: false, log: 'error: failed to download http://127.0.0.1:4873/left: Couldn''t connect to server'}
 
   - id: proxy-unreachable
     title: The job's HTTP proxy did not answer
