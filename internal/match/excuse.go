@@ -25,7 +25,7 @@ type excuses struct {
 }
 
 type reportKey struct {
-	out            *failure.Output
+	out           *failure.Output
 	flake, strict bool
 }
 
