@@ -158,15 +158,15 @@ func (c *Clues) countsByItself(line string) bool {
 func markSource(lines []scan.Line, kinds []Kinds) {
 	stream, frame := scan.SplitPrefix(lines[0].Text)
 	for i := 1; i < len(lines) && !kinds[i].Has(Frame); i++ {
-		if other, text := scan.SplitPrefix(lines[i].Text); other != stream || indent(text) <= indent(frame) {
+		if other, text := scan.SplitPrefix(lines[i].Text); other != stream || Indent(text) <= Indent(frame) {
 			return
 		}
 		kinds[i] |= Trace
 	}
 }
 
-// indent counts the spaces and tabs at the start of a text.
-func indent(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
+// Indent counts the spaces and tabs at the start of a text.
+func Indent(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
 
 // Count returns how many failures a line of the kind Count speaks of: at least one.
 func (c *Clues) Count(line string) int {

@@ -200,7 +200,7 @@ func (o *Output) nextCommand(after int) int {
 func (o *Output) liveErrors() []bool {
 	live := make([]bool, len(o.Lines))
 	work, recovered := map[string]int{}, map[string]bool{} // by stream, from here to the end
-	cleanup := cause.CleanupStart(o.Kinds)
+	cleanup, details := cause.CleanupStart(o.Kinds), o.errorDetails()
 	for i, k := range slices.Backward(o.Kinds) {
 		stream := o.Streams[i]
 		if i >= cleanup && cause.OneProgram(stream, o.Streams[cleanup]) {
@@ -211,11 +211,35 @@ func (o *Output) liveErrors() []bool {
 		outlived := work[stream] >= Outlived && !k.Has(cause.Unavailable)
 		live[i] = !outlived && !mended && !k.Has(cause.Retried)
 		recovered[stream] = recovered[stream] || k.Has(cause.Recovery)
-		if IsWork(k) && o.Owners[i] == OfStep {
+		if IsWork(k) && o.Owners[i] == OfStep && !details[i] {
 			work[stream]++
 		}
 	}
 	return live
+}
+
+// errorDetails marks the lines that are indented below an error, as the log of
+// a failed download is. They are part of it, and show no work.
+func (o *Output) errorDetails() []bool {
+	details := make([]bool, len(o.Lines))
+	open := map[string]int{} // by stream, the indentation of the error that is being told
+	for i, k := range o.Kinds {
+		outer, told := open[o.Streams[i]]
+		if k.Has(cause.Blank) || !told && !k.IsError() {
+			continue
+		}
+		_, text := scan.SplitPrefix(o.Lines[i].Text)
+		switch indent := cause.Indent(text); {
+		case strings.TrimSpace(text) == "":
+		case told && indent > outer:
+			details[i] = true
+		case k.IsError():
+			open[o.Streams[i]] = indent
+		default:
+			delete(open, o.Streams[i])
+		}
+	}
+	return details
 }
 
 // IsWork reports whether a line shows a step getting on with its work.
