@@ -108,7 +108,6 @@ layout:
         - 'Your requirements could not be resolved|unable to resolve dependency tree|failed to select a version'
         - '^E: (?:Unable to|Package|Failed to|Version)'
         - 'An error occurred during the fetch of repository| which failed to fetch\b|^CMake Error at \S+(?:-gitclone|/download-[\w-]+|/FetchContent)\.cmake:'
-        - 'ERROR: \(gcloud\.\S+\.create\) (?:Operation \[<Operation$|Error in Operation )'
         - 'ERROR: could not get https://|^FAILED: (?:\[code=\d+\] )?\S+-stamp/\S+-download\b'
         - ': fetching \w+ rule //|no such package .@.*[Ee]rror downloading'
         - 'failed: unable to finalize action: Download of |: error : The feed .* multiple attempts to download'

@@ -215,15 +215,25 @@ rules:
     general: true
     advice: Capacity returns by itself. If it lasts, use another zone or machine type.
     match:
-      regex:
-        - 'ZONE_RESOURCE_POOL_EXHAUSTED'
-        - 'does not have enough resources available to fulfill (?:the )?request'
-        - 'GCE_STOCKOUT'
+      any:
+        - regex: &gcp-full
+            - 'ZONE_RESOURCE_POOL_EXHAUSTED'
+            - 'does not have enough resources available to fulfill (?:the )?request'
+            - 'GCE_STOCKOUT'
+        # gcloud prints the operation, with the reason among its fields.
+        - sequence:
+            - regex: 'ERROR: \(gcloud\.\S+\.create\) Operation \[<Operation$'
+            - regex: *gcp-full
+          within: 4
     examples:
       - log: "The zone 'zones/us-east1-b' does not have enough resources available to fulfill the request."
       - log: 'Error: waiting for instance to create: ZONE_RESOURCE_POOL_EXHAUSTED'
       - log: "ERROR: (gcloud.container.clusters.create) Operation finished with error: [GCE_STOCKOUT]: Instance 'gke-ci-1' creation failed"
       - {matches: false, log: "Machine type with name 'n9-standard-4' does not exist in zone 'us-east1-b'."}
+      - log: |
+          ERROR: (gcloud.container.clusters.create) Operation [<Operation
+           clusterConditions: [<StatusCondition
+           code: CodeValueValuesEnum(GCE_STOCKOUT, 1)
 
   - id: gcp-unavailable
     title: A GCP API was throttled or unavailable

@@ -340,7 +340,6 @@ rules:
         - 'Timed out after \d+ ms while (?:trying to connect to the browser|waiting for the WS endpoint)'
         - 'Cypress failed to make a connection to the Chrome DevTools Protocol'
         - 'The test runner (?:hung before establishing connection|timed out while preparing to run tests)'
-        - 'before system providers are installed'
         - '(?:Unable to connect to simulator|Timed out while loading Accessibility)'
     examples:
       - log: 'Browser did not produce websocket url within 20 seconds, try to increase `:process_timeout`.'
@@ -348,7 +347,6 @@ rules:
       - log: 'Cypress failed to make a connection to the Chrome DevTools Protocol after retrying for 50 seconds.'
       - log: 'ShopUITests-Runner (4100) encountered an error (The test runner hung before establishing connection.)'
       - {matches: false, log: 'TimeoutError: Timed out after 30000 ms while waiting for the selector .cart'}
-      - log: 'java.lang.IllegalStateException: Cannot access system provider: ''settings'' before system providers are installed!'
       - log: 'Unable to connect to simulator.'
       - matches: false
         log: |
