@@ -51,8 +51,8 @@ func (c chooser) dropLastResorts(f *failure.Failure, lastResorts []Match, lead M
 	}
 }
 
-// whyAnOutage names an excusing rule that knows the very line of a shape, or a line after
-// all of its hits, though it does not explain all of the failure. It returns "" if there is none.
+// whyAnOutage names an excusing rule that does not explain all of a failure, but knows the very line of a
+// shape, a line after all of its hits, or one that it reads as a sequel of. It returns "" if there is none.
 func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
 	if m.cause == nil {
 		return ""
@@ -66,6 +66,8 @@ func (m Match) whyAnOutage(f *failure.Failure, others []Match) string {
 				return "rule " + other.ID + " takes the same line for trouble outside the code"
 			case other.cause != nil && other.cause.File == out.File && !m.hitsAfter(out, other.cause.Place):
 				return "rule " + other.ID + " takes a later line for trouble outside the code"
+			case out.Kinds[at].Has(cause.Sequel) && slices.Contains(hitLines(out, other)[max(0, at-reportGap):at], true):
+				return "it may follow from the trouble that rule " + other.ID + " knows"
 			}
 		}
 	}

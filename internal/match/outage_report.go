@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/citriage/ci-triage/internal/cause"
 	"github.com/citriage/ci-triage/internal/clip"
@@ -33,7 +34,8 @@ type outageReport struct {
 	cleanup int // where the tidying up begins
 	// suite says that the output is a suite's. Any of its tests may have printed
 	// the trouble, so it must end with the report.
-	suite bool
+	suite   bool
+	subject func() subject
 
 	left     []failure.Entry // of the ledger, those that are no part of the report
 	outlived bool            // the step went on after it
@@ -41,6 +43,7 @@ type outageReport struct {
 
 func newOutageReport(out *failure.Output, hits []bool, suite bool) *outageReport {
 	r := &outageReport{out: out, suite: suite, lines: slices.Clone(hits), first: slices.Index(hits, true), cleanup: cause.CleanupStart(out.Kinds)}
+	r.subject = sync.OnceValue(func() subject { return newSubject(out, hits) })
 	if r.first < 0 {
 		r.first = len(hits)
 	}
@@ -133,10 +136,15 @@ func (r *outageReport) introduces(entry failure.Entry, g gap) bool {
 	}
 	kinds := r.out.Kinds[entry.At]
 	if entry.Kind == failure.Shape {
-		return kinds.Has(cause.Transfer) && kinds.Has(cause.Heading|cause.Exception)
+		return wrapsFetch(kinds)
 	}
 	failedToFetch := kinds.Has(cause.Transfer) && kinds.Has(cause.Sequel|cause.Exception|cause.Unavailable)
 	return entry.Kind == failure.Hint || entry.Kind == failure.Error && (failedToFetch || r.sameVoice(entry.At, g.to))
+}
+
+// wrapsFetch reports whether a line is how a program passes on a failed fetch, before its report or after.
+func wrapsFetch(k cause.Kinds) bool {
+	return k.Has(cause.Transfer) && k.Has(cause.Heading|cause.Exception)
 }
 
 // endsJob reports whether the step was cancelled straight after a line, as it is
@@ -159,10 +167,16 @@ func (r *outageReport) passesOn(entry failure.Entry, g gap, flake bool) bool {
 		return false
 	case entry.Kind == failure.Hint && !g.kinds.Has(cause.Command):
 		return true
-	case entry.Kind == failure.Shape && !kinds.Has(cause.Sequel|cause.Exception|cause.Unavailable|cause.Tagged):
+	case entry.Kind == failure.Shape && !r.mayBeSequel(entry.At):
 		return r.sameVoice(entry.At, g.to)
 	}
 	return kinds.Has(cause.Transfer) || r.sameVoice(entry.At, g.to) || kinds.Has(cause.Sequel) && !kinds.Has(cause.Exception)
+}
+
+// mayBeSequel reports whether a line that looks like a fault of the code could follow from the outage.
+func (r *outageReport) mayBeSequel(at int) bool {
+	k := r.out.Kinds[at]
+	return k.Has(cause.Sequel|cause.Exception|cause.Unavailable|cause.Tagged) && (wrapsFetch(k) || r.subject().covers(at, r.body(at)))
 }
 
 // sameVoice reports whether an error has the same logger's tag as a line of the

@@ -3,6 +3,7 @@ packs: []
 rules:
   - {id: outage, title: Outage, class: infra, general: true, match: {contains: mirror is down}}
   - {id: own-outage, title: Own outage, class: infra, match: {contains: lab is down}}
+  - {id: full, title: Full, class: infra, general: true, match: {contains: disk is full}}
   - {id: glitch, title: Glitch, class: flake, match: {contains: known glitch}}
   - {id: lost, title: Runner lost, class: infra, general: true, whole_job: true, match: {any: [{contains: runner lost}, {status: runner lost}]}}
   - {id: own-lost, title: Lab lost, class: infra, whole_job: true, match: {any: [{contains: lab lost}, {status: lab lost}]}}
