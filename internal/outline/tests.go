@@ -76,6 +76,10 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		!state.headed && len(f.markers.formats[m.format].Heading) > 0 {
 		return
 	}
+	if m.role == testFailed && f.announcedByOther(m.format, h) {
+		state.headed = false // this runner's report is over
+		return
+	}
 	if m.role == testBegin {
 		f.abandonRun(f.runner(m.format), h.Index)
 	}
@@ -126,6 +130,12 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		f.closeRun(m.format, h)
 	}
 	f.bound(m.format, bound{h.Index, m.role == testStart})
+}
+
+// announcedByOther reports whether another runner has taken a line for its failed test.
+func (f *testFinder) announcedByOther(format int, h *scan.Hit) bool {
+	n := len(f.found)
+	return n > 0 && f.found[n-1].At.Index == h.Index && f.runner(f.found[n-1].format) != f.runner(format)
 }
 
 func (f *testFinder) newTest(format int, h *scan.Hit) *foundTest {

@@ -66,6 +66,16 @@ func (f *testFinder) endRun(r *runnerState) {
 	r.closed, r.first = r.last, 0
 }
 
+// forgetRunsWithin drops the runs that other runners seem to have opened during one that is
+// ending. Runners print some lines alike, and such a run would take in whatever comes next.
+func (f *testFinder) forgetRunsWithin(ending *runnerState) {
+	for i := range f.runners {
+		if r := &f.runners[i]; r != ending && r.first >= ending.first {
+			r.first = 0
+		}
+	}
+}
+
 // abandonRun ends a run that nothing closed before its runner began again. What
 // came after its last marker may be any program's.
 func (f *testFinder) abandonRun(r *runnerState, next int) {
@@ -78,6 +88,7 @@ func (f *testFinder) abandonRun(r *runnerState, next int) {
 // none, as when a Go package deadlocks, or if it broke off after them.
 func (f *testFinder) closeSuite(m marker, h *scan.Hit) {
 	runner := f.runner(m.format)
+	f.forgetRunsWithin(runner)
 	defer f.endRun(runner)
 	if m.role == testSuitePassed {
 		return
@@ -112,6 +123,7 @@ func (f *testFinder) closeRun(format int, h *scan.Hit) {
 	if runner.closed == h.Index {
 		return // two patterns know this line
 	}
+	f.forgetRunsWithin(runner)
 	f.endRun(runner)
 	switch failed := f.markers.patterns.Regexp(h.Pattern).Sum("failed", string(h.Text)); {
 	case failed == 0:

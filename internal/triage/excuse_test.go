@@ -110,12 +110,16 @@ func TestNoNeighbourExcusesARealFailure(t *testing.T) {
 	}
 }
 
-func TestTwoRunsOfAFlakeDoNotHideWhatCameBetween(t *testing.T) {
+// Runners print some lines alike, so every pair of them is tried.
+func TestTwoFlakyRunsDoNotHideWhatCameBetween(t *testing.T) {
 	judge := compile(t, nil, knownFlake)
-	for _, flake := range realCases(t, "flaky/*-alone") {
-		for _, real := range realCases(t, "broken/ruby-exception", "broken/gcc") {
-			if analyze(t, judge, logOnly(inActions("./ci.sh", flake.output+real.output+flake.output))).Retest {
-				t.Errorf("%s earns a retest between two runs of %s", real.name, flake.name)
+	runs := realCases(t, "flaky/*-alone", "retried/*-alone")
+	for _, real := range realCases(t, "broken/ruby-exception", "broken/gcc", "broken/esbuild") {
+		for _, before := range runs {
+			for _, after := range runs {
+				if analyze(t, judge, logOnly(inActions("./ci.sh", before.output+real.output+after.output))).Retest {
+					t.Errorf("%s earns a retest between %s and %s", real.name, before.name, after.name)
+				}
 			}
 		}
 	}

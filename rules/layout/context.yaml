@@ -123,7 +123,7 @@ layout:
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$'
         - '(?i)\b(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|subcommand)\b|flag provided but not defined|unrecognized arguments'
         - ': unbound variable$|: bad substitution$|: line \d+: (?:syntax error|unexpected EOF while|\S+: command not found)'
-        - '^(?:Name|Syntax|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: '
+        - '^(?:Name|Syntax|Indentation|Reference|UnboundLocal|Key|Index|Attribute|ZeroDivision)Error: |:in \S.* \((?:Name|NoMethod|Key|Index|ZeroDivision)Error\)$'
         - '^TypeError: (?:Cannot read|unsupported operand|.* is not a function|.*NoneType)'
         - '^  (?:No content details recorded for|No download info given for|Content \S+ already populated in|Failed to checkout tag:) '  # CMake's FetchContent
         - '\*\*\* (?:missing separator|No rule to make target)|^CONFLICT \('

@@ -33,7 +33,8 @@ layout:
         - '^FAIL \S+(?:\.(?:Test|Example|Fuzz)\S* .*)?$'
       start: '^✖  \S+ \(\S+\)'
       passed: '^PASS (?P<suite>\S*?)\.(?P<name>(?:Test|Example|Fuzz)\S*) \(re-run '
-      total: '^DONE \d+ tests?(?:, \d+ skipped)?, (?P<failed>\d+) failures?'
+      # After re-runs it counts each attempt, so that line only closes the run.
+      total: '^DONE \d+ tests?(?:, \d+ skipped)?, (?P<failed>\d+) failures?|^DONE \d+ runs, '
 
     - tool: Ginkgo
       failed:
