@@ -71,14 +71,15 @@ func (c *Clues) tries(line string) (n int) {
 }
 
 // markTried marks a notice and the lines that it speaks for. One that names
-// trouble with the network speaks for no error of another kind.
+// trouble with the network speaks for no error of another kind, and no refusal.
 func markTried(lines []scan.Line, kinds []Kinds, notice int) {
 	stream, _ := scan.SplitPrefix(lines[notice].Text)
 	for i, gap := notice, 0; i >= max(0, notice-retryReach) && gap <= retryGap; i-- {
 		if other, _ := scan.SplitPrefix(lines[i].Text); !OneProgram(stream, other) {
 			continue
 		}
-		if gap++; !kinds[notice].Has(External) || !kinds[i].IsError() || kinds[i].Has(External|Transfer) {
+		k := kinds[i]
+		if gap++; !kinds[notice].Has(External) || !k.IsError() || k.Has(External) || k.Has(Transfer) && !k.Has(Refusal) {
 			kinds[i] |= Retried
 		}
 	}

@@ -133,6 +133,7 @@ layout:
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
         - '== ERROR SUMMARY: [1-9]|^Vulnerability #\d+: GO-'
+        - '^Aborted with \d+ (?:\w+ )?warnings in .?strict|^Your code is affected by [1-9]|^the input device is not a TTY|\bgit is (?:currently )?in a dirty state'
 
     - kind: transfer
       lines:
