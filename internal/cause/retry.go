@@ -71,7 +71,7 @@ func (c *Clues) tries(line string) (n int) {
 }
 
 // markTried marks a notice and the lines that it speaks for. One that names
-// trouble with the network speaks for no error of another kind, and no refusal.
+// trouble with the network speaks only for errors that name such trouble too, or a fetch that was not refused.
 func markTried(lines []scan.Line, kinds []Kinds, notice int) {
 	stream, _ := scan.SplitPrefix(lines[notice].Text)
 	for i, gap := notice, 0; i >= max(0, notice-retryReach) && gap <= retryGap; i-- {

@@ -46,24 +46,24 @@ func newSubject(out *failure.Output, hits []bool) subject {
 	return s
 }
 
-// covers reports whether the line at a position names something that an outage before it was about.
-// It covers any missing file, as a downloader seldom says what it saves to.
+// covers reports whether the line at a position names nothing, or something that an outage before
+// it was about. It covers any missing file, as a downloader seldom says what it saves to.
 func (s subject) covers(at int, line string) bool {
-	names := identifier.FindAllString(clip.Bytes(line, maxQuotedBytes), -1)
-	return at < s.fetch || missingFile.MatchString(line) || slices.ContainsFunc(words(strings.Join(names, " ")), func(w string) bool {
+	names := words(strings.Join(identifier.FindAllString(clip.Bytes(line, maxQuotedBytes), -1), " "))
+	return at < s.fetch || len(names) == 0 || missingFile.MatchString(line) || slices.ContainsFunc(names, func(w string) bool {
 		hit, said := s.words[w]
 		return said && hit < at
 	})
 }
 
 var (
-	missingFile = regexp.MustCompile(`(?i)no such file|\b(?:cannot|can't|could not) (?:find or )?open\b|\bpath \S+ does not exist`)
+	missingFile = regexp.MustCompile(`(?i)no such file|: not found$|\b(?:cannot|can't|could not) (?:(?:find or )?open|find (?:the )?(?:path|\w*file))\b|\bpath \S+ does not exist|cannot find \S+\.zip\b`)
 	// identifier matches a name: it is quoted, or has punctuation inside it.
 	identifier = regexp.MustCompile("['\"‘`][^\\s'\"’`]+['\"’`]|\\S*\\w[-_.:/@+=]+\\w\\S*")
 	// whereabouts matches what unrelated things share: a server, or the directories above a file.
-	whereabouts = regexp.MustCompile(`\w+://[^/\s]*|(?:^|[\s'"(=])(?:/[^/\s]+)+/`)
-	// word matches a version, or enough letters to be no coincidence.
-	word = regexp.MustCompile(`\d+(?:\.\d+){2,}|[a-z][a-z\d]{3,}`)
+	whereabouts = regexp.MustCompile(`\w+://[^/\s]*|(?:^|[\s'"(=])(?:[A-Z]:)?(?:[/\\][^/\\\s]+)+[/\\]`)
+	// word matches enough letters to be no coincidence.
+	word = regexp.MustCompile(`[a-z][a-z\d]{3,}`)
 )
 
 func words(line string) []string {

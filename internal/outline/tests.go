@@ -77,8 +77,7 @@ func (f *testFinder) mark(m marker, h *scan.Hit) {
 		return
 	}
 	if m.role == testFailed && f.announcedByOther(m.format, h) {
-		state.headed = false // this runner's report is over
-		return
+		return // it must not draw this runner's run out to here
 	}
 	if m.role == testBegin {
 		f.abandonRun(f.runner(m.format), h.Index)

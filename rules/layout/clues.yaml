@@ -200,7 +200,6 @@ layout:
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^  evaluation failed :\(|\] Build \S+ failed, printing logs:|^Stage ".*" skipped due to earlier failure'
         - '^Test Suite Failed|^ERROR: Job failed'
-        - '^\[ERROR\] +The (?:build could not read \d+ projects?|project \S+ \(.*\) has \d+ errors?)\b'
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - 'Error: Error applying plan:$|CREATE_FAILED \W+Resource creation cancelled'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'

@@ -137,7 +137,7 @@ layout:
 
     - kind: transfer
       lines:
-        - '(?i)download|upload|\btransfer|fetch|\bpull|\bpush|\bclon(?:e|ing)|checkout|\binstall|\bresolv|dependenc|retriev|registry|repositor|\bremote\b|synchroniz|mirror|\bimage|provision'
+        - '(?i)download|upload|transfer closed|fetch|\bpull|\bpush|\bclon(?:e|ing)|checkout|\binstall|\bresolv|dependenc|retriev|registry|repositor|\bremote\b|synchroniz|mirror|\bimage|provision'
         - '(?i)network|connect|proxy|socket|stream error|request|response|http|\burl|\btls|\bssl|\bEOF\b|end.of.(?:file|stream)|time.?out|timed out|deadline|retries|attempts|unavailable|quota'
         # What build tools print between their heading and the reason.
         - 'subprocess-exited-with-error|did not run successfully|^Execution failed for task |^A problem occurred |Error in source\(\) method'
@@ -209,4 +209,4 @@ layout:
     - kind: tagged
       lines:
         - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: |^##\[error\]'
-        - '^(?:time="\S+" )?level=\w+ |^(?:ERRO|FATA)\[|^\[\d{4}\] +[A-Z]{4,5} |^[EF]\d{4} \d\d:|^\d{4}/\d\d/\d\d \d\d:|^\{"'
+        - '^(?:time="\S+" )?level=\w+ |^(?:ERRO|FATA)\[|^[EF]\d{4} \d\d:|^\d{4}/\d\d/\d\d \d\d:|^\{"'
