@@ -111,7 +111,7 @@ type RollbackFormat struct {
 
 // A Clue says what some lines mean.
 type Clue struct {
-	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,exhausted,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame,refusal" doc:"What the lines mean."`
+	Kind  ClueKind  `yaml:"kind,required" enum:"crash,diagnosis,error,hint,echo,harmless,assertion,retry,exhausted,recovery,command,trace,cleanup,local,sequel,transfer,unavailable,exception,exit,count,timeout,cancel,external,heading,warning,tagged,vague,reason,logged,progress,frame,refusal,minor" doc:"What the lines mean."`
 	Lines []Pattern `yaml:"lines,required" doc:"The lines."`
 }
 
@@ -156,4 +156,5 @@ const (
 	ClueLogged      ClueKind = "logged"      // an error that a test logged, in the form in which it also logs its progress
 	ClueProgress    ClueKind = "progress"    // says what is being worked on, and is harmless unless it is also an error
 	ClueFrame       ClueKind = "frame"       // a trace, as are the lines of source that are indented below it
+	ClueMinor       ClueKind = "minor"       // logged at a level below an error's, as a warning is
 )

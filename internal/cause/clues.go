@@ -55,6 +55,7 @@ const (
 	Frame
 	Refusal
 	Exhausted
+	Minor
 	Retried // a line just after it says that it will be tried again
 	Passing // a passing run of the job printed it too
 	Blank   // it has no letter or digit
@@ -70,7 +71,7 @@ var kindOfClue = map[rules.ClueKind]Kinds{
 	rules.ClueCancel: Cancel, rules.ClueExternal: External, rules.ClueHeading: Heading, rules.ClueWarning: Warning | Harmless,
 	rules.ClueVague: Vague, rules.ClueReason: Reason | Diagnosis, rules.ClueLogged: Logged | Error,
 	rules.ClueProgress: Progress, rules.ClueFrame: Frame | Trace, rules.ClueRefusal: Refusal,
-	rules.ClueExhausted: Exhausted | Sequel,
+	rules.ClueExhausted: Exhausted | Sequel, rules.ClueMinor: Minor,
 }
 
 // Has reports whether a line is of any of some kinds.
@@ -117,6 +118,7 @@ func CompileClues(clues []rules.Clue) (*Clues, error) {
 // Classify returns the kinds of each line. The only error is the context's.
 func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error) {
 	kinds, texts := make([]Kinds, len(lines)), make([]string, len(lines))
+	var records []int // the lines that are a JSON record's message, which takes its level from it
 	for i, l := range lines {
 		if !strings.ContainsFunc(l.Text, isWordPart) {
 			kinds[i] = Blank
@@ -124,11 +126,17 @@ func (c *Clues) Classify(ctx context.Context, lines []scan.Line) ([]Kinds, error
 			kinds[i] = Passing
 		}
 		texts[i] = l.Text[:min(len(l.Text), maxClueBytes)]
+		if len(l.Hidden) == 1 && strings.HasSuffix(l.Hidden[0], "}") {
+			texts, records = append(texts, l.Hidden[0][:min(len(l.Hidden[0]), maxClueBytes)]), append(records, i)
+		}
 	}
 	_, err := c.matcher.ScanTexts(ctx, texts, func(b *scan.Block) error {
 		for _, h := range b.Hits {
-			if h.Number <= len(kinds) {
-				kinds[h.Number-1] |= c.kinds[h.Pattern]
+			switch at := h.Number - 1; {
+			case at < len(kinds):
+				kinds[at] |= c.kinds[h.Pattern]
+			case at < len(texts):
+				kinds[records[at-len(kinds)]] |= c.kinds[h.Pattern] & Minor
 			}
 		}
 		return nil

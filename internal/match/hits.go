@@ -69,6 +69,8 @@ func (e *evaluation) whyOutlived(r *rule, out *failure.Output, at int) string {
 		return "is in the clean-up after the failure"
 	case recovered > at && (!r.LastResort || !out.Kinds[at].Has(cause.Local)): // tests may pass and their coverage fail
 		return fmt.Sprintf("is followed by a success, at line %d", out.Lines[recovered].Number)
+	case r.Excuses() && r.General && !r.WholeJob && out.Kinds[at].Has(cause.Minor) && carriedOn(out, at, end.cleanup):
+		return "was logged as less than an error, and the step carried on"
 	case r.LastResort && at < end.lastResortReach:
 		return "is long before the end of a step that went on"
 	case at < end.productReach && !r.Excuses() && (r.General || end.lastError > at) && at != out.CauseLine():
@@ -79,9 +81,22 @@ func (e *evaluation) whyOutlived(r *rule, out *failure.Output, at int) string {
 
 // hasSequel reports whether an error soon after a position passes its trouble on.
 func hasSequel(kinds []cause.Kinds, at int) bool {
-	return slices.ContainsFunc(kinds[at+1:min(len(kinds), at+1+sequelGap)], func(k cause.Kinds) bool {
-		return k.IsError() && k.Has(cause.Sequel|cause.Transfer)
-	})
+	return slices.ContainsFunc(kinds[at+1:min(len(kinds), at+1+sequelGap)], passesOn)
+}
+
+func passesOn(k cause.Kinds) bool { return k.IsError() && k.Has(cause.Sequel|cause.Transfer) }
+
+// carriedOn reports whether the program that printed a line worked on before the
+// clean-up, with no error that passes that line's trouble on.
+func carriedOn(out *failure.Output, at, cleanup int) bool {
+	worked := false
+	for i := at + 1; i < cleanup; i++ {
+		if passesOn(out.Kinds[i]) {
+			return false
+		}
+		worked = worked || failure.IsWork(out.Kinds[i]) && cause.OneProgram(out.Streams[at], out.Streams[i])
+	}
+	return worked
 }
 
 // failedAssertionBefore reports whether a position is in what a reported test

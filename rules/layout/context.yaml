@@ -206,6 +206,13 @@ layout:
         # A step of a test that has a cluster.
         - '^Link to step on registry info site|\] Step \S+ failed after |failed to generate asset'
 
+    # The level comes first, or after a time and a logger's name.
+    - kind: minor
+      lines:
+        - '^(?:[^A-Za-z]|\d[TZ]|\d[AP]M){0,40}(?:(?:\[[\w.-]+\]|[a-z][\w.-]* -|[a-z]+) +)?\[?(?:WARN(?:ING)?|WRN|INFO|INF|DEBUG?|DBG)\b'
+        - '^(?:[^A-Za-z]|\d[TZ]){0,40}(?:[Ww]arn(?:ing)?|[Ii]nfo|[Dd]ebug)(?::|\])|^warning |^\s*⚠'
+        - '^(?:\S+=\S+ ){0,2}level=(?:warn|info|debug)|^\{.*"(?:level|severity)": ?"(?i:warn|info|debug)|^[WI]\d{4} \d\d:'
+
     - kind: tagged
       lines:
         - '^npm (?:ERR!|error) |^gyp ERR! |^\[(?:ERROR|error)\] |^E: |^fatal: |^##\[error\]'
