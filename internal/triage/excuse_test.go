@@ -125,6 +125,19 @@ func TestTwoFlakyRunsDoNotHideWhatCameBetween(t *testing.T) {
 	}
 }
 
+// Without the outage's line, a task runner's output is that of a command that failed and said nothing.
+func TestATaskThatFailedSilentlyIsNotExcused(t *testing.T) {
+	judge := compile(t, nil, knownFlake)
+	for _, c := range realCases(t, "outages/task-runner-*") {
+		silent := slices.DeleteFunc(slices.Collect(strings.Lines(c.output)), func(l string) bool { return strings.Contains(l, c.cause) })
+		for _, outage := range composedOutages {
+			if log := inActions("./ci.sh", strings.Join(silent, "")+outage.output); analyze(t, judge, logOnly(log)).Retest {
+				t.Errorf("this earns a retest:\n%s", log)
+			}
+		}
+	}
+}
+
 var (
 	seed   = flag.Uint64("seed", 1, "the seed of the composed runs")
 	rounds = flag.Int("rounds", 25, "how many runs to compose of each real failure")

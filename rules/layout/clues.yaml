@@ -199,7 +199,7 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^  evaluation failed :\(|\] Build \S+ failed, printing logs:|^Stage ".*" skipped due to earlier failure'
-        - '^Test Suite Failed|^ERROR: Job failed'
+        - '^Test Suite Failed|^ERROR: Job failed|^nox > Session \S+ failed\.$|^scons: building terminated '
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - 'Error: Error applying plan:$|CREATE_FAILED \W+Resource creation cancelled'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
@@ -214,7 +214,7 @@ layout:
     # A signal from outside is no failure of the command's own.
     - kind: exit
       lines:
-        - '^g?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?:\d\d?|1[0-2]\d|2\d\d)$'
+        - '^(?:g|mingw32-)?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^exit status (?:\d\d?|1[0-2]\d|2\d\d)$'
         - '^(?:##\[error\]|Error: )Process completed with exit code (?:\d\d?|1[0-2]\d|13[24569]|2\d\d|-\d{4,})\.'
         - '^The command ".*" (?:failed and )?exited with (?:[1-9]\d?|1[0-2]\d|13[24569]|2\d\d)\b'
@@ -226,6 +226,10 @@ layout:
         - '^  [\w.-]+: FAIL code \d|^ERROR: "[^"]+" exited with \d'
         - 'ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|^ExecaError: Command failed with exit code \d'
         - '^NativeCommandExitException: |^ {20,}✕ [\d.]+s$|^ERROR: Subproject \S+ is buildable: NO|^##\[error\]\w+ exited with code .(?:\d\d?|1[0-2]\d).\.$'
+        # Task runners, which let the command's own output through first. 201 is Task's own status.
+        - '^(?:error: (?:Recipe \S+ failed (?:on line \d+ )?with exit code|script \S+ exited with code)|Error: (?:running ".*" failed with exit code|exited with error code:)) (?:\d\d?|1[0-2]\d)$'
+        - '^(?:task: Failed to run task .*: exit status|scons: \*\*\* \[.*\] Error|nox > Command .* failed with exit code|\[\d+\] .* exited with code) (?:[1-9]\d?|1[0-2]\d)$'
+        - '^\[\S+\] ERROR task failed$|\bERROR  (?:run failed: )?command .*exited \((?:\d\d?|1[0-2]\d)\)$|^xargs: .*: exited with status 255; aborting$'
         # What a build tool prints last, after its reason.
         - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --stacktrace option to get'
 
