@@ -266,10 +266,10 @@ func heaviest(weights []float64) int {
 	return best
 }
 
-// firstOfReport goes back over errors that are as strong and close together.
+// firstOfReport goes back over errors, or a linter's warnings, that are as strong and close together.
 func firstOfReport(lines []Line, at int) int {
 	want := strength(lines[at].Kinds)
-	if want < weightError {
+	if want < weightError && want != weightWarning {
 		return at
 	}
 	for i, gap := at-1, 0; i >= 0 && gap <= reportGap; i-- {

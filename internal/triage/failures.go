@@ -131,19 +131,27 @@ func (c conclusion) findMessage(f *failure.Failure) message {
 
 // locate finds a failure's place in the source. An outage has none, unless it broke a test.
 func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
-	if m.out == nil || !f.IsTest() && (c.Class(f) == rules.Infra || m.out.Kinds[m.at].Has(cause.Exit)) {
+	if m.out == nil || !f.IsTest() && (c.Class(f) == rules.Infra || m.out.Kinds[m.at].Has(cause.Exit|cause.Timeout)) {
 		return c.locations.Own(f.Source, f.Suite)
 	}
 	from, to := 0, len(m.out.Lines)
 	if f.Kind == verdict.FailedStep || f.Kind == verdict.FailedJob {
 		from, to = cause.ReportAround(m.out.Kinds, m.at)
 	}
+	// A line that only passes a step's failure on names the makefile or the wrapper that ran the command.
+	skipped := cause.Exit
+	if !f.IsTest() {
+		skipped |= cause.Echo
+	}
+	if cleanup := cause.CleanupStart(m.out.Kinds); m.at < cleanup && !f.IsTest() {
+		to = min(to, cleanup)
+	}
 	lines, at := make([]string, 0, to-from), 0
 	for i := from; i < to; i++ {
 		if i == m.at {
 			at = len(lines)
 		}
-		if i == m.at || m.out.Streams[i] == m.out.Streams[m.at] && m.out.Owner(i) != failure.OfTest {
+		if i == m.at || m.out.Streams[i] == m.out.Streams[m.at] && m.out.Owner(i) != failure.OfTest && !m.out.Kinds[i].Has(skipped) {
 			lines = append(append(lines, m.out.Lines[i].Text), m.out.Lines[i].Hidden...)
 		}
 	}

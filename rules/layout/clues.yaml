@@ -12,6 +12,7 @@ layout:
         - '(?:ERROR|WARNING): \w+Sanitizer: |^WARNING: DATA RACE'
         - 'Fatal Python error|^INTERNALERROR>|The forked VM terminated|JavaScript heap out of memory'
         - '^⎯+ Unhandled Errors|^Vitest caught \d+ unhandled error'
+        - 'Test +#\d+: \S+ \.*\*\*\*(?:Exception|Timeout)'
         - 'Process did not finish before \S+ timeout'
 
     - kind: timeout
@@ -19,6 +20,7 @@ layout:
         - 'Process did not finish before \S+ timeout'
         - '^No output has been received in the last |^The job exceeded the maximum time limit'
         - 'has exceeded the maximum execution time of |^##\[error\]The action .*has timed out'
+        - '^WARNING: \w+ could not run to completion because the timeout was exceeded'
         - '^ERROR: Job failed: execution took longer than |^Build timed out \(after |^Cancelling nested steps due to timeout'
         - '^Too long with no output \(exceeded '
         - '^Pod running timeout|The job (?:running on runner .* )?has exceeded the maximum'
@@ -45,6 +47,8 @@ layout:
         - &gomega '^\s*(?:\[FAILED\] |fail \[\S+\]: )?(?:Timed out|Failed) after \d+\.\d{3}s\.$|^\s+(?:Unexpected error|Expected success, but got an error):$'
         - '^\s*Expected(?: success, but got an error:)?$'
         - '^\* checking .* \.\.\. ERROR$'
+        - '^\s*Assert\.\w+\(\) Failure(?:: \w+ (?:differ|are equal))?$|^\s*Test method \S+ threw exception: *$'
+        - &phpstan '^  Line {3,}\S+\.php\b'
 
     - kind: reason
       lines:
@@ -80,6 +84,7 @@ layout:
         - '\^-+\^? SC\d{4}'
         - '^ERROR: \S+?(?:\[\d+, \d+\]|:\d+:\d+)'
         - '^\s*\d+ \| ERROR +\|'
+        - *phpstan
         - '^(?:[Ww]ould reformat:? |Diff in \S+)|^unformatted: File would|^\[warn\] \S+\.\w+$'
         - '^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Za-z\x60]'
         - '^\s*\d+\. \[L\d+\] +(?:[3-5]\d\d +)?http|^\s*\[(?:✖|[45]\d\d)\] +http'
@@ -194,7 +199,7 @@ layout:
         - 'InvocationError|^ERROR: +\S+: commands failed'
         - 'wrapped process failed|failed to execute wrapped command|Error executing test process|Some steps failed|\] Step .* failed after |Reporting job state'
         - '^could not wait for build: .*DockerBuildFailed: [\w ]+\.$'
-        - '^Errors while running CTest|^The following tests FAILED|^rspec \./|^\[  FAILED  \] (?:\d+ tests?, listed|\S+$)|^Result: FAIL$'
+        - '^Errors while running CTest|^The following tests FAILED|^rspec \./|^\[  FAILED  \] (?:\d+ tests?, listed|\S+$|.* \(\d+ ms\)$)|^Result: FAIL$'
         - '^Failed \d+/\d+ subtests|^  Failed tests?: +\d|^Dubious, test returned '
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
@@ -207,6 +212,7 @@ layout:
         - '^Error: The updater encountered one or more errors|^\W*Build failed in \d|^✖ .*\.\.\.$|chart\(s\) linted, \d+ chart\(s\) failed'
         # Summaries, which follow the findings.
         - '\d+ (?:hidden )?fix(?:es|able)\b.*--(?:unsafe-)?fix|\d+ files? would be reformatted|Code style issues (?:were )?found in|^- files were modified by this hook'
+        - '^ESLint found too many warnings|^\d+ issues? found\.'
         - '\bYou have [1-9]\d* (?:\w+ ){0,2}(?:violation|issue|error)s?\b|\b[Vv]iolations were found\b'
         - '(?i)\bsee (?:the )?(?:\w+ ){0,2}above\b|^\W*\d+ problems? \(|\d+ offenses? detected|^(?:##\[error\]|Error: )issues found$|^\s*\d+ issues?:$'
         - '^##\[error\](?:Multiple errors returned|Dependabot encountered an error|The process .* failed with exit code|(?:buildx failed with:)?\W*$)'
@@ -247,6 +253,7 @@ layout:
         - '^##\[warning\]|^\[WARNING\] |^\[[\d.]+s\]\[warning\]'
         - '^\s*\S+\.py:\d+: \w*(?:Deprecation|Future|Syntax)Warning: |\(\d+(?:,\d+)*\) ?: warning [A-Z]+\d+: '
         - '^\S+:\d+(?::\d+)?:? (?:- )?(?:[Ww]arning|\[warning\])\b'
+        - '^\s+\d+:\d+\s+warning\s|^\s*(?:warning|info) • .* • \S+:\d+:\d+ '
 
     - kind: progress
       lines: '^\s*(?:Compiling|Downloading|Installing|Collecting|Fetching|Unpacking) '

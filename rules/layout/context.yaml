@@ -132,7 +132,7 @@ layout:
         - '(?i)\bwarnings?,? (?:being )?treated as errors?\b'
         - '(?i)\bcoverage\b.*\b(?:too low|below|less than|failure|not (?:met|reached)|does not meet|decreased|dropped)\b'
         - '(?i)\bfound [1-9]\d* (?:problem|violation|issue|offense|vulnerabilit)|\bexceeds (?:the )?(?:size limit|budget|threshold)'
-        - '== ERROR SUMMARY: [1-9]|^Vulnerability #\d+: GO-'
+        - '== ERROR SUMMARY: [1-9]|^Vulnerability #\d+: GO-|^ESLint found too many warnings|^[1-9]\d* issues? found\.'
         - '^Aborted with \d+ (?:\w+ )?warnings in .?strict|^Your code is affected by [1-9]|^the input device is not a TTY|\bgit is (?:currently )?in a dirty state'
 
     - kind: transfer
@@ -180,7 +180,7 @@ layout:
     - kind: external
       lines:
         - '(?i)connection (?:reset|refused|timed out|closed|aborted|broken)|\bE(?:CONNRESET|CONNREFUSED|TIMEDOUT|AI_AGAIN|NOTFOUND|NETUNREACH|HOSTUNREACH)\b|socket hang up'
-        - '(?i)i/o timeout|handshake timeout|(?:read|connect|request|operation|socket) time(?:d ?)?out|network is unreachable|no route to host|broken pipe'
+        - '(?i)i/o timeout|handshake timeout|(?:read|connect|request|operation|socket|urlopen error|TimeoutError:) time(?:d ?)?out|network is unreachable|no route to host|broken pipe'
         - '(?i)could not resolve host|name resolution|no such host|UnknownHost|\wConnectionError|name or service not known|no address associated with|network (?:error|connection|failure)'
         - '(?i)https://\S+ 50[0234] |service unavailable|bad gateway|gateway time-?out|internal server error|too many requests|rate limit|quota exceeded|\b(?:status|code|HTTP(?:/[\d.]+)?)\W{1,3}(?:429|5\d\d)\b'
         - '(?i)no space left|cannot allocate memory|signal: killed|^Killed$|exit(?:ed with)? (?:code|status):? (?:137|143)\b|lost communication|shutdown signal'

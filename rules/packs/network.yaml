@@ -367,12 +367,20 @@ rules:
               - contains: 'curl: ('
               - regex: '(?i)\b(?:health(?:y| ?check)|smoke test|not (?:yet )?(?:ready|up)\b)'
             within: 2
+        - not:
+            sequence:
+              - regex: '(?:[Ll]istening (?:on|at) |[Ss]erver (?:is )?(?:running|started) )'
+              - regex: 'curl: \(22\) The requested URL returned error: 500'
         # The script went on, and nothing ties the file to the download.
         - not:
             sequence:
               - contains: 'curl: ('
               - regex: '^(?:cp|mv|ln|ls|rm|mkdir): cannot (?:stat|create|access|remove|move) '
     examples:
+      - matches: false
+        log: |
+          Server listening on port 3000
+          curl: (22) The requested URL returned error: 500
       - log: 'curl: (22) The requested URL returned error: 503'
       - log: 'Could not fetch specs from https://packages.example/ due to underlying error <Net::OpenTimeout: execution expired>'
       - log: 'Could not fetch specs from https://packages.example/ due to underlying error <bad response Bad Gateway 502>'

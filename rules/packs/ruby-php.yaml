@@ -20,10 +20,11 @@ rules:
     advice: Run bundle install, and push the updated Gemfile.lock.
     match:
       regex:
-        - 'but the lockfile can.t be updated because'
+        - 'but the lockfile can.t be'  # Bundler wraps its message
         - 'You are trying to install in deployment mode after changing'
     examples:
       - log: "The gemspecs for path gems changed, but the lockfile can't be updated because frozen mode is set"
+      - log: "Some dependencies were deleted from your gemfile, but the lockfile can't be"
       - log: 'You are trying to install in deployment mode after changing'
       - {matches: false, log: 'Found no changes, using resolution from the lockfile'}
 
