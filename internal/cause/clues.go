@@ -189,14 +189,14 @@ func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 
 // CleanupStart returns the position at which the tidying up after a failure
 // begins, or len(kinds). Scripts also tidy up before they work, so a sign of it
-// counts only soon after an error or if it echoes one, and if no success follows.
+// counts only soon after an error, and if no success follows.
 func CleanupStart(kinds []Kinds) int {
 	start, sinceError := len(kinds), cleanupGap+1
 	for i, k := range kinds {
 		switch {
 		case k.Has(Recovery):
 			start, sinceError = len(kinds), cleanupGap+1
-		case k.Has(Cleanup) && (sinceError <= cleanupGap || k.Has(Echo)):
+		case k.Has(Cleanup) && sinceError <= cleanupGap:
 			start = min(start, i)
 		case k.Has(Crash|Diagnosis|Error|Echo) && !k.Has(Harmless|Command|Retry):
 			sinceError = 0

@@ -269,7 +269,8 @@ func heaviest(weights []float64) int {
 // firstOfReport goes back over errors, or a linter's warnings, that are as strong and close together.
 func firstOfReport(lines []Line, at int) int {
 	want := strength(lines[at].Kinds)
-	if want < weightError && want != weightWarning {
+	finding := func(k Kinds) bool { return k.Has(Warning) && !k.Has(Minor|Passing) } // a logger's warnings are unrelated
+	if want < weightError && !finding(lines[at].Kinds) {
 		return at
 	}
 	for i, gap := at-1, 0; i >= 0 && gap <= reportGap; i-- {
@@ -277,7 +278,7 @@ func firstOfReport(lines []Line, at int) int {
 		switch {
 		case l.Part != lines[at].Part, l.Kinds.Has(Recovery | Retry):
 			return at
-		case strength(l.Kinds) >= want:
+		case strength(l.Kinds) >= want && (want >= weightError || finding(l.Kinds)):
 			at, gap = i, 0
 		case !l.Kinds.Has(Blank | Trace):
 			gap++

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/citriage/ci-triage/internal/outline"
-	"github.com/citriage/ci-triage/internal/quote"
 )
 
 // markConsequences finds the failures that need no explaining. It leaves at
@@ -43,22 +42,11 @@ func (fi *Finder) markRestated(t *Failure) {
 		return
 	}
 	for _, sub := range step.Tests {
-		if t.IsTest() && (isSubtest(sub.Name, t.Name) && outline.MayShareSuite(sub.Suite, t.Suite) || t.ran(sub)) {
+		if t.IsTest() && isSubtest(sub.Name, t.Name) && outline.MayShareSuite(sub.Suite, t.Suite) {
 			t.Tests = append(t.Tests, sub)
 			t.Consequence, t.Wrapper = true, true
 		}
 	}
-}
-
-// ran reports whether a test's output holds the whole report of another, as when CTest runs GoogleTest.
-func (f *Failure) ran(other *Failure) bool {
-	return other.IsTest() && f.At.File == other.At.File && f.At.Index < other.At.Index && (f.Name != other.Name || f.Suite != other.Suite) &&
-		slices.ContainsFunc(f.Outputs, func(o *Output) bool { return o.hasAfterStart(other.At) && o.hasAfterStart(other.Start()) })
-}
-
-func (o *Output) hasAfterStart(at quote.Place) bool {
-	i := o.after(at.Index)
-	return at.File == o.File && i > 0 && i < len(o.Lines) && o.Lines[i].Index == at.Index
 }
 
 func isSubtest(name, parent string) bool {

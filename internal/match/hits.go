@@ -14,6 +14,8 @@ const (
 	productReach = 500
 	// sequelGap is how soon an error must follow a warning to be passing it on.
 	sequelGap = 3
+	// minWork is how many lines show a program at work. One may be its closing word.
+	minWork = 2
 )
 
 // whyNotCause says why a leaf's hit at a position in a failure's output cannot
@@ -89,14 +91,17 @@ func passesOn(k cause.Kinds) bool { return k.IsError() && k.Has(cause.Sequel|cau
 // carriedOn reports whether the program that printed a line worked on before the
 // clean-up, with no error that passes that line's trouble on.
 func carriedOn(out *failure.Output, at, cleanup int) bool {
-	worked := false
+	work := 0
 	for i := at + 1; i < cleanup; i++ {
-		if passesOn(out.Kinds[i]) {
+		switch k := out.Kinds[i]; {
+		case passesOn(k):
 			return false
+		case k.Has(cause.Minor | cause.External | cause.Cleanup): // it may be more of the same
+		case failure.IsWork(k) && cause.OneProgram(out.Streams[at], out.Streams[i]):
+			work++
 		}
-		worked = worked || failure.IsWork(out.Kinds[i]) && cause.OneProgram(out.Streams[at], out.Streams[i])
 	}
-	return worked
+	return work >= minWork
 }
 
 // failedAssertionBefore reports whether a position is in what a reported test

@@ -47,7 +47,7 @@ func newSubject(out *failure.Output, hits []bool) subject {
 }
 
 // covers reports whether the line at a position names nothing, or something that an outage before
-// it was about. It covers any missing file, as a downloader seldom says what it saves to.
+// it was about. It covers any missing file, package or submodule, as a downloader seldom says what it was for.
 func (s subject) covers(at int, line string) bool {
 	names := words(strings.Join(identifier.FindAllString(clip.Bytes(line, maxQuotedBytes), -1), " "))
 	return at < s.fetch || len(names) == 0 || missingFile.MatchString(line) || slices.ContainsFunc(names, func(w string) bool {
@@ -57,7 +57,7 @@ func (s subject) covers(at int, line string) bool {
 }
 
 var (
-	missingFile = regexp.MustCompile(`(?i)no such file|: not found$|\b(?:cannot|can't|could not) (?:(?:find or )?open|find (?:the )?(?:path|\w*file))\b|\bpath \S+ does not exist|cannot find \S+\.zip\b`)
+	missingFile = regexp.MustCompile(`(?i)no such file|: not found$|\b(?:cannot|can't|could not) (?:(?:find or )?open|find (?:the )?(?:path|\w*file))\b|\bpath \S+ does not exist|cannot find \S+\.zip\b|unable to find (?:a match:|current revision)`)
 	// identifier matches a name: it is quoted, or has punctuation inside it.
 	identifier = regexp.MustCompile("['\"‘`][^\\s'\"’`]+['\"’`]|\\S*\\w[-_.:/@+=]+\\w\\S*")
 	// whereabouts matches what unrelated things share: a server, or the directories above a file.

@@ -31,7 +31,11 @@ func SplitPrefix(line string) (stream, body string) {
 		if name > 0 && stream != "" {
 			stream += " "
 		}
-		stream, at = stream+line[at:at+name], at+size
+		task := line[at : at+name]
+		if strings.IndexByte(task, '#') > 0 { // turbo says how web:test ended as web#test
+			task = strings.Replace(task, "#", ":", 1)
+		}
+		stream, at = stream+task, at+size
 	}
 }
 
@@ -54,7 +58,7 @@ var prefixForms = sync.OnceValue(func() *syntax.Regexp {
 	re, _ := syntax.Parse(`^(?:`+ // it is constant
 		`\[?(?:\d\d:\d\d:|\d{4}-\d\d-)|\d\.\d{3}|\d\d\.\d\d|\d{3,5}\.\d|#\d+ |`+
 		`[A-Z][a-z]{2} [ \d]\d \d\d:|\[[a-z]`+name+` : |`+
-		`[a-z@.]`+name+`(?: +\||:`+task+`|/`+name+` `+task+`)|\. `+task+`)`, syntax.Perl)
+		`[a-z@.]`+name+`(?: +\||[:#]`+task+`|/`+name+` `+task+`)|\. `+task+`)`, syntax.Perl)
 	return re
 })
 
@@ -66,7 +70,7 @@ func mayHavePrefix(line []byte) bool {
 // prefixStarts says which kinds of prefix can have a byte in each of those places.
 var prefixStarts = func() (kinds [256][4]byte) {
 	const digits, lower = "0123456789", "abcdefghijklmnopqrstuvwxyz"
-	named := lower + strings.ToUpper(lower) + digits + "-_@./: "
+	named := lower + strings.ToUpper(lower) + digits + "-_@./:# "
 	for kind, starts := range [][3]string{
 		{digits, digits + ".", digits + ".:"},
 		{"[#", digits, digits + " "},
@@ -239,7 +243,7 @@ func namedPrefix(line []byte) (size, name int) {
 		return 0, 0
 	}
 	switch first, next := line[:n], line[n+1]; {
-	case line[n] == ':':
+	case line[n] == ':', line[n] == '#':
 		if isLower(next) && (first[0] == '@' && seen&slashByte != 0 || seen&(dotByte|slashByte) == 0 && !isLevel(first)) {
 			return taskPrefix(line, n+1, first[0] == '@')
 		}

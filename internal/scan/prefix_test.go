@@ -32,6 +32,7 @@ var prefixes = [][2]string{
 	{"api_1 | ", "api_1"},
 	{"postgres    | ", "postgres"},
 	{"web:test: ", "web:test"},
+	{"ui#test: ", "ui:test"},
 	{"web-app:check-types: ", "web-app:check-types"},
 	{"@scope/web:test:unit: ", "@scope/web:test:unit"},
 	{"@scope/web.site:anything: ", "@scope/web.site:anything"},

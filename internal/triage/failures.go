@@ -143,13 +143,13 @@ func (c conclusion) locate(f *failure.Failure, m message) verdict.Location {
 	if !f.IsTest() {
 		skipped |= cause.Echo
 	}
-	if cleanup := cause.CleanupStart(m.out.Kinds); m.at < cleanup && !f.IsTest() {
-		to = min(to, cleanup)
-	}
 	lines, at := make([]string, 0, to-from), 0
 	for i := from; i < to; i++ {
 		if i == m.at {
 			at = len(lines)
+		}
+		if i > m.at && !f.IsTest() && m.out.Kinds[i].Has(cause.Cleanup) {
+			break
 		}
 		if i == m.at || m.out.Streams[i] == m.out.Streams[m.at] && m.out.Owner(i) != failure.OfTest && !m.out.Kinds[i].Has(skipped) {
 			lines = append(append(lines, m.out.Lines[i].Text), m.out.Lines[i].Hidden...)

@@ -12,7 +12,6 @@ layout:
         - '(?:ERROR|WARNING): \w+Sanitizer: |^WARNING: DATA RACE'
         - 'Fatal Python error|^INTERNALERROR>|The forked VM terminated|JavaScript heap out of memory'
         - '^⎯+ Unhandled Errors|^Vitest caught \d+ unhandled error'
-        - 'Test +#\d+: \S+ \.*\*\*\*(?:Exception|Timeout)'
         - 'Process did not finish before \S+ timeout'
 
     - kind: timeout
@@ -31,13 +30,13 @@ layout:
     - kind: heading
       lines:
         - '^\s*(?:Error: )?(?:expect|expect\.\w+)\([\w.()]*\)\.[\w.]+\([\w., ]*\)(?: failed)?(?: // .*)?$'
-        - '^\s*[-+] (?:Expected|Received|Snapshot) +[-+] \d+$|^\s*Snapshot name: |^\s*Expected:$'
+        - '^\s*[-+] (?:Expected|Received|Snapshot) +[-+] \d+$|^\s*Snapshot name: |^\s*(?:Expected|Expecting(?: actual)?):\s*$'
         - '^(?:E +|\s*)[\w.$]*(?:Error|Exception): *$|\b[Tt]he following\b.*:$'
         - 'panicked at \S+:\d+:\d+:$'
         - '^\s*(?:\[FAILED\] |fail \[\S+\]: )(?:Unexpected error:|Expected|Expected success, but got an error:)? *$|^\s*<\*?[\w.]+ \| .*>: *$'
         - '^CMake Error at \S+ \(\w+\):$'
         - '^A problem occurred (?:evaluating|configuring) |^Execution failed for task \S+\.$|^\W*ERROR: LoadError: *$'
-        - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$'
+        - 'Expected values to be (?:strictly |loosely )?(?:deep-)?equal:$|^\s*Failure/Error: |^\S+:\d+: Failure$|^Failed$'
         - '^(?:Error:|\[ERROR\])(?: \S+)? \S+\.\w+:\d+:\d+$|^\s+executing "\S+" at <.*>:$'
         - '^\s+Error:(?: {2,}\t?|\t+)(?:Not equal|Received unexpected error): *$'
         - '^unformatted: File would be reformatted|^⎯+ Unhandled \w+ ⎯+$|^Vitest caught |^This might cause false positive tests'
@@ -90,7 +89,7 @@ layout:
         - '^\s*\d+\. \[L\d+\] +(?:[3-5]\d\d +)?http|^\s*\[(?:✖|[45]\d\d)\] +http'
         - '(?:Internally linking to|[Ee]xternal link) \S+.* (?:does not exist|failed)'
         # Failed checks.
-        - '^#\s+Failed test\b'
+        - '^#\s+Failed test\b|^\S+:\d+: Failure$'
         - '^\s+\w+\.go:\d+: (?:[Ff]ailed|[Uu]nable|[Cc]ould not|[Uu]nexpected|[Tt]imed out)\b'
         - 'Assertion(?:Failed)?Error|ComparisonFailure|Failed asserting that |[Aa]ssertion (?:.* )?[Ff]ailed'
         - '^E {3,}\S'
@@ -175,6 +174,7 @@ layout:
       lines:
         - '(?i)\bexit(?:ed)?(?: with)?(?: a)?(?: non-zero)?(?: exit| error)? (?:code|status|value):? ?\(?-?\d+\)?[^\w"]*$'
         - *build-failed
+        - '\bcommand \(.*\) .* exited \(\d+\)$'
         - '(?:" |failed and )exited with \d+|^Done\. Your build|^Your build has been stopped|returned (?:a )?non-zero (?:exit status|code)'
         - 'make(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|recipe for target .* failed|^ninja: build stopped'
         - '^(?:FAIL|FAILED|FAILURES!|ERRORS!|Failures:|Failed tests:|Tests in error:)\s*$|^FAIL\s+\S+\s+[\d.]+s$'
@@ -204,7 +204,7 @@ layout:
         - '^\W*Test suite failed to run\s*$'
         - '^Execution failed for task ''\S*[Tt]est''|^error: \d+ (?:blocking )?fail, '
         - '^  evaluation failed :\(|\] Build \S+ failed, printing logs:|^Stage ".*" skipped due to earlier failure'
-        - '^Test Suite Failed|^ERROR: Job failed|^nox > Session \S+ failed\.$|^scons: building terminated '
+        - '^Test Suite Failed|^ERROR: Job failed|^nox > Session \S+ failed\.$'
         - '^Error: Multiple errors returned$|: The following error occurred while executing this line:$'
         - 'Error: Error applying plan:$|CREATE_FAILED \W+Resource creation cancelled'
         - '^\[ FAIL \d+ \| WARN |== ERROR SUMMARY: |^PHPCBF CAN FIX |^\d+ hints?$'
@@ -235,7 +235,7 @@ layout:
         # Task runners, which let the command's own output through first. 201 is Task's own status.
         - '^(?:error: (?:Recipe \S+ failed (?:on line \d+ )?with exit code|script \S+ exited with code)|Error: (?:running ".*" failed with exit code|exited with error code:)) (?:\d\d?|1[0-2]\d)$'
         - '^(?:task: Failed to run task .*: exit status|scons: \*\*\* \[.*\] Error|nox > Command .* failed with exit code|\[\d+\] .* exited with code) (?:[1-9]\d?|1[0-2]\d)$'
-        - '^\[\S+\] ERROR task failed$|\bERROR  (?:run failed: )?command .*exited \((?:\d\d?|1[0-2]\d)\)$|^xargs: .*: exited with status 255; aborting$'
+        - '^\[\S+\] ERROR task failed$|^ *ERROR  run failed: command .*exited \((?:\d\d?|1[0-2]\d)\)$|^xargs: .*: exited with status 255; aborting$'
         # What a build tool prints last, after its reason.
         - '^npm (?:ERR!|error) Test failed\.|^\(See full trace by running task|Re-run Maven using the -X switch|Run with --stacktrace option to get'
 

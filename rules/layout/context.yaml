@@ -62,6 +62,7 @@ layout:
         # npm begins a script, and Docker an instruction.
         - '^> [\w@/.-]+@\d\S* \S|^Step \d+/\d+ : [A-Z]'
         - '^##\[(?:group|endgroup|debug)\]'
+        - '^\[[\w:-]+\] \$ \S|^task: \[[\w:-]+\] \S|^nox > (?:Running session |[a-z./])'
 
     - kind: trace
       lines:
@@ -210,8 +211,8 @@ layout:
     - kind: minor
       lines:
         - '^(?:[^A-Za-z]|\d[TZ]|\d[AP]M){0,40}(?:(?:\[[\w.-]+\]|[a-z][\w.-]* -|[a-z]+) +)?\[?(?:WARN(?:ING)?|WRN|INFO|INF|DEBUG?|DBG)\b'
-        - '^(?:[^A-Za-z]|\d[TZ]){0,40}(?:[Ww]arn(?:ing)?|[Ii]nfo|[Dd]ebug)(?::|\])|^warning |^\s*⚠'
-        - '^(?:\S+=\S+ ){0,2}level=(?:warn|info|debug)|^\{.*"(?:level|severity)": ?"(?i:warn|info|debug)|^[WI]\d{4} \d\d:'
+        - '^(?:[^A-Za-z]|\d[TZ]){0,40}(?:[Ww]arn(?:ing)?|[Ii]nfo|[Dd]ebug)(?::|\])|^warning [^•]|^\s*⚠'
+        - '^(?:\S+=\S+ ){0,2}level=(?:warn|info|debug)|^\{[^{]*"(?:level|severity)": ?"(?i:warn|info|debug)|^[WI]\d{4} \d\d:'
 
     - kind: tagged
       lines:

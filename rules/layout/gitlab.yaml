@@ -16,5 +16,5 @@ layout:
       lines: '^(?:Running after_script|Uploading artifacts for failed job|Saving cache for failed job)\b'
     - kind: harmless
       lines: '^Cleaning up (?:project directory and )?file based variables'
-    - kind: echo
-      lines: '^(?:Uploading artifacts|Saving cache) for failed job'
+    - kind: trace
+      lines: '^(?:Uploading artifacts|Saving cache) for failed job|^Uploading artifacts\.\.\.'

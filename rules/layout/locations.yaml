@@ -20,15 +20,16 @@ layout:
         - '^In (?P<file>\S+) line (?P<line>\d+):'
         - 'panicked at (?P<file>\S+\.rs):(?P<line>\d+):\d+:$'
         - '^  Line {3,}(?P<file>\S+\.php)\b'
-        # Not Go's, which above a message is where a Ginkgo spec begins.
-        - '^(?:FILE: )?(?P<file>(?:[A-Za-z]:)?[\w@.+-]*[/\\][\w@.+/\\\[\]()-]*\.(?:[A-Za-fh-z]|g[a-np-z])\w{0,9})(?::(?P<line>\d+))?$'
+        - '^(?:FILE: )?(?P<file>(?:[A-Za-z]:)?[\w@.+-]*[/\\][\w@.+/\\\[\]()-]*\.[A-Za-z]\w{0,9})$'
+        # Not a line of Go, which above a message is where a Ginkgo spec begins.
+        - '^(?P<file>(?:[A-Za-z]:)?[\w@.+-]*[/\\][\w@.+/\\\[\]()-]*\.(?:[A-Za-fh-z]|g[^\Wo]|go\w)\w{0,9}):(?P<line>\d+)$'
       files:
         - '^.*(?:^|[\s(''"\x60])(?P<file>(?:[A-Za-z]:)?[\w@.+/\\-]*\w\.(?:go|py[ix]?|ipynb|[cm]?[jt]sx?|vue|svelte|astro|java|kts?|scala|groovy|gradle|clj[sc]?|rs|c|cc|cpp|cxx|cu|h|hh|hpp|m|mm|swift|cs|fs|vb|rb|rake|erb|php|pl|pm|t|exs?|erl|hs|ml|lua|[Rr]|jl|dart|zig|nim|sol|sh|bash|bats|ps1|sql|proto|tf|ya?ml|json|toml|xml|html|s?css|less|mdx?|rst|tex|txt|cmake|mk|bzl|bazel|feature))(?:[)''"\x60,:]|\.?(?:\s|$))'
         - '(?:^|[\s(''"\x60])(?P<file>[\w@.+/-]*(?:go\.(?:mod|sum)|\w\.lock))(?:[)''"\x60,:]|\.?(?:\s|$))'
       foreign:
         - '(?:^|/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.?venv|\.tox|\.cargo|\.rustup|\.m2|\.gradle|\.cache|hostedtoolcache|_temp|_actions)/'
         - '^/(?:usr/(?:lib|local|include|share|bin|src/(?:linux|kernels)[^/]*)|lib|rustc)/|/go(?:lang)?[\d.-]*/src/[a-z]+/|/pkg/mod/|/lib/(?:python|pypy|ruby)[\d.]*/|@v\d+\.\d'
-        - '^(?:internal/(?:modules|process|timers)|(?:library/|(?:src/)?lib)(?:core|std|alloc))/|^(?:_testmain|testing)\.go$|^(?:runtime|testing|reflect)/\w+\.(?:go|s)$'
+        - '^(?:internal/(?:modules|process|timers)|library/(?:core|std|alloc))/|^(?:_testmain|testing)\.go$|^(?:runtime|testing|reflect)/\w+\.(?:go|s)$'
         - '^(?:java|javax|jdk|sun|kotlin|kotlinx|scala|groovy|junit|com/sun|reactor|io/netty)/'
         - '^org/(?:junit|testng|opentest4j|hamcrest|assertj|mockito|gradle|codehaus|scalatest|spockframework|springframework|apache/maven)/'
       roots:

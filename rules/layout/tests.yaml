@@ -264,7 +264,7 @@ layout:
       total: '^\[ +(?P<failed>\d+) tests failed +\]'
 
     - tool: CTest
-      failed: 'Test +#\d+: (?P<name>\S+) \.*\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)'
+      failed: 'Test +#\d+: (?P<name>\S+) \.*(?:(?:Subprocess|Child) \w+)?\*\*\*(?:Failed|Exception|Timeout|Not Run +\d)'
       end:
         - '^\s+Start +\d+: '
       begin: '^Test project \S'

@@ -371,6 +371,7 @@ rules:
             sequence:
               - regex: '(?:[Ll]istening (?:on|at) |[Ss]erver (?:is )?(?:running|started) )'
               - regex: 'curl: \(22\) The requested URL returned error: 500'
+            within: 10
         # The script went on, and nothing ties the file to the download.
         - not:
             sequence:
