@@ -27,7 +27,7 @@ layout:
         - '(?i)\b[1-9]\d* (?:tries|try|retries|attempts?) (?:remaining|left)\b'
         - '(?i)\b(?:retry(?: attempt)? #?\d+|attempt #?[2-9])(?: ?/ ?\d+| of \d+)?\W*$'
         - '(?i)\b(?:attempt|try) #?\d+\b.*\bfailed\b.*\b(?:sleep|wait|again|back)'
-        - '^Ign:\d+ |^(?:##\[warning\]|Warning: )Attempt \d+ failed\. Reason: '  # the last is the "Final attempt"
+        - '^Ign:\d+ |^(?:##\[warning\]|Warning: )Attempt \d+ failed\. Reason: '  # a retry action, which says "Final attempt" when it gives up
         # The step does without what it could not get.
         - '(?i)\bfalling back\b|\busing (?:an? |the )?fallback\b|\b(?:continuing|proceeding) (?:anyway|without)\b'
         - '\bError \d+ \(ignored\)$|^\++ (?:true|:)$|^\.\.\.ignoring$'
